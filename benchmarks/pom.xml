@@ -49,29 +49,4 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <!-- The measured processes get a user's libraries and the yardsticks', and none of the stand-ins'. -->
-          <execution>
-            <id>child-classpath</id>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <includeGroupIds>dev.tapline,com.fasterxml.jackson.core,io.github.resilience4j,commons-io,commons-codec,org.apache.commons,org.slf4j,software.amazon,org.apache.httpcomponents,org.reactivestreams,com.amazon.redshift,com.zaxxer,org.msgpack,org.embulk,org.duckdb</includeGroupIds>
-              <excludeArtifactIds>tapline-testkit,tapline-examples</excludeArtifactIds>
-              <outputFile>${project.build.directory}/child-classpath.txt</outputFile>
-              <silent>true</silent>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

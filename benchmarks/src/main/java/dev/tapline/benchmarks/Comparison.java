@@ -1,5 +1,7 @@
 package dev.tapline.benchmarks;
 
+import java.util.Comparator;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -8,7 +10,8 @@ import java.util.function.Function;
 
 /** A job of Tapline's, the yardstick beside it, and the most that the one may cost of the other. */
 record Comparison(Side job, Side yardstick, Metric metric, double limit) {
-    static final List<String> HEADER = List.of("job", "CPU s", "wall s", "peak MB", "ratio", "of", "at most");
+    static final List<String> HEADER = List.of("job", "CPU s", "wall s", "peak MB", "ratio", "of", "at most", "stolen %");
+ private static final double TOLERATED_THEFT = 0.03;
 
     enum Metric {
         CPU,
@@ -22,26 +25,39 @@ record Comparison(Side job, Side yardstick, Metric metric, double limit) {
      */
     record Side(String name, Function<Boolean, Cost> run) {}
 
-    /** Returns a line for each side. The first round is not counted: it fills the caches, and its output is checked. */
+    private record Round(Cost ours, Cost theirs, double stolen) {}
+
+    /**
+     * Returns a line for each side. The first round is not counted: it fills the caches, and its output is checked. Where
+     * the host takes CPU time away, up to three times as many rounds are run, and the least disturbed ones count.
+     */
     List<List<String>> measure(int rounds) {
-        List<Cost> ours = new ArrayList<>();
-        List<Cost> theirs = new ArrayList<>();
-        for (int round = 0; round <= rounds; round++) {
-            ours.add(job.run().apply(round == 0));
-            theirs.add(yardstick.run().apply(round == 0));
-            System.err.println(job.name() + ": " + ours.get(round) + " beside " + theirs.get(round));
+        round(true);
+        List<Round> made = new ArrayList<>();
+        while (made.size() < 3 * rounds
+                && made.stream().filter(round -> round.stolen() <= TOLERATED_THEFT).count() < rounds) {
+            made.add(round(false));
         }
-        Cost our = Cost.median(ours.subList(1, ours.size()));
-        Cost their = Cost.median(theirs.subList(1, theirs.size()));
+        made.sort(Comparator.comparingDouble(Round::stolen));
+        List<Round> counted = made.subList(0, rounds);
+        Cost our = Cost.median(counted.stream().map(Round::ours).toList());
+        Cost their = Cost.median(counted.stream().map(Round::theirs).toList());
+        String stolen = figure(100 * counted.get(rounds - 1).stolen(), 0);
         double ratio = metric == Metric.CPU ? our.cpu() / their.cpu() : our.wall() / their.wall();
         return List.of(
-                line(job.name(), our, figure(ratio, 2), metric.name(), figure(limit, 3)),
-                line("  beside " + yardstick.name(), their, "", "", ""));
+                line(job.name(), our, figure(ratio, 2), metric.name(), figure(limit, 3), stolen),
+                line("  beside " + yardstick.name(), their, "", "", "", "")); }
+
+    private Round round(boolean check) {
+        StolenTime before = StolenTime.now();
+        Round round = new Round(job.run().apply(check), yardstick.run().apply(check), before.shareSince());
+        System.err.println(job.name() + ": " + round);
+        return round;
     }
 
-    private static List<String> line(String name, Cost cost, String ratio, String of, String limit) {
+    private static List<String> line(String name, Cost cost, String ratio, String of, String limit, String stolen) {
         return List.of(
-                name, figure(cost.cpu(), 2), figure(cost.wall(), 3), figure(cost.peakMegabytes(), 0), ratio, of, limit);
+                name, figure(cost.cpu(), 2), figure(cost.wall(), 3), figure(cost.peakMegabytes(), 0), ratio, of, limit, stolen);
     }
 
     private static String figure(double value, int decimals) {

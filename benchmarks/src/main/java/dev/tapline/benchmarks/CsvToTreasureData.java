@@ -36,7 +36,7 @@ final class CsvToTreasureData {
         LocalTreasureData td = rig.sandbox().treasureData();
         return new Comparison(
                 new Comparison.Side("CSV to Treasure Data", check -> {
-                    Cost cost = rig.run(WithTapline.class, csv);
+                    Cost cost = rig.run(Libraries.TREASURE_DATA, WithTapline.class, csv);
                     if (check) {
                         Fingerprint loaded = new Fingerprint();
                         td.rows(Sandbox.TD_DATABASE, "events").forEach(row -> loaded.add(row::get));
@@ -46,7 +46,7 @@ final class CsvToTreasureData {
                     return cost;
                 }),
                 new Comparison.Side("commons-csv, msgpack and gzip", check -> {
-                    Cost cost = rig.run(Bare.class, csv);
+                    Cost cost = rig.run(Libraries.TREASURE_DATA, Bare.class, csv);
                     if (check) {
                         rig.data().fingerprint().require(unpacked(rig.out().resolve(Bare.FILE)));
                     }

@@ -29,7 +29,7 @@ final class RedshiftToSinger {
         }
         return new Comparison(
                 new Comparison.Side("Redshift to Singer lines", check -> {
-                    Cost cost = rig.run(WithTapline.class);
+                    Cost cost = rig.run(Libraries.REDSHIFT, WithTapline.class);
                     if (check) {
                         rig.data()
                                 .fingerprint()
@@ -38,7 +38,7 @@ final class RedshiftToSinger {
                     return cost;
                 }),
                 new Comparison.Side("a bare JDBC loop", check -> {
-                    Cost cost = rig.run(BareJdbc.class, "events", check);
+                    Cost cost = rig.run(Libraries.REDSHIFT, BareJdbc.class, "events", check);
                     if (check) {
                         rig.data().fingerprint().require(rig.printed().get(0));
                     }

@@ -22,8 +22,7 @@ final class Rig implements AutoCloseable {
 
     private final Path folder = Files.createTempDirectory("tapline-bench-");
     private final Path root = Path.of(requireNonNull(System.getenv("TAPLINE_ROOT"), "bin/bench sets TAPLINE_ROOT"));
-    private final String childClassPath =
-            classes() + File.pathSeparator + Files.readString(root.resolve("benchmarks/target/child-classpath.txt"));
+    private final List<String> jars = List.of(Files.readString(root.resolve("benchmarks/target/classpath.txt")).split(File.pathSeparator));
     private final SampleData data;
     private @Nullable Sandbox sandbox;
 
@@ -58,11 +57,12 @@ final class Rig implements AutoCloseable {
     }
 
     /** Runs a job in a JVM with a 256 MB heap and otherwise default settings, after emptying the folder {@code out}. */
-    Cost run(Class<? extends Child.Job> job, Object... arguments) {
+    Cost run(Libraries libraries, Class<? extends Child.Job> job, Object... arguments) {
         List<String> command =
                 new ArrayList<>(List.of(JAVA, "-Xmx256m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"));
         Optional.ofNullable(System.getProperty("child.option")).ifPresent(command::add);
-        command.addAll(List.of("-cp", childClassPath, Child.class.getName(), job.getName(), folder.toString()));
+        String classPath = classes() + File.pathSeparator + libraries.among(jars);
+ command.addAll(List.of("-cp", classPath, Child.class.getName(), job.getName(), folder.toString()));
         Stream.of(arguments).map(Object::toString).forEach(command::add);
         double wall = time(command).wall();
         List<String> printed = printed();

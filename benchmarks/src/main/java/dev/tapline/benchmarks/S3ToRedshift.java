@@ -43,16 +43,16 @@ final class S3ToRedshift {
                 .putObject(put -> put.bucket(Sandbox.BUCKET).key("orders/0.csv"), RequestBody.fromFile(csv));
         return new Comparison(
                 new Comparison.Side("CSV on S3 to Redshift", check -> {
-                    Cost cost = rig.run(WithTapline.class);
+                    Cost cost = rig.run(Libraries.REDSHIFT, WithTapline.class);
                     if (check) {
-                        rig.run(RedshiftToSinger.BareJdbc.class, "orders", true);
+                        rig.run(Libraries.REDSHIFT, RedshiftToSinger.BareJdbc.class, "orders", true);
                         rig.data().fingerprint().require(rig.printed().get(0));
                     }
                     sandbox.redshift().execute("DROP TABLE orders");
                     return cost;
                 }),
                 new Comparison.Side("commons-csv and gzip", check -> {
-                    Cost cost = rig.run(Bare.class, csv);
+                    Cost cost = rig.run(Libraries.REDSHIFT, Bare.class, csv);
                     if (check && !isCompressed(csv, rig.out().resolve(Bare.FILE))) {
                         throw new IllegalStateException("The yardstick changed the bytes");
                     }

@@ -27,7 +27,7 @@ final class SingerToRows {
 
     private static Comparison.Side side(String name, Rig rig, Class<? extends Child.Job> job, Path lines) {
         return new Comparison.Side(name, check -> {
-            Cost cost = rig.run(job, lines, check);
+            Cost cost = rig.run(Libraries.JACKSON, job, lines, check);
             if (check) {
                 rig.data().fingerprint().require(rig.printed().get(0));
             }

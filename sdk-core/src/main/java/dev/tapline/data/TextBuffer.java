@@ -106,7 +106,7 @@ public final class TextBuffer {
         return new String(bytes, 0, size, UTF_8);
     }
 
-    void timestamp(Instant instant) {
+    public void timestamp(Instant instant) {
         long seconds = instant.getEpochSecond();
         LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(seconds, SECONDS_A_DAY));
         reserve(LONGEST_SCALAR);
@@ -142,7 +142,7 @@ public final class TextBuffer {
         }
     }
 
-    private void decimal(BigDecimal number) {
+    public void decimal(BigDecimal number) {
         int scale = number.scale();
         if (scale < 0 || scale >= LONG_DIGITS || number.precision() > LONG_DIGITS) {
             put(number.toPlainString().getBytes(UTF_8));
@@ -151,8 +151,8 @@ public final class TextBuffer {
         }
     }
 
-    // Both operands of the division are exact, so its result is what reading the digits back would give.
-    private void real(double number) {
+    public void real(double number) {
+// Both operands of the division are exact, so its result is what reading the digits back would give.
         long unscaled = Math.round(number * POWERS[SHORT_DOUBLE_SCALE]);
         if (!(Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7)
                 || (double) unscaled / POWERS[SHORT_DOUBLE_SCALE] != number) {

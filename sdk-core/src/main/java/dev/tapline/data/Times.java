@@ -17,18 +17,21 @@ import org.jspecify.annotations.Nullable;
 public final class Times {
     private static final int DATE_LENGTH = "2000-01-01".length();
     private static final int SECONDS_A_DAY = 86_400;
-    private static final int NO_OFFSET = Integer.MIN_VALUE;
+    private static final int DAYS_FROM_MARCH_OF_MINUS_400 = 865_565;
+    private static final int INVALID = Integer.MIN_VALUE;
 
     private Times() {}
 
     /** Reads {@code 2024-01-31}. */
     public static @Nullable LocalDate date(String text) {
-        return text.length() == DATE_LENGTH ? leadingDate(text) : null;
+        int day = text.length() == DATE_LENGTH ? leadingEpochDay(text) : INVALID;
+        return day == INVALID ? null : LocalDate.ofEpochDay(day);
     }
 
     /** Reads {@code 09:30}, with optional seconds and up to nine digits of fraction. */
     public static @Nullable LocalTime time(String text) {
-        return time(text, 0, text.length());
+        long nanos = nanoOfDay(text, 0, text.length());
+        return nanos < 0 ? null : LocalTime.ofNanoOfDay(nanos);
     }
 
     /**
@@ -36,27 +39,24 @@ public final class Times {
      * twice, as some Singer taps write it, is accepted.
      */
     public static @Nullable Instant timestamp(String text) {
-        LocalDate date = text.length() >= DATE_LENGTH ? leadingDate(text) : null;
-        if (date == null) {
+        int day = text.length() >= DATE_LENGTH ? leadingEpochDay(text) : INVALID;
+        if (day == INVALID) {
             return null;
         }
-        long midnight = date.toEpochDay() * SECONDS_A_DAY;
+        long midnight = (long) day * SECONDS_A_DAY;
         if (text.length() == DATE_LENGTH) {
             return Instant.ofEpochSecond(midnight);
         }
         int zoneStart = DATE_LENGTH + 1;
-        while (zoneStart < text.length() && text.charAt(zoneStart) >= '.' && text.charAt(zoneStart) <= ':') {
+        while (zoneStart < text.length() && isOfTime(text.charAt(zoneStart))) {
             zoneStart++;
         }
         char separator = text.charAt(DATE_LENGTH);
-        LocalTime time = separator == 'T' || separator == ' ' || separator == 't'
-                ? time(text, DATE_LENGTH + 1, zoneStart)
-                : null;
+        long nanos = separator == 'T' || separator == ' ' || separator == 't'
+                ? nanoOfDay(text, DATE_LENGTH + 1, zoneStart)
+                : -1;
         int offset = offsetSeconds(text, zoneStart);
-        if (time == null || offset == NO_OFFSET) {
-            return null;
-        }
-        return Instant.ofEpochSecond(midnight + time.toSecondOfDay() - offset, nanos(time));
+        return nanos < 0 || offset == INVALID ? null : Instant.ofEpochSecond(midnight - offset, nanos);
     }
 
     /** Writes RFC 3339 in UTC, with as many groups of three fraction digits as the value needs. */
@@ -77,39 +77,57 @@ public final class Times {
         return time.get(ChronoField.NANO_OF_SECOND);
     }
 
-    private static @Nullable LocalDate leadingDate(String text) {
-        if (text.charAt(4) != '-' || text.charAt(7) != '-') {
-            return null;
-        }
-        int year = digits(text, 0, 4);
-        int month = digits(text, 5, 7);
-        int day = digits(text, 8, 10);
-        boolean valid = year >= 0
-                && month >= 1
-                && month <= 12
-                && day >= 1
-                && day <= Month.of(month).length(Year.isLeap(year));
-        return valid ? LocalDate.of(year, month, day) : null;
+    private static boolean isOfTime(char character) {
+        return character >= '.' && character <= ':';
     }
 
-    private static @Nullable LocalTime time(String text, int start, int end) {
+    private static int leadingEpochDay(String text) {
+        int century = pair(text, 0);
+        int yearOfCentury = pair(text, 2);
+        int month = pair(text, 5);
+        int day = pair(text, 8);
+        if (text.charAt(4) != '-' || text.charAt(7) != '-' || (century | yearOfCentury | (month - 1) | (12 - month)) < 0) {
+            return INVALID;
+        }
+        int months = (century * 100 + yearOfCentury) * 12 + month - 1;
+        int epochDay = firstDayOf(months) + day - 1;
+        return day >= 1 && epochDay < firstDayOf(months + 1) ? epochDay : INVALID;
+    }
+
+    /**
+     * Returns the epoch day on which a month starts, counted from January of the year 0. With years that begin in March
+     * the leap day comes last, so there is no branch for a new month to surprise the JIT compiler with.
+     */
+    private static int firstDayOf(int months) {
+        int sinceMarch = months - 2 + 400 * 12;
+        int years = sinceMarch / 12;
+        int leapDays = years / 4 - years / 100 + years / 400;
+        return 365 * years + leapDays + (153 * (sinceMarch % 12) + 2) / 5 - DAYS_FROM_MARCH_OF_MINUS_400;
+    }
+
+    /** Returns a negative number if the range is no time of day. */
+    private static long nanoOfDay(String text, int start, int end) {
         int length = end - start;
         boolean hasSeconds = length >= 8 && text.charAt(start + 5) == ':';
         boolean hasFraction = hasSeconds && length >= 10 && length <= 18 && text.charAt(start + 8) == '.';
-        if (!(length == 5 || (hasSeconds && length == 8) || hasFraction) || text.charAt(start + 2) != ':') {
-            return null;
+        if (!(hasFraction || length == 5 || (hasSeconds && length == 8)) || text.charAt(start + 2) != ':') {
+            return -1;
         }
-        int hour = digits(text, start, start + 2);
-        int minute = digits(text, start + 3, start + 5);
-        int second = hasSeconds ? digits(text, start + 6, start + 8) : 0;
-        int nanos = hasFraction ? digits(text, start + 9, end) : 0;
-        if ((hour | minute | second | nanos) < 0 || hour > 23 || minute > 59 || second > 59) {
-            return null;
+        int hour = pair(text, start);
+        int minute = pair(text, start + 3);
+        int second = hasSeconds ? pair(text, start + 6) : 0;
+        if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) {
+            return -1;
         }
-        for (int missing = 18 - length; hasFraction && missing > 0; missing--) {
-            nanos *= 10;
+        long nanos = (hour * 60L + minute) * 60 + second;
+        for (int at = start + 9; at < start + 18; at++) {
+            int digit = at < end ? text.charAt(at) - '0' : 0;
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            nanos = nanos * 10 + digit;
         }
-        return LocalTime.of(hour, minute, second, nanos);
+        return nanos;
     }
 
     private static int offsetSeconds(String text, int start) {
@@ -125,22 +143,16 @@ public final class Times {
 
     private static int numericOffset(String zone) {
         try {
-            return zone.length() >= 3 ? ZoneOffset.of(zone).getTotalSeconds() : NO_OFFSET;
+            return zone.length() >= 3 ? ZoneOffset.of(zone).getTotalSeconds() : INVALID;
         } catch (DateTimeException e) {
-            return NO_OFFSET;
+            return INVALID;
         }
     }
 
-    /** Returns the number that the ASCII digits in a range spell, or -1. */
-    private static int digits(String text, int start, int end) {
-        int value = 0;
-        for (int i = start; i < end; i++) {
-            int digit = text.charAt(i) - '0';
-            if (digit < 0 || digit > 9) {
-                return -1;
-            }
-            value = value * 10 + digit;
-        }
-        return value;
+    /** Returns the number that two ASCII digits spell, or -1. */
+    private static int pair(String text, int start) {
+        int tens = text.charAt(start) - '0';
+        int ones = text.charAt(start + 1) - '0';
+        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : tens * 10 + ones;
     }
 }

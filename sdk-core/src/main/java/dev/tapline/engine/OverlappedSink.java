@@ -1,5 +1,8 @@
 package dev.tapline.engine;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
@@ -20,13 +23,15 @@ final class OverlappedSink implements Sink {
     /** A batch is this short because its rows are huge, and then no more of them should wait in memory. */
     private static final int FEW_ROWS = 10;
 
-    private static final int BATCHES_AHEAD = 4;
-    private static final int CALLS_AHEAD = 256;
+    private static final int BATCHES_AHEAD = 8;
+    private static final int CALLS_AHEAD = 64;
+ private static final int MOST_GATHERED = 16;
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(30);
 
     private final Sink sink;
     private final Consumer<Throwable> onFailure;
-    private final BlockingQueue<Runnable> calls = new ArrayBlockingQueue<>(CALLS_AHEAD);
+    private final BlockingQueue<List<Runnable>> calls = new ArrayBlockingQueue<>(CALLS_AHEAD);
+ private final List<Runnable> gathered = new ArrayList<>();
     private final Semaphore room = new Semaphore(BATCHES_AHEAD);
     private final Worker writer = new Worker("tapline-writer", this::work);
     private volatile boolean closed;
@@ -58,7 +63,7 @@ final class OverlappedSink implements Sink {
 
     @Override
     public void witness(Batch read, Batch routed) {
-        call(() -> sink.witness(read, routed));
+        gather(() -> sink.witness(read, routed));
     }
 
     @Override
@@ -73,7 +78,7 @@ final class OverlappedSink implements Sink {
 
     @Override
     public void count(Consumer<Counts> update) {
-        call(() -> sink.count(update));
+        gather(() -> sink.count(update));
     }
 
     @Override
@@ -96,12 +101,28 @@ final class OverlappedSink implements Sink {
     }
 
     private void call(Runnable call) {
+        gather(call);
+        if (!gathered.isEmpty()) {
+            handOver();
+        }
+    }
+
+    /** Lets a call that changes nothing at the target go with the next one, since waking the writer costs more. */
+    private void gather(Runnable call) {
         // The writer calls back here to count a record that the target rejects.
         if (!overlapping || writer.isCurrent()) {
             call.run();
-        } else {
-            interruptibly(() -> calls.put(call));
+            return;
         }
+        gathered.add(call);
+        if (gathered.size() == MOST_GATHERED) {
+            handOver();
+        }
+    }
+
+    private void handOver() {
+        interruptibly(() -> calls.put(List.copyOf(gathered)));
+        gathered.clear();
     }
 
     private void catchUp() {
@@ -116,7 +137,7 @@ final class OverlappedSink implements Sink {
     private void work() {
         try {
             while (!closed) {
-                calls.take().run();
+                calls.take().forEach(Runnable::run);
             }
         } catch (Throwable failure) {
             if (!closed) {

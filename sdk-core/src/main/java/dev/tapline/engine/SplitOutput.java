@@ -98,7 +98,9 @@ final class SplitOutput implements Output {
     }
 
     @Override
-    public void onCancel(Runnable unblock) {
+ public boolean hasSpareThreads() { return sink instanceof OverlappedSink; }
+
+@Override public void onCancel(Runnable unblock) {
         unblockers.add(unblock);
         readers.onCancel(unblock);
     }

@@ -128,6 +128,24 @@ final class Cells {
         };
     }
 
+    /** Returns what reads the cells of a column that programs have written, to the same values as its reader. */
+    PlainSpelling plain(Type type, Notation notation) {
+        boolean isoDates = spelling.dateFormat().isEmpty();
+        return switch (type.kind()) {
+            case TEXT -> PlainSpelling.TEXT;
+            case BOOLEAN -> PlainSpelling.BOOLEAN;
+            case INTEGER -> PlainSpelling.INTEGER;
+            case DECIMAL -> switch (type.precision() == 0 ? mark(notation) : Notation.PLAIN) {
+                case DECIMAL_POINT -> PlainSpelling.DECIMAL_POINT;
+                case DECIMAL_COMMA -> PlainSpelling.DECIMAL_COMMA;
+                default -> PlainSpelling.NONE;
+            };
+            case DATE -> isoDates ? PlainSpelling.DATE : PlainSpelling.NONE;
+            case TIMESTAMP -> isoDates ? PlainSpelling.TIMESTAMP : PlainSpelling.NONE;
+            default -> PlainSpelling.NONE;
+        };
+    }
+
     private Reader number(Notation notation, Function<BigDecimal, @Nullable Object> narrow) {
         Notation mark = mark(notation);
         return cell -> {

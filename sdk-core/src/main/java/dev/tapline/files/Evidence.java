@@ -1,5 +1,7 @@
 package dev.tapline.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import java.util.EnumMap;
@@ -42,6 +44,7 @@ final class Evidence {
     private int longAsPhones;
     private int lookalikes;
     private long firstText;
+ private PlainSpelling expected = PlainSpelling.NONE;
 
     Evidence(Cells cells, RecordFile file, int position) {
         this.cells = cells;
@@ -49,12 +52,13 @@ final class Evidence {
         this.column = file.columns().get(position);
         this.commaSeparated = file.isSeparatedBy(',');
         for (Line line : file.sample()) {
-            add(line.fault.isEmpty() ? line.cell(position) : null, line.number);
+            Object cell = line.fault.isEmpty() ? line.cell(position) : null;
+ if (!(cell instanceof String text) || expected.read(text) == null) { add(cell, line.number); }
         }
     }
 
     void add(@Nullable Object cell, long line) {
-        if (cell == null || cell instanceof Json.Null || (cell instanceof String && isSurelyText())) {
+        if (cell == null || cell instanceof Json.Null ) {
             return;
         } else if (cells.isMissing(cell)) {
             sawMissingWord |= cell instanceof Json || !Cells.text(cell).isBlank();
@@ -81,12 +85,21 @@ final class Evidence {
             withCommas += text.contains(",") ? 1 : 0;
             sawMoreThanPair |= text.contains(",") && !text.chars().allMatch(c -> c == ',' || Character.isDigit(c));
             longAsPhones += cell instanceof String && text.length() >= SHORTEST_PHONE ? 1 : 0;
-            bracketed += text.startsWith("(") ? 1 : 0;
-        }
-    }
+            bracketed += text.startsWith("(") ? 1 : 0; }
+ expected = values < CELLS_WEIGHED ? PlainSpelling.NONE : spellingOfTypesSoFar(); }
 
-    private boolean isSurelyText() {
-        return firstText > 0 && values == CELLS_WEIGHED;
+    
+
+    /** Returns a spelling whose cells show nothing new, since they fit every notation that is still possible. */
+    private PlainSpelling spellingOfTypesSoFar() {
+        Type plain = types.getOrDefault(Notation.PLAIN, Type.TEXT);
+        if (firstText > 0 || !plain.equals(Type.TEXT)) {
+            return cells.plain(firstText > 0 ? Type.TEXT : plain, Notation.PLAIN);
+        }
+        List<Notation> fitting = fitting();
+        return fitting.size() == 1
+                ? cells.plain(requireNonNull(types.get(fitting.get(0))), fitting.get(0))
+                : PlainSpelling.NONE;
     }
 
     boolean hasValues() {

@@ -23,15 +23,14 @@ final class FetchAhead implements AutoCloseable {
     private static final int MOST_BYTES = 8 << 20;
     private static final int MOST_FILES = 32;
     private static final int THREADS = 16;
-    private static final Duration STOP_DEADLINE = Duration.ofSeconds(10);
+    
 
     private record Coming(long bytesHeld, Supplier<InputStream> content) {}
 
     private final FileStore store;
     private final Iterator<FileStore.Entry> files;
     private final Deque<Coming> coming = new ArrayDeque<>();
-    private final List<Thread> threads = new CopyOnWriteArrayList<>();
-    private final ExecutorService fetchers = Executors.newFixedThreadPool(THREADS, this::newThread);
+    private final Helpers fetchers = new Helpers("tapline-fetch", THREADS);
     private long bytesHeld;
 
     FetchAhead(FileStore store, List<FileStore.Entry> files) {
@@ -52,19 +51,7 @@ final class FetchAhead implements AutoCloseable {
 
     @Override
     public void close() {
-        fetchers.shutdownNow();
-        boolean interrupted = Thread.interrupted();
-        long deadline = System.nanoTime() + STOP_DEADLINE.toNanos();
-        try {
-            for (Thread thread : threads) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        fetchers.close();
     }
 
     private Coming start(FileStore.Entry file) {
@@ -77,29 +64,13 @@ final class FetchAhead implements AutoCloseable {
             }
         });
         if (!coming.isEmpty()) {
-            fetchers.execute(fetch);
+            fetchers.start(fetch);
         }
         return new Coming(file.size(), () -> new ByteArrayInputStream(finish(fetch, file)));
     }
 
     private byte[] finish(FutureTask<byte[]> fetch, FileStore.Entry file) {
         fetch.run();
-        try {
-            return fetch.get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("Interrupted while waiting for " + store.describe(file.key()));
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException failure
-                    ? failure
-                    : new TaplineException("Cannot read " + store.describe(file.key()) + ": " + e.getCause(), e);
-        }
-    }
-
-    private Thread newThread(Runnable work) {
-        Thread thread = new Thread(work, "tapline-fetch-" + threads.size());
-        thread.setDaemon(true);
-        threads.add(thread);
-        return thread;
+        return Helpers.await(fetch, store.describe(file.key()));
     }
 }

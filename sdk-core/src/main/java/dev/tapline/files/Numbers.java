@@ -17,16 +17,6 @@ final class Numbers {
 
     /** Reads a whole number that is not more likely a code, as {@code 007}, {@code +49} and {@code 555 123 456} are. */
     static @Nullable Long integer(String text, Notation notation) {
-        int start = text.startsWith("-") ? 1 : 0;
-        int digits = text.length() - start;
-        long plain = digits > 0 && digits <= SAFE_LONG_DIGITS ? 0 : -1;
-        for (int i = start; i < text.length() && plain >= 0; i++) {
-            int digit = text.charAt(i) - '0';
-            plain = digit >= 0 && digit <= 9 ? plain * 10 + digit : -1;
-        }
-        if (plain >= 0) {
-            return text.charAt(start) == '0' && digits > 1 ? null : Long.valueOf(start > 0 ? -plain : plain);
-        }
         BigDecimal number = decimal(text, notation);
         return number == null || isFractional(text, number) || text.contains(" ") ? null : whole(number);
     }

@@ -51,7 +51,7 @@ final class SplitReader {
 
     private void read(FileStore.Entry entry, StoredFile file) {
         if (table.onBadFile() == FileTable.OnBadFile.FAIL || isReadable(file)) {
-            file.read(this::send);
+            file.read(this::send, out.hasSpareThreads());
             if (!file.leftOut().isEmpty()) {
                 out.warn("Left out members of " + store.describe(entry.key())
                         + " whose names are not those of CSV or JSON Lines: " + Names.list(file.leftOut()));

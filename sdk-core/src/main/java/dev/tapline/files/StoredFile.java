@@ -1,5 +1,8 @@
 package dev.tapline.files;
 
+import java.io.BufferedInputStream;
+import java.io.Reader;
+
 import dev.tapline.data.DataException;
 import dev.tapline.data.Expansion;
 import dev.tapline.data.Limits;
@@ -18,6 +21,7 @@ import org.apache.commons.io.input.BOMInputStream;
 /** One version of a file in a store, and the way from its bytes to its records. */
 final class StoredFile {
     private static final int HEAD_CHARS = 256;
+ private static final int BUFFER_BYTES = 1 << 17;
 
     /** Takes the file's records, or those of one member of it, and says whether to go on to the next member. */
     interface Visitor {
@@ -39,7 +43,10 @@ final class StoredFile {
     }
 
     /** Opens the file for a visitor. Throws {@link DataException} if it is unreadable, damaged or of another format. */
-    void read(Visitor visitor) {
+ void read(Visitor visitor) { read(visitor, false); }
+
+ /** As {@link #read(Visitor)}; with {@code ahead}, a long file's text is decoded on a second thread. */
+ void read(Visitor visitor, boolean ahead) {
         String name = store.describe(entry.key());
         FileFormat.check(name);
         leftOut.clear();
@@ -51,8 +58,9 @@ final class StoredFile {
                     (member, bytes) -> {
                         String key = member.isEmpty() ? entry.key() : entry.key() + "/" + member;
                         try {
-                            return visitor.visit(key, open(store.describe(key), expansion.unpacked(bytes)));
-                        } catch (IOException e) {
+ Reader text = decode(expansion.unpacked(bytes));
+ try (Reader early = ahead ? new DecodeAhead(store.describe(key), text) : null) {
+ return visitor.visit(key, open(store.describe(key), early == null ? text : early)); } } catch (IOException e) {
                             throw explain(store.describe(key), e);
                         }
                     },
@@ -67,9 +75,9 @@ final class StoredFile {
         return leftOut;
     }
 
-    private RecordFile open(String name, InputStream bytes) throws IOException {
+    private RecordFile open(String name, Reader source) throws IOException {
         FileFormat.check(name);
-        TextWindow text = decode(bytes);
+        TextWindow text = new TextWindow(source);
         String head = text.peek(HEAD_CHARS);
         if (head.lines().findFirst().orElse("").indexOf('\0') >= 0) {
             throw new CharacterCodingException();
@@ -82,7 +90,7 @@ final class StoredFile {
         return file;
     }
 
-    private TextWindow decode(InputStream bytes) throws IOException {
+    private Reader decode(InputStream bytes) throws IOException {
         BOMInputStream in = BOMInputStream.builder()
                 .setInputStream(bytes)
                 .setByteOrderMarks(
@@ -93,7 +101,9 @@ final class StoredFile {
                         ByteOrderMark.UTF_32BE)
                 .get();
         Charset charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : table.encoding());
-        return new TextWindow(new InputStreamReader(in, charset.newDecoder()));
+        // The decoder takes 8 KB at a time, and asks after each what is available, which for a file is two system calls.
+ InputStream buffered = new BufferedInputStream(in, BUFFER_BYTES) { @Override public int available() { return 0; } };
+ return new InputStreamReader(buffered, charset.newDecoder());
     }
 
     // A store reports its own failures unchecked, so these are all faults of the content.

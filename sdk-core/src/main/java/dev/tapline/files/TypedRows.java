@@ -1,5 +1,7 @@
 package dev.tapline.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Limits;
@@ -30,9 +32,6 @@ final class TypedRows {
 
         int index = -1;
 
-        @Nullable
-        Object value;
-
         Slot(String name, int position) {
             this.name = name;
             this.position = position;
@@ -48,6 +47,7 @@ final class TypedRows {
     private final List<Slot> slots = new ArrayList<>();
     private final Set<String> toText = new TreeSet<>();
     private int columnsSeen;
+ private Row.@Nullable Builder builder;
 
     TypedRows(FileTable table, String stream, FileSplit.Plan plan, SplitColumns columns, RecordFile file, Output out) {
         this.table = table;
@@ -66,28 +66,40 @@ final class TypedRows {
      */
     boolean send(String key) throws IOException {
         Batcher batcher = new Batcher(out, file.name(), plan.version());
-        Schema schema = null;
-        Row.Builder builder = null;
+        boolean sent = false;
         for (Line line = file.next(); line != null; line = file.next()) {
-            addSlots();
-            if (!line.fault.isEmpty()) {
-                reject(line, "", line.fault);
-            } else if (convert(line) && toText.isEmpty()) {
-                if (builder == null || !columns.schema().equals(schema)) {
-                    schema = columns.schema();
-                    builder = Row.builder(schema);
-                    for (Slot slot : slots) {
-                        slot.index = schema.indexOf(slot.name);
-                    }
-                }
-                batcher.add(build(builder, line, key), line.length);
+            Row row = typed(line, key);
+            if (row != null) {
+                batcher.add(row, line.length);
+                sent = true;
             }
         }
         if (!toText.isEmpty()) {
             throw new Replan(FileMark.toText(table.stream(), toText).toJson());
         }
         batcher.flush();
-        return builder != null;
+        return sent; }
+
+    /** Returns null for a record that is rejected, and for all once a column has turned out to be text. */
+    private @Nullable Row typed(Line line, String key) {
+        boolean ready = line.fault.isEmpty() && columnsSeen == file.columns().size();
+        Row row = ready && builder != null ? build(builder, line, key) : null;
+        return row != null ? row : adaptAndBuild(line, key);
+    }
+
+    private @Nullable Row adaptAndBuild(Line line, String key) {
+        builder = null;
+        addSlots();
+        if (!line.fault.isEmpty()) {
+            reject(line, "", line.fault);
+            return null;
+        } else if (!adaptTo(line) || !toText.isEmpty()) {
+            return null;
+        }
+        Schema schema = columns.schema();
+        slots.forEach(slot -> slot.index = schema.indexOf(slot.name));
+        builder = Row.builder(schema);
+        return requireNonNull(build(builder, line, key));
     }
 
     private void addSlots() {
@@ -120,19 +132,15 @@ final class TypedRows {
         return new Evidence(columns.cells(slot.name), file, slot.position);
     }
 
-    private boolean convert(Line line) {
+    /** Opens and widens columns until they can read a record's cells, or else rejects it and returns false. */
+    private boolean adaptTo(Line line) {
         for (Slot slot : slots) {
             Object cell = line.cell(slot.position);
-            slot.value = null;
             if (cell != null && !(cell instanceof Json.Null)) {
                 ColumnReader reader = slot.reader == null ? open(slot, cell, line.number) : slot.reader;
                 slot.reader = reader;
-                slot.value = reader.read(cell);
-                if (slot.value == null && !reader.isNull(cell)) {
-                    if (!widen(slot.name, reader, cell, line)) {
-                        return false;
-                    }
-                    slot.value = reader.read(cell);
+                if (reader.read(cell) == null && !reader.isNull(cell) && !widen(slot.name, reader, cell, line)) {
+                    return false;
                 }
             }
         }
@@ -164,10 +172,21 @@ final class TypedRows {
         return true;
     }
 
-    private Row build(Row.Builder builder, Line line, String key) {
+    /** Returns null, and leaves the builder unfit for use, if a column cannot read its cell as it stands. */
+    private @Nullable Row build(Row.Builder builder, Line line, String key) {
+        boolean omitsCells = file.omitsCells();
         for (Slot slot : slots) {
-            if (slot.index >= 0 && (!file.omitsCells() || line.cell(slot.position) != null)) {
-                builder.set(slot.index, slot.value);
+            Object cell = line.cell(slot.position);
+            Object value = null;
+            if (cell != null && !(cell instanceof Json.Null)) {
+                ColumnReader reader = slot.reader;
+                value = reader == null ? null : reader.read(cell);
+                if (value == null && (reader == null || !reader.isNull(cell))) {
+                    return null;
+                }
+            }
+            if (slot.index >= 0 && (cell != null || !omitsCells)) {
+                builder.set(slot.index, value);
             }
         }
         if (table.sourceColumns()) {

@@ -24,16 +24,16 @@ import org.apache.commons.io.function.Uncheck;
  * failure of the stream is an {@link UncheckedIOException}.
  */
 public final class SingerWriter {
-    /** A schema that has been written, with the start of its records and their names encoded once. */
+    /** A schema that has been written, with the start of its records encoded once. */
     private static final class Declared {
         final Schema schema;
         final byte[] opening;
-        final byte[][] names;
+        final RowEncoder encoder;
 
         Declared(Schema schema) {
             this.schema = schema;
-            this.opening = RecordWriter.encoded("{\"type\":\"RECORD\",\"stream\":", schema.stream(), ",\"record\":");
-            this.names = RecordWriter.names(schema);
+            this.opening = RowEncoder.encoded("{\"type\":\"RECORD\",\"stream\":", schema.stream(), ",\"record\":");
+            this.encoder = new RowEncoder(schema);
         }
     }
 
@@ -92,7 +92,7 @@ public final class SingerWriter {
 
     private void write(Row row, Declared shape, byte[] closing) {
         out.put(shape.opening);
-        RecordWriter.write(row, shape.names, out);
+        shape.encoder.write(row, out);
         out.put(closing);
         drainIfFull();
     }

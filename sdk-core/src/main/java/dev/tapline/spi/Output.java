@@ -38,6 +38,11 @@ public interface Output {
         return false;
     }
 
+    /** Says whether the run has too few splits to keep its threads busy, so that a read may gain from a helper. */
+    default boolean hasSpareThreads() {
+        return false;
+    }
+
     /** Registers how another thread can end a read that an interrupt does not, such as one blocked on a socket. */
     void onCancel(Runnable unblock);
 }

@@ -108,11 +108,8 @@ final class CsvEncoder {
         } else if (value instanceof String text) {
             return text(text, position);
         }
-        String problem = Storable.problem(value);
-        if (problem != null) {
-            return problem;
-        }
-        if (value instanceof Json) {
+        boolean number = value instanceof Number;
+ String problem = number ? null : Storable.problem(value); if (problem != null) { return problem; } if (!number && value instanceof Json) {
             byte[] bytes = value.toString().getBytes(UTF_8);
             quoted(bytes);
             lengths[position] = bytes.length;

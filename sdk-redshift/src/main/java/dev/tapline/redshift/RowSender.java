@@ -83,11 +83,7 @@ final class RowSender {
     }
 
     private static long size(@Nullable Object value) {
-        if (value instanceof byte[] bytes) {
-            return bytes.length;
-        }
-        return value instanceof String || value instanceof Json
-                ? value.toString().length()
-                : value == null ? 0 : Long.BYTES;
+        if (value instanceof String text) { return text.length(); } else if (value == null || value instanceof Number) { return value == null ? 0 : Long.BYTES; }
+ return value instanceof byte[] bytes ? bytes.length : value instanceof Json ? value.toString().length() : Long.BYTES;
     }
 }

@@ -68,14 +68,10 @@ record Source(
         return "SELECT " + expressions + " FROM " + from + " " + ALIAS + " WHERE " + condition;
     }
 
-    /** Replaces each cell's text by what {@link SourceColumn#read} makes of it. */
+    /** Replaces each cell's text by what {@link SourceColumn#read} makes of it, and returns the same array. */
     @Nullable
     Object[] decode(@Nullable Object[] cells) {
-        @Nullable Object[] values = new Object[cells.length];
-        for (int i = 0; i < cells.length; i++) {
-            values[i] = cells[i] instanceof String text ? columns.get(i).read(text) : cells[i];
-        }
-        return values;
+        for (int i = 0; i < cells.length; i++) { if (cells[i] instanceof String text && columns.get(i).type() != SourceType.VARCHAR) { cells[i] = columns.get(i).read(text); } } return cells;
     }
 
     /** Describes a decoded row as a bad record, if one of its values could not be read. */

@@ -93,7 +93,7 @@ record SourceColumn(String name, SourceType type, int size, int scale, boolean n
                 : Optional.empty();
     }
 
-    /** Returns most numbers as themselves, and all else as text to {@link #read}. */
+    /** Returns booleans and most numbers as themselves, and all else as text to {@link #read}. */
     @Nullable
     Object fetch(ResultSet row, int position) throws SQLException {
         return switch (type) {
@@ -105,7 +105,8 @@ record SourceColumn(String name, SourceType type, int size, int scale, boolean n
                 double real = row.getDouble(position);
                 yield real == 0 && row.wasNull() ? null : Double.valueOf(real);
             }
-            case NUMERIC -> row.getBigDecimal(position);
+            case BOOL -> { boolean flag = row.getBoolean(position); yield !flag && row.wasNull() ? null : Boolean.valueOf(flag); }
+ case NUMERIC -> row.getBigDecimal(position);
             case VARCHAR, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> text(row, position);
             default -> row.getString(position);
         };

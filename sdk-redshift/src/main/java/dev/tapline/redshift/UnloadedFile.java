@@ -56,7 +56,7 @@ record UnloadedFile(FileStore.Entry entry, long rows, String nullMarker) {
                     throw new TransientException(cannot + "row " + count + " is not one of the " + rows + " rows of "
                             + width + " columns in the manifest");
                 }
-                @Nullable String[] cells = new String[width];
+                @Nullable Object[] cells = new Object[width];
                 for (int i = 0; i < width; i++) {
                     cells[i] = line.get(i).equals(nullMarker) ? null : line.get(i);
                 }

@@ -1,0 +1,45 @@
+package dev.tapline.benchmarks;
+
+import java.io.File;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** What a measured process has on its class path: the jars that a user of that connector gets, and no stand-in's. */
+enum Libraries {
+    CORE,
+    DUCKDB("org/duckdb/"),
+    JACKSON("com/fasterxml/jackson/core/"),
+    TREASURE_DATA("tapline-td-", "org/msgpack/", "org/embulk/", "org/apache/httpcomponents/"),
+    REDSHIFT(
+            "tapline-redshift-",
+            "tapline-s3-",
+            "com/amazon/",
+            "com/zaxxer/",
+            "software/amazon/",
+            "org/reactivestreams/",
+            "org/apache/httpcomponents/");
+
+    private static final List<String> OF_CORE = List.of(
+            "tapline-core-",
+            "com/fasterxml/jackson/core/jackson-core/",
+            "io/github/resilience4j/",
+            "org/apache/commons/",
+            "commons-io/",
+            "commons-codec/",
+            "org/slf4j/");
+
+    private final String pathParts;
+
+    Libraries(String... pathParts) {
+        this.pathParts = String.join("|", pathParts);
+    }
+
+    /** Returns the class path of those jars that belong, as their paths in a Maven repository show. */
+    String among(List<String> jars) {
+        Pattern wanted = Pattern.compile(String.join("|", OF_CORE) + (pathParts.isEmpty() ? "" : "|" + pathParts));
+        return jars.stream()
+                .filter(jar -> wanted.matcher(jar.replace('\\', '/')).find())
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tapline.files;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.CharBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a second thread fetch, unpack and decode a long file while the text before is parsed. A failure arrives in its
+ * place, after all the text before it. Closing stops the thread, and leaves the source open.
+ */
+final class DecodeAhead extends Reader {
+    /** A file this short is not worth a thread. */
+    static final int CHARS_BEFORE_THREAD = 1 << 20;
+
+    private static final int CHUNK_CHARS = 1 << 17;
+    private static final int CHUNKS_AHEAD = 4;
+
+    private final String name;
+    private final Reader source;
+    private final Helpers helper = new Helpers("tapline-decoder", 1);
+    private final Deque<FutureTask<CharBuffer>> coming = new ArrayDeque<>();
+    private CharBuffer current = CharBuffer.allocate(0);
+    private long readDirectly;
+    // Once the thread has started, only it uses these.
+    private boolean ended;
+    private @Nullable Exception failure;
+
+    DecodeAhead(String name, Reader source) {
+        this.name = name;
+        this.source = source;
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+        if (readDirectly < CHARS_BEFORE_THREAD) {
+            int count = source.read(buffer, offset, length);
+            readDirectly += Math.max(count, 0);
+            return count;
+        } else if (!current.hasRemaining()) {
+            current = nextChunk();
+        }
+        int count = Math.min(length, current.remaining());
+        current.get(buffer, offset, count);
+        return current.limit() == 0 ? -1 : count;
+    }
+
+    @Override
+    public void close() {
+        helper.close();
+    }
+
+    private CharBuffer nextChunk() throws IOException {
+        while (coming.size() <= CHUNKS_AHEAD) {
+            CharBuffer room = current.capacity() == 0 ? CharBuffer.allocate(CHUNK_CHARS) : current;
+            coming.add(new FutureTask<>(() -> fill(room.clear())));
+            helper.start(coming.getLast());
+        }
+        CharBuffer next = Helpers.await(coming.remove(), name);
+        if (next.hasRemaining() || failure == null) {
+            return next;
+        } else if (failure instanceof IOException damage) {
+            throw damage;
+        }
+        throw (RuntimeException) failure;
+    }
+
+    private CharBuffer fill(CharBuffer room) {
+        try {
+            while (!ended && room.hasRemaining()) {
+                ended = source.read(room) < 0;
+            }
+        } catch (IOException | RuntimeException e) {
+            failure = e;
+            ended = true;
+        }
+        return room.flip();
+    }
+}
