@@ -12,9 +12,8 @@ import org.jspecify.annotations.Nullable;
  * #isAbsent} tells the two apart. Byte arrays are shared, not copied, so do not change them.
  */
 public final class Row {
-    private enum Marker {
-        ABSENT
-    }
+    /** Stands for a null value. A slot that is itself null is absent, so that a new row's array needs no filling. */
+ private enum Marker { NULL }
 
     private final Schema schema;
     private final @Nullable Object[] values;
@@ -87,7 +86,7 @@ public final class Row {
     }
 
     public boolean isAbsent(int position) {
-        return values[position] instanceof Marker;
+        return values[position] == null;
     }
 
     /** Returns a copy with one value changed. */
@@ -108,8 +107,7 @@ public final class Row {
             Column column = other.columns().get(i);
             int position = schema.indexOf(column.name());
             if (position >= 0 && !isAbsent(position)) {
-                Object value = values[position];
-                row.set(i, value == null ? null : Values.widen(value, column.type()));
+                Object value = get(position); row.set(i, value == null ? null : Values.widen(value, column.type()));
             }
         }
         return row.build(line);
@@ -120,7 +118,7 @@ public final class Row {
         Map<String, Json> members = new LinkedHashMap<>();
         for (int i = 0; i < values.length; i++) {
             if (!isAbsent(i)) {
-                members.put(schema.columns().get(i).name(), Values.json(values[i]));
+                members.put(schema.columns().get(i).name(), Values.json(get(i)));
             }
         }
         return new Json.Obj(members);
@@ -142,12 +140,10 @@ public final class Row {
         return toJson().toString();
     }
 
-    private static @Nullable Object checked(Column column, @Nullable Object given) {
+    private static Object checked(Column column, @Nullable Object given) {
         if (given == null || given instanceof Json.Null) {
             if (!column.nullable()) {
-                throw new DataException("Column \"" + column.name() + "\" cannot be null");
-            }
-            return null;
+                throw new DataException("Column \"" + column.name() + "\" cannot be null"); } return Marker.NULL;
         }
         Type type = column.type();
         Object value = type.kind().javaClass().isInstance(given) ? given : promoted(column, given);
@@ -171,14 +167,12 @@ public final class Row {
     /** Builds one row after another under one schema. Not thread-safe. */
     public static final class Builder {
         private final Schema schema;
-        private final @Nullable Object[] allAbsent;
+        
         private @Nullable Object[] values;
 
         private Builder(Schema schema) {
             this.schema = schema;
-            this.allAbsent = new Object[schema.columns().size()];
-            Arrays.fill(allAbsent, Marker.ABSENT);
-            this.values = allAbsent.clone();
+            this.values = new Object[schema.columns().size()];
         }
 
         /**
@@ -196,7 +190,7 @@ public final class Row {
         /** Returns the row, in which any value not set is absent, and starts the next one. */
         public Row build(long line) {
             Row row = new Row(schema, values, line);
-            values = allAbsent.clone();
+            values = new Object[values.length];
             return row;
         }
     }

@@ -1,5 +1,7 @@
 package dev.tapline.files;
 
+import org.apache.commons.io.IOUtils;
+
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FolderStore implements FileStore {
     private static final String ANY_VERSION = "";
-    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int BUFFER_BYTES = 1 << 18;
 
     private final Path folder;
 
@@ -54,11 +56,11 @@ final class FolderStore implements FileStore {
             throw new ConfigException("Cannot read files from " + folder.toAbsolutePath() + ": it is not a folder");
         }
         try {
-            List<Entry> entries = new ArrayList<>();
+            List<Entry> entries = new ArrayList<>(); byte[] buffer = new byte[BUFFER_BYTES];
             for (Path path : filesThatMayMatch(prefix)) {
                 String key = key(path);
                 if (key.startsWith(prefix) && wanted.test(key)) {
-                    entries.add(checksums ? checksummed(key, path) : entry(key, path, Files.size(path), ANY_VERSION));
+                    entries.add(checksums ? checksummed(key, path, buffer) : entry(key, path, Files.size(path), ANY_VERSION));
                 }
             }
             return entries;
@@ -143,9 +145,9 @@ final class FolderStore implements FileStore {
         return folder + folder.getFileSystem().getSeparator() + key;
     }
 
-    private static Entry checksummed(String key, Path path) throws IOException {
+    private static Entry checksummed(String key, Path path, byte[] buffer) throws IOException {
         try (Checksummed in = new Checksummed(path)) {
-            long size = new BufferedInputStream(in, BUFFER_BYTES).transferTo(OutputStream.nullOutputStream());
+            long size = IOUtils.copyLarge(in, OutputStream.nullOutputStream(), buffer);
             return entry(key, path, size, in.etag());
         } catch (AccessDeniedException e) {
             // Opening it fails in turn, which names the file and lets it be quarantined.

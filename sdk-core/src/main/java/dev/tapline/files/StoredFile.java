@@ -21,7 +21,7 @@ import org.apache.commons.io.input.BOMInputStream;
 /** One version of a file in a store, and the way from its bytes to its records. */
 final class StoredFile {
     private static final int HEAD_CHARS = 256;
- private static final int BUFFER_BYTES = 1 << 17;
+ private static final int BUFFER_BYTES = 1 << 18;
 
     /** Takes the file's records, or those of one member of it, and says whether to go on to the next member. */
     interface Visitor {

@@ -1,5 +1,7 @@
 package dev.tapline.td;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.TextBuffer;
@@ -26,14 +28,16 @@ final class Field {
             "true", true, "t", true, "yes", true, "1", true, "false", false, "f", false, "no", false, "0", false, "",
             false);
 
-    final Column column;
+    private interface Packer { boolean pack(Object value, PackedRow out); }
+
+ final Column column;
     final int position;
     final String key;
     final TdType type;
     private final @Nullable ValueType asked;
     private final boolean timestampsInSeconds;
     private final Function<Instant, String> formatter;
-    private final Function<Object, @Nullable Value> packer;
+    private final Packer packer;
 
     /** Takes the type that the table already has for the key, which wins over every setting. */
     Field(Column column, int position, String key, Optional<TdType> existing, ValueOptions options) {
@@ -49,38 +53,59 @@ final class Field {
                         .map(valueType -> typeFor(valueType, options))
                         .orElseGet(() -> typeFor(column.type(), options)));
         boolean usual = asked == null && type.equals(typeFor(column.type(), options));
-        this.packer = usual ? usualPacker() : this::convertAndPack;
+        this.packer = usual ? usualPacker() : this::packConverted;
     }
 
-    /** Returns null for a value that cannot be stored as it is. */
-    @Nullable
-    Value pack(Object value) {
-        return packer.apply(value);
+    /** Appends a value, or returns false if it cannot be stored as it is. */
+    boolean pack(Object value, PackedRow out) {
+        return packer.pack(value, out);
     }
 
     /** The type that a column gets by default holds all its values, so they need no test. */
-    private Function<Object, @Nullable Value> usualPacker() {
+    private Packer usualPacker() {
         Type.Kind kind = column.type().kind();
         if (type == Scalar.DOUBLE) {
-            return value -> ValueFactory.newFloat(((Number) value).doubleValue());
-        } else if (type == Scalar.LONG) {
-            return switch (kind) {
-                case BOOLEAN -> value -> ValueFactory.newInteger((Boolean) value ? 1 : 0);
-                case TIMESTAMP -> value -> ValueFactory.newInteger(((Instant) value).getEpochSecond());
-                default -> value -> ValueFactory.newInteger(((Number) value).longValue());
+            return (value, out) -> {
+                out.floating(((Number) value).doubleValue());
+                return true;
             };
+        } else if (type == Scalar.LONG) {
+            return Field::packWhole;
         }
         return switch (kind) {
-            case TEXT -> value -> Packing.text((String) value);
-            case TIMESTAMP -> value -> Packing.text(formatter.apply((Instant) value));
-            case DECIMAL ->
-                value -> {
-                    TextBuffer digits = new TextBuffer();
-                    digits.value(value);
-                    return ValueFactory.newString(digits.toByteArray(), true);
-                };
-            default -> value -> Packing.text(Values.text(value));
+            case TIMESTAMP -> (value, out) -> packText(formatter.apply((Instant) value), out);
+            case DECIMAL -> Field::packDigits;
+            default -> (value, out) -> packText(Values.text(value), out);
         };
+    }
+
+    private static boolean packWhole(Object value, PackedRow out) {
+        if (value instanceof Boolean flag) {
+            out.integer(flag ? 1 : 0);
+        } else {
+            out.integer(value instanceof Instant instant ? instant.getEpochSecond() : ((Number) value).longValue());
+        }
+        return true;
+    }
+
+    private static boolean packDigits(Object decimal, PackedRow out) {
+        TextBuffer digits = new TextBuffer();
+        digits.decimal((BigDecimal) decimal);
+        out.text(digits.toByteArray());
+        return true;
+    }
+
+    private static boolean packText(String text, PackedRow out) {
+        out.text(text.getBytes(UTF_8));
+        return Packing.isUnicode(text);
+    }
+
+    private boolean packConverted(Object value, PackedRow out) {
+        Value packed = convertAndPack(value);
+        if (packed != null) {
+            out.value(packed);
+        }
+        return packed != null;
     }
 
     private @Nullable Value convertAndPack(Object value) {
@@ -93,7 +118,7 @@ final class Field {
         return Packing.pack(converted, type, asked != null);
     }
 
-    /** Says why {@link #pack} returned null. */
+    /** Says why {@link #pack} returned false. */
     String complaint(Object value) {
         if (asked != null && convert(value, asked) == null) {
             return "the value cannot be converted to its value_type, "

@@ -106,13 +106,17 @@ final class Packing {
         return number == null ? null : ValueFactory.newFloat(number);
     }
 
-    /** Returns null for half a surrogate pair, which has no form in UTF-8 and would become a question mark. */
-    static @Nullable Value text(String text) {
+    private static @Nullable Value text(String text) {
+        return isUnicode(text) ? ValueFactory.newString(text.getBytes(UTF_8), true) : null;
+    }
+
+    /** Half a surrogate pair has no form in UTF-8, and would become a question mark. */
+    static boolean isUnicode(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-                return null;
+                return false;
             }
         }
-        return ValueFactory.newString(text.getBytes(UTF_8), true);
+        return true;
     }
 }

@@ -1,5 +1,7 @@
 package dev.tapline.td;
 
+import java.io.BufferedOutputStream;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -36,9 +38,10 @@ final class PartFile implements AutoCloseable {
 
     private final FileChannel file;
     private final Gzip gzip;
-    private final MessagePacker packer;
+    private final OutputStream buffered;
     private final long limit;
-    private long nextCheck;
+    private long written;
+ private long nextCheck;
 
     PartFile(Path folder, long limit) throws IOException {
         if (!Files.isDirectory(folder)) {
@@ -48,43 +51,29 @@ final class PartFile implements AutoCloseable {
         this.file = FileChannel.open(
                 path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
         this.gzip = new Gzip(file);
-        this.packer = new MessagePack.PackerConfig()
-                .withBufferSize(BUFFER_BYTES)
-                .withBufferFlushThreshold(BUFFER_BYTES)
-                .newPacker(gzip);
+        this.buffered = new BufferedOutputStream(gzip, BUFFER_BYTES);
         this.limit = limit;
         this.nextCheck = limit;
     }
 
-    /** Takes keys that are {@link #packed} already. */
-    void write(byte[][] keys, Value[] values) throws IOException {
-        packer.packMapHeader(keys.length);
-        for (int i = 0; i < keys.length; i++) {
-            packer.writePayload(keys[i]);
-            packer.packValue(values[i]);
-        }
-    }
-
-    static byte[] packed(String key) {
-        MessageBufferPacker packer = MessagePack.newDefaultBufferPacker();
-        Uncheck.run(() -> packer.packString(key));
-        return packer.toByteArray();
+    void write(PackedRow row) throws IOException {
+        row.writeTo(buffered); written += row.size();
     }
 
     /** Measures only once enough has been written to fill the part uncompressed, since measuring flushes. */
     boolean isFull() throws IOException {
-        if (packer.getTotalWrittenBytes() < nextCheck) {
+        if (written < nextCheck) {
             return false;
         }
-        packer.flush();
+        buffered.flush();
         long room = limit - file.size();
-        nextCheck = packer.getTotalWrittenBytes() + Math.max(room, LEAST_BYTES_BETWEEN_CHECKS);
+        nextCheck = written + Math.max(room, LEAST_BYTES_BETWEEN_CHECKS);
         return room <= 0;
     }
 
     /** Ends the content and returns its size. */
     long finish() throws IOException {
-        packer.flush();
+        buffered.flush();
         gzip.finish();
         return file.size();
     }

@@ -27,7 +27,8 @@ final class RecordWriter implements PartWriter {
     private final Layout layout;
     private final Consumer<BadRecord> rejects;
     private final byte[][] keys;
-    private final Value[] values;
+    private final byte[] opening;
+ private final PackedRow packed = new PackedRow();
     private final List<Future<?>> running = new ArrayList<>();
     private Receipt receipt;
     private @Nullable PartFile file;
@@ -43,9 +44,9 @@ final class RecordWriter implements PartWriter {
         this.receipt = empty;
         this.rejects = rejects;
         this.keys = Stream.concat(layout.fields().stream().map(field -> field.key), Stream.of(TimeSource.KEY))
-                .map(PartFile::packed)
+                .map(key -> packed.bytesOf(packer -> packer.packString(key)))
                 .toArray(byte[][]::new);
-        this.values = new Value[keys.length];
+        this.opening = packed.bytesOf(packer -> packer.packMapHeader(keys.length));
     }
 
     @Override
@@ -84,15 +85,18 @@ final class RecordWriter implements PartWriter {
     }
 
     private boolean packFields(Batch batch, Row row) {
+        packed.clear();
+        packed.append(opening);
         int next = 0;
         for (Field field : layout.fields()) {
             Object value = row.get(field.position);
-            Value packed = value == null ? ValueFactory.newNil() : field.pack(value);
-            if (packed == null) {
-                rejects.accept(batch.bad(row, field.column.name(), field.complaint(requireNonNull(value))));
+            packed.append(keys[next++]);
+            if (value == null) {
+                packed.nil();
+            } else if (!field.pack(value, packed)) {
+                rejects.accept(batch.bad(row, field.column.name(), field.complaint(value)));
                 return false;
             }
-            values[next++] = packed;
         }
         return true;
     }
@@ -107,7 +111,7 @@ final class RecordWriter implements PartWriter {
                             + " or set another time_column or a time_value"));
             return false;
         }
-        values[values.length - 1] = time == null ? ValueFactory.newNil() : ValueFactory.newInteger(time);
+        packed.append(keys[keys.length - 1]); if (time == null) { packed.nil(); } else { packed.integer(time); }
         return true;
     }
 
@@ -115,7 +119,7 @@ final class RecordWriter implements PartWriter {
         if (file == null) {
             file = new PartFile(options.tmpdir(), options.partBytes());
         }
-        file.write(keys, values);
+        file.write(packed);
         rows++;
         if (file.isFull()) {
             upload(file);
