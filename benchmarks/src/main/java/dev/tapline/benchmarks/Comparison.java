@@ -11,6 +11,7 @@ import java.util.function.Function;
 /** A job of Tapline's, the yardstick beside it, and the most that the one may cost of the other. */
 record Comparison(Side job, Side yardstick, Metric metric, double limit) {
     static final List<String> HEADER = List.of("job", "CPU s", "wall s", "peak MB", "ratio", "of", "at most", "stolen %");
+ static final double NO_GOAL = Double.NaN;
  private static final double TOLERATED_THEFT = 0.03;
 
     enum Metric {

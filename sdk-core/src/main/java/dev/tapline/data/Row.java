@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Row {
     /** Stands for a null value. A slot that is itself null is absent, so that a new row's array needs no filling. */
- private enum Marker { NULL }
+    private enum Marker {
+        NULL
+    }
 
     private final Schema schema;
     private final @Nullable Object[] values;
@@ -107,7 +109,8 @@ public final class Row {
             Column column = other.columns().get(i);
             int position = schema.indexOf(column.name());
             if (position >= 0 && !isAbsent(position)) {
-                Object value = get(position); row.set(i, value == null ? null : Values.widen(value, column.type()));
+                Object value = get(position);
+                row.set(i, value == null ? null : Values.widen(value, column.type()));
             }
         }
         return row.build(line);
@@ -143,7 +146,9 @@ public final class Row {
     private static Object checked(Column column, @Nullable Object given) {
         if (given == null || given instanceof Json.Null) {
             if (!column.nullable()) {
-                throw new DataException("Column \"" + column.name() + "\" cannot be null"); } return Marker.NULL;
+                throw new DataException("Column \"" + column.name() + "\" cannot be null");
+            }
+            return Marker.NULL;
         }
         Type type = column.type();
         Object value = type.kind().javaClass().isInstance(given) ? given : promoted(column, given);
@@ -167,7 +172,7 @@ public final class Row {
     /** Builds one row after another under one schema. Not thread-safe. */
     public static final class Builder {
         private final Schema schema;
-        
+
         private @Nullable Object[] values;
 
         private Builder(Schema schema) {

@@ -152,7 +152,7 @@ public final class TextBuffer {
     }
 
     public void real(double number) {
-// Both operands of the division are exact, so its result is what reading the digits back would give.
+        // Both operands of the division are exact, so its result is what reading the digits back would give.
         long unscaled = Math.round(number * POWERS[SHORT_DOUBLE_SCALE]);
         if (!(Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7)
                 || (double) unscaled / POWERS[SHORT_DOUBLE_SCALE] != number) {

@@ -4,8 +4,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.Month;
-import java.time.Year;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +84,9 @@ public final class Times {
         int yearOfCentury = pair(text, 2);
         int month = pair(text, 5);
         int day = pair(text, 8);
-        if (text.charAt(4) != '-' || text.charAt(7) != '-' || (century | yearOfCentury | (month - 1) | (12 - month)) < 0) {
+        if (text.charAt(4) != '-'
+                || text.charAt(7) != '-'
+                || (century | yearOfCentury | (month - 1) | (12 - month)) < 0) {
             return INVALID;
         }
         int months = (century * 100 + yearOfCentury) * 12 + month - 1;

@@ -1,12 +1,11 @@
 package dev.tapline.engine;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -23,15 +22,15 @@ final class OverlappedSink implements Sink {
     /** A batch is this short because its rows are huge, and then no more of them should wait in memory. */
     private static final int FEW_ROWS = 10;
 
-    private static final int BATCHES_AHEAD = 8;
+    private static final int BATCHES_AHEAD = 4;
     private static final int CALLS_AHEAD = 64;
- private static final int MOST_GATHERED = 16;
+    private static final int MOST_GATHERED = 16;
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(30);
 
     private final Sink sink;
     private final Consumer<Throwable> onFailure;
     private final BlockingQueue<List<Runnable>> calls = new ArrayBlockingQueue<>(CALLS_AHEAD);
- private final List<Runnable> gathered = new ArrayList<>();
+    private final List<Runnable> gathered = new ArrayList<>();
     private final Semaphore room = new Semaphore(BATCHES_AHEAD);
     private final Worker writer = new Worker("tapline-writer", this::work);
     private volatile boolean closed;
@@ -79,6 +78,11 @@ final class OverlappedSink implements Sink {
     @Override
     public void count(Consumer<Counts> update) {
         gather(() -> sink.count(update));
+    }
+
+    @Override
+    public boolean hasSpareThreads() {
+        return true;
     }
 
     @Override

@@ -19,6 +19,11 @@ interface Sink extends AutoCloseable {
     /** Updates the counts that are reported once the rows around them are committed. */
     void count(Consumer<Counts> update);
 
+    /** Says whether the run has fewer splits than it has threads for. */
+    default boolean hasSpareThreads() {
+        return false;
+    }
+
     /** Says that the split has been read to its end. */
     void end();
 

@@ -98,9 +98,12 @@ final class SplitOutput implements Output {
     }
 
     @Override
- public boolean hasSpareThreads() { return sink instanceof OverlappedSink; }
+    public boolean hasSpareThreads() {
+        return sink.hasSpareThreads();
+    }
 
-@Override public void onCancel(Runnable unblock) {
+    @Override
+    public void onCancel(Runnable unblock) {
         unblockers.add(unblock);
         readers.onCancel(unblock);
     }

@@ -20,15 +20,15 @@ import java.time.Instant;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.output.ProxyOutputStream;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /** A local folder, which is made when it is first written. */
 final class FolderShelf implements Shelf {
     /** Many short waits for the disk overlap with reading, where one long wait at a file's end would hold it up. */
- private static final int MOST_UNFORCED_BYTES = 16 << 20;
+    private static final int MOST_UNFORCED_BYTES = 8 << 20;
 
- private final Path root;
+    private final Path root;
 
     FolderShelf(Path root) {
         this.root = root.toAbsolutePath();
@@ -44,13 +44,17 @@ final class FolderShelf implements Shelf {
             @Override
             public OutputStream out() {
                 return new ProxyOutputStream(Channels.newOutputStream(channel)) {
- private long unforced;
+                    private long unforced;
 
- @Override
- protected void afterWrite(int count) throws IOException {
-   unforced += count;
-   if (unforced >= MOST_UNFORCED_BYTES) { channel.force(false); unforced = 0; }
- } };
+                    @Override
+                    protected void afterWrite(int count) throws IOException {
+                        unforced += count;
+                        if (unforced >= MOST_UNFORCED_BYTES) {
+                            channel.force(false);
+                            unforced = 0;
+                        }
+                    }
+                };
             }
 
             @Override

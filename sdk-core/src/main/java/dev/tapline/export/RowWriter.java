@@ -5,10 +5,17 @@ import dev.tapline.data.Schema;
 import dev.tapline.singer.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 
 /** Turns rows of one schema into the bytes of one file. */
 interface RowWriter {
     void write(Row row) throws IOException;
+
+    default void write(List<Row> rows) throws IOException {
+        for (Row row : rows) {
+            write(row);
+        }
+    }
 
     /** Passes on any bytes that are held back. */
     void flush() throws IOException;

@@ -13,7 +13,6 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.IOUtils;
@@ -47,16 +46,11 @@ final class StagedFiles implements PartWriter {
 
     @Override
     public void write(Batch batch) {
-        boolean csv = plan.format().syntax() == FileFormat.Syntax.CSV;
         try {
-            for (Row row : batch.rows()) {
-                Optional<BadRecord> bad = csv ? CsvWriter.check(batch, row) : Optional.empty();
-                if (bad.isPresent()) {
-                    rejects.accept(bad.get());
-                    continue;
-                }
+            List<Row> rows = plan.format().syntax() == FileFormat.Syntax.CSV ? fitForCsv(batch) : batch.rows();
+            if (!rows.isEmpty()) {
                 open = open == null ? begin(batch.schema()) : open;
-                open.rows().write(row);
+                open.rows().write(rows);
             }
             if (open != null && open.stored().getByteCount() >= plan.fileBytes()) {
                 end();
@@ -82,6 +76,14 @@ final class StagedFiles implements PartWriter {
             IOUtils.closeQuietly(open.bytes(), open.draft());
             open = null;
         }
+    }
+
+    private List<Row> fitForCsv(Batch batch) {
+        List<Row> fit = new ArrayList<>();
+        for (Row row : batch.rows()) {
+            CsvWriter.check(batch, row).ifPresentOrElse(rejects, () -> fit.add(row));
+        }
+        return fit;
     }
 
     private OpenFile begin(Schema schema) throws IOException {

@@ -29,9 +29,11 @@ final class Cells {
     private final Spelling spelling;
     private final @Nullable DatePattern pattern;
     private final Notation patternOrder;
+    private final boolean hasNullValues;
 
     Cells(Spelling spelling) {
         this.spelling = spelling;
+        this.hasNullValues = !spelling.nullValues().isEmpty();
         this.pattern = spelling.dateFormat().isEmpty() || spelling.hasSerialDates()
                 ? null
                 : new DatePattern(spelling.dateFormat());
@@ -61,9 +63,13 @@ final class Cells {
 
     /** Says whether a cell means "no value" among numbers or dates. */
     boolean isMissing(Object cell) {
-        return (cell instanceof String || cell instanceof Json.Str)
-                && (isUsuallyMissing(text(cell))
-                        || spelling.nullValues().contains(text(cell).strip()));
+        return isListedAsNull(cell)
+                || ((cell instanceof String || cell instanceof Json.Str) && isUsuallyMissing(text(cell)));
+    }
+
+    /** Says whether a cell is one of the user's {@code null_values}, which may well be a number or a date. */
+    boolean isListedAsNull(Object cell) {
+        return hasNullValues && spelling.nullValues().contains(text(cell).strip());
     }
 
     /** Returns the narrowest type that loses nothing of a cell. {@code 007}, {@code +49} and 20-digit ids are text. */
@@ -135,11 +141,12 @@ final class Cells {
             case TEXT -> PlainSpelling.TEXT;
             case BOOLEAN -> PlainSpelling.BOOLEAN;
             case INTEGER -> PlainSpelling.INTEGER;
-            case DECIMAL -> switch (type.precision() == 0 ? mark(notation) : Notation.PLAIN) {
-                case DECIMAL_POINT -> PlainSpelling.DECIMAL_POINT;
-                case DECIMAL_COMMA -> PlainSpelling.DECIMAL_COMMA;
-                default -> PlainSpelling.NONE;
-            };
+            case DECIMAL ->
+                switch (type.precision() == 0 ? mark(notation) : Notation.PLAIN) {
+                    case DECIMAL_POINT -> PlainSpelling.DECIMAL_POINT;
+                    case DECIMAL_COMMA -> PlainSpelling.DECIMAL_COMMA;
+                    default -> PlainSpelling.NONE;
+                };
             case DATE -> isoDates ? PlainSpelling.DATE : PlainSpelling.NONE;
             case TIMESTAMP -> isoDates ? PlainSpelling.TIMESTAMP : PlainSpelling.NONE;
             default -> PlainSpelling.NONE;

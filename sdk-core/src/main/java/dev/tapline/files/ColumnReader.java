@@ -29,7 +29,7 @@ final class ColumnReader {
         this.currency = ofTable.currency();
         this.type = ofTable.type();
         this.reader = reader(type, notation);
- this.plain = cells.plain(type, notation);
+        this.plain = cells.plain(type, notation);
     }
 
     ColumnType type() {
@@ -43,8 +43,11 @@ final class ColumnReader {
     /** Returns a cell's value, or null if it has none in the column's type and notation so far. */
     @Nullable
     Object read(Object cell) {
+        if (cells.isListedAsNull(cell) && !type.equals(Type.TEXT) && isNull(cell)) {
+            return null;
+        }
         Object value = cell instanceof String text ? plain.read(text) : null;
- return value != null ? value : reader.read(cell);
+        return value != null ? value : reader.read(cell);
     }
 
     /** Says whether a cell that has no value stands for null. */
@@ -76,7 +79,9 @@ final class ColumnReader {
     }
 
     void setType(Type changed) {
-        type = changed; reader = reader(type, notation); plain = cells.plain(type, notation);
+        type = changed;
+        reader = reader(type, notation);
+        plain = cells.plain(type, notation);
     }
 
     /** Says why the last cell that {@link #adaptTo} refused is in doubt, or is empty if it simply does not fit. */

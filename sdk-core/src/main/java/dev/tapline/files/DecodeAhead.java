@@ -17,7 +17,7 @@ final class DecodeAhead extends Reader {
     static final int CHARS_BEFORE_THREAD = 1 << 20;
 
     private static final int CHUNK_CHARS = 1 << 17;
-    private static final int CHUNKS_AHEAD = 4;
+    private static final int CHUNKS = 5;
 
     private final String name;
     private final Reader source;
@@ -25,7 +25,7 @@ final class DecodeAhead extends Reader {
     private final Deque<FutureTask<CharBuffer>> coming = new ArrayDeque<>();
     private CharBuffer current = CharBuffer.allocate(0);
     private long readDirectly;
-    // Once the thread has started, only it uses these.
+    // The thread sets these, before it hands over the empty chunk that ends the text.
     private boolean ended;
     private @Nullable Exception failure;
 
@@ -41,7 +41,7 @@ final class DecodeAhead extends Reader {
             readDirectly += Math.max(count, 0);
             return count;
         } else if (!current.hasRemaining()) {
-            current = nextChunk();
+            advance();
         }
         int count = Math.min(length, current.remaining());
         current.get(buffer, offset, count);
@@ -53,19 +53,24 @@ final class DecodeAhead extends Reader {
         helper.close();
     }
 
-    private CharBuffer nextChunk() throws IOException {
-        while (coming.size() <= CHUNKS_AHEAD) {
-            CharBuffer room = current.capacity() == 0 ? CharBuffer.allocate(CHUNK_CHARS) : current;
-            coming.add(new FutureTask<>(() -> fill(room.clear())));
-            helper.start(coming.getLast());
+    /** Gives the used chunk back to be filled, and waits for the next, which is empty at the end. */
+    private void advance() throws IOException {
+        startFilling(current.capacity() > 0 ? current : CharBuffer.allocate(CHUNK_CHARS));
+        current = CharBuffer.allocate(0);
+        while (coming.size() < CHUNKS) {
+            startFilling(CharBuffer.allocate(CHUNK_CHARS));
         }
-        CharBuffer next = Helpers.await(coming.remove(), name);
-        if (next.hasRemaining() || failure == null) {
-            return next;
-        } else if (failure instanceof IOException damage) {
+        current = Helpers.await(coming.remove(), name);
+        if (!current.hasRemaining() && failure instanceof IOException damage) {
             throw damage;
+        } else if (!current.hasRemaining() && failure instanceof RuntimeException fault) {
+            throw fault;
         }
-        throw (RuntimeException) failure;
+    }
+
+    private void startFilling(CharBuffer room) {
+        coming.add(new FutureTask<>(() -> fill(room.clear())));
+        helper.start(coming.getLast());
     }
 
     private CharBuffer fill(CharBuffer room) {

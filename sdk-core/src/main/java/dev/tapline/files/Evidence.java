@@ -44,7 +44,7 @@ final class Evidence {
     private int longAsPhones;
     private int lookalikes;
     private long firstText;
- private PlainSpelling expected = PlainSpelling.NONE;
+    private PlainSpelling expected = PlainSpelling.NONE;
 
     Evidence(Cells cells, RecordFile file, int position) {
         this.cells = cells;
@@ -53,12 +53,14 @@ final class Evidence {
         this.commaSeparated = file.isSeparatedBy(',');
         for (Line line : file.sample()) {
             Object cell = line.fault.isEmpty() ? line.cell(position) : null;
- if (!(cell instanceof String text) || expected.read(text) == null) { add(cell, line.number); }
+            if (!(cell instanceof String text) || expected.read(text) == null) {
+                add(cell, line.number);
+            }
         }
     }
 
     void add(@Nullable Object cell, long line) {
-        if (cell == null || cell instanceof Json.Null ) {
+        if (cell == null || cell instanceof Json.Null) {
             return;
         } else if (cells.isMissing(cell)) {
             sawMissingWord |= cell instanceof Json || !Cells.text(cell).isBlank();
@@ -85,10 +87,10 @@ final class Evidence {
             withCommas += text.contains(",") ? 1 : 0;
             sawMoreThanPair |= text.contains(",") && !text.chars().allMatch(c -> c == ',' || Character.isDigit(c));
             longAsPhones += cell instanceof String && text.length() >= SHORTEST_PHONE ? 1 : 0;
-            bracketed += text.startsWith("(") ? 1 : 0; }
- expected = values < CELLS_WEIGHED ? PlainSpelling.NONE : spellingOfTypesSoFar(); }
-
-    
+            bracketed += text.startsWith("(") ? 1 : 0;
+        }
+        expected = values < CELLS_WEIGHED ? PlainSpelling.NONE : spellingOfTypesSoFar();
+    }
 
     /** Returns a spelling whose cells show nothing new, since they fit every notation that is still possible. */
     private PlainSpelling spellingOfTypesSoFar() {

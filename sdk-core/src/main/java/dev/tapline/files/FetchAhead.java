@@ -1,20 +1,12 @@
 package dev.tapline.files;
 
-import dev.tapline.data.TaplineException;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Hands out a split's files in order, and fetches the small ones of a remote store while earlier ones are read. */
@@ -23,7 +15,6 @@ final class FetchAhead implements AutoCloseable {
     private static final int MOST_BYTES = 8 << 20;
     private static final int MOST_FILES = 32;
     private static final int THREADS = 16;
-    
 
     private record Coming(long bytesHeld, Supplier<InputStream> content) {}
 

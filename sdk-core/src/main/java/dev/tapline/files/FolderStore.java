@@ -1,12 +1,9 @@
 package dev.tapline.files;
 
-import org.apache.commons.io.IOUtils;
-
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,6 +22,7 @@ import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,11 +54,15 @@ final class FolderStore implements FileStore {
             throw new ConfigException("Cannot read files from " + folder.toAbsolutePath() + ": it is not a folder");
         }
         try {
-            List<Entry> entries = new ArrayList<>(); byte[] buffer = new byte[BUFFER_BYTES];
+            List<Entry> entries = new ArrayList<>();
+            byte[] buffer = new byte[BUFFER_BYTES];
             for (Path path : filesThatMayMatch(prefix)) {
                 String key = key(path);
                 if (key.startsWith(prefix) && wanted.test(key)) {
-                    entries.add(checksums ? checksummed(key, path, buffer) : entry(key, path, Files.size(path), ANY_VERSION));
+                    entries.add(
+                            checksums
+                                    ? checksummed(key, path, buffer)
+                                    : entry(key, path, Files.size(path), ANY_VERSION));
                 }
             }
             return entries;

@@ -1,15 +1,14 @@
 package dev.tapline.files;
 
-import java.io.BufferedInputStream;
-import java.io.Reader;
-
 import dev.tapline.data.DataException;
 import dev.tapline.data.Expansion;
 import dev.tapline.data.Limits;
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -17,11 +16,13 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.CloseShieldReader;
 
 /** One version of a file in a store, and the way from its bytes to its records. */
 final class StoredFile {
     private static final int HEAD_CHARS = 256;
- private static final int BUFFER_BYTES = 1 << 18;
+    private static final int LEAST_BUFFER_BYTES = 1 << 13;
+    private static final int MOST_BUFFER_BYTES = 1 << 18;
 
     /** Takes the file's records, or those of one member of it, and says whether to go on to the next member. */
     interface Visitor {
@@ -43,10 +44,12 @@ final class StoredFile {
     }
 
     /** Opens the file for a visitor. Throws {@link DataException} if it is unreadable, damaged or of another format. */
- void read(Visitor visitor) { read(visitor, false); }
+    void read(Visitor visitor) {
+        read(visitor, false);
+    }
 
- /** As {@link #read(Visitor)}; with {@code ahead}, a long file's text is decoded on a second thread. */
- void read(Visitor visitor, boolean ahead) {
+    /** As {@link #read(Visitor)}; with {@code ahead}, a long file's text is decoded on a second thread. */
+    void read(Visitor visitor, boolean ahead) {
         String name = store.describe(entry.key());
         FileFormat.check(name);
         leftOut.clear();
@@ -57,12 +60,7 @@ final class StoredFile {
                     stored,
                     (member, bytes) -> {
                         String key = member.isEmpty() ? entry.key() : entry.key() + "/" + member;
-                        try {
- Reader text = decode(expansion.unpacked(bytes));
- try (Reader early = ahead ? new DecodeAhead(store.describe(key), text) : null) {
- return visitor.visit(key, open(store.describe(key), early == null ? text : early)); } } catch (IOException e) {
-                            throw explain(store.describe(key), e);
-                        }
+                        return visit(visitor, key, expansion.unpacked(bytes), ahead);
                     },
                     leftOut::add);
         } catch (IOException e) {
@@ -75,8 +73,17 @@ final class StoredFile {
         return leftOut;
     }
 
-    private RecordFile open(String name, Reader source) throws IOException {
+    private boolean visit(Visitor visitor, String key, InputStream bytes, boolean ahead) {
+        String name = store.describe(key);
         FileFormat.check(name);
+        try (Reader text = ahead ? new DecodeAhead(name, decode(bytes)) : CloseShieldReader.wrap(decode(bytes))) {
+            return visitor.visit(key, open(name, text));
+        } catch (IOException e) {
+            throw explain(name, e);
+        }
+    }
+
+    private RecordFile open(String name, Reader source) throws IOException {
         TextWindow text = new TextWindow(source);
         String head = text.peek(HEAD_CHARS);
         if (head.lines().findFirst().orElse("").indexOf('\0') >= 0) {
@@ -101,9 +108,16 @@ final class StoredFile {
                         ByteOrderMark.UTF_32BE)
                 .get();
         Charset charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : table.encoding());
-        // The decoder takes 8 KB at a time, and asks after each what is available, which for a file is two system calls.
- InputStream buffered = new BufferedInputStream(in, BUFFER_BYTES) { @Override public int available() { return 0; } };
- return new InputStreamReader(buffered, charset.newDecoder());
+        // The decoder takes 8 KB at a time, and asks after each what is available, which for a file is two system
+        // calls.
+        InputStream buffered =
+                new BufferedInputStream(in, (int) Math.min(MOST_BUFFER_BYTES, LEAST_BUFFER_BYTES + entry.size())) {
+                    @Override
+                    public int available() {
+                        return 0;
+                    }
+                };
+        return new InputStreamReader(buffered, charset.newDecoder());
     }
 
     // A store reports its own failures unchecked, so these are all faults of the content.

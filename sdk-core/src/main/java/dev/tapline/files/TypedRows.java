@@ -47,7 +47,7 @@ final class TypedRows {
     private final List<Slot> slots = new ArrayList<>();
     private final Set<String> toText = new TreeSet<>();
     private int columnsSeen;
- private Row.@Nullable Builder builder;
+    private Row.@Nullable Builder builder;
 
     TypedRows(FileTable table, String stream, FileSplit.Plan plan, SplitColumns columns, RecordFile file, Output out) {
         this.table = table;
@@ -78,7 +78,8 @@ final class TypedRows {
             throw new Replan(FileMark.toText(table.stream(), toText).toJson());
         }
         batcher.flush();
-        return sent; }
+        return sent;
+    }
 
     /** Returns null for a record that is rejected, and for all once a column has turned out to be text. */
     private @Nullable Row typed(Line line, String key) {

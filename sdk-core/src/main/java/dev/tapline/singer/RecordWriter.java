@@ -1,14 +1,10 @@
 package dev.tapline.singer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes rows of one schema as JSON Lines: each as the object that a RECORD message would hold, in UTF-8. Not
@@ -16,9 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordWriter {
     /** How much a writer gathers before it passes it on. */
-    static final int BUFFER_BYTES = 1 << 18;
-
-    
+    static final int BUFFER_BYTES = 1 << 17;
 
     private final OutputStream lines;
     private final RowEncoder encoder;

@@ -1,5 +1,7 @@
 package dev.tapline.singer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
@@ -8,7 +10,6 @@ import dev.tapline.data.TextBuffer;
 import dev.tapline.data.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes rows of one schema as JSON objects, with each column's name and form worked out once. */
 final class RowEncoder {

@@ -3,6 +3,9 @@ package dev.tapline.data;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +33,10 @@ class TimesTest {
             strings = {
                 "2023-02-29",
                 "2024-13-01",
+                "2024-00-10",
+                "2024-01-00",
+                "2024-01-1x",
+                "2024-01-01T10:00:00.1:2",
                 "2024-01-01T",
                 "2024-01-01T24:00",
                 "2024-01-01T10:00:00.",
@@ -41,6 +48,15 @@ class TimesTest {
             })
     void readsNothingElse(String text) {
         assertThat(Times.timestamp(text)).isNull();
+    }
+
+    @Test
+    void knowsTheLengthOfEveryMonth() {
+        for (YearMonth month = YearMonth.of(0, 1); month.getYear() <= 9999; month = month.plusMonths(1)) {
+            LocalDate last = month.atEndOfMonth();
+            assertThat(Arrays.asList(Times.date(last.toString()), Times.date(month + "-" + (last.getDayOfMonth() + 1))))
+                    .isEqualTo(Arrays.asList(last, null));
+        }
     }
 
     @Test

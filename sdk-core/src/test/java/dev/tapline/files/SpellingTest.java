@@ -91,6 +91,28 @@ class SpellingTest extends FolderFixture {
     }
 
     @Test
+    void aNullValueIsNullEvenIfItCouldBeRead() {
+        write("a.csv", "n,x,day,declared,word\n-999,-999,1900-01-01,-999,-999\n5,1.5,2024-01-31,5,five\n");
+
+        sync(table -> table.nullValues("-999", "1900-01-01").columnType("declared", Type.DOUBLE))
+                .run();
+
+        assertThat(rows())
+                .containsExactly(
+                        "{\"n\":null,\"x\":null,\"day\":null,\"declared\":null,\"word\":\"-999\"}",
+                        "{\"n\":5,\"x\":1.5,\"day\":\"2024-01-31\",\"declared\":5.0,\"word\":\"five\"}");
+    }
+
+    @Test
+    void aNullValueMayBeAJsonNumber() {
+        write("a.jsonl", "{\"n\": -999}\n{\"n\": 5}\n");
+
+        sync(table -> table.nullValues("-999")).run();
+
+        assertThat(column("n")).containsExactly(null, 5L);
+    }
+
+    @Test
     void aLaterFileInDoubtIsReadAsEarlierOnesWere() throws IOException {
         Path first = writeColumn("a.csv", "31/01/2024");
         sync().run();

@@ -7,6 +7,8 @@ import dev.tapline.data.Row;
 import dev.tapline.data.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +16,74 @@ import org.jspecify.annotations.Nullable;
 /** Encodes rows as the CSV that COPY reads, measures their values, and refuses those that Redshift cannot hold. */
 final class CsvEncoder {
     private static final int MOST_ROW_BYTES = 4_000_000;
+    private static final byte[] TRUE = "true".getBytes(UTF_8);
+    private static final byte[] FALSE = "false".getBytes(UTF_8);
 
     /** Why a row cannot be stored; the column is empty if the row as a whole is at fault. */
     record Refusal(String column, String reason) {}
 
+    /** How a column's values are appended. A method for each keeps the JIT compiler's jobs small. */
+    private enum Form {
+        TEXT {
+            @Override
+            @Nullable
+            String write(Object value, int position, CsvEncoder to) {
+                return to.text((String) value, position);
+            }
+        },
+        INTEGER {
+            @Override
+            @Nullable
+            String write(Object value, int position, CsvEncoder to) {
+                to.buffer.whole((Long) value);
+                return null;
+            }
+        },
+        DECIMAL {
+            @Override
+            @Nullable
+            String write(Object value, int position, CsvEncoder to) {
+                to.buffer.decimal((BigDecimal) value);
+                return null;
+            }
+        },
+        TIMESTAMP {
+            @Override
+            @Nullable
+            String write(Object value, int position, CsvEncoder to) {
+                String problem = Storable.problem((Instant) value);
+                if (problem == null) {
+                    to.buffer.timestamp((Instant) value);
+                }
+                return problem;
+            }
+        },
+        ANY {
+            @Override
+            @Nullable
+            String write(Object value, int position, CsvEncoder to) {
+                return to.any(value, position);
+            }
+        };
+
+        /** Returns why the value cannot be stored, or null. */
+        abstract @Nullable String write(Object value, int position, CsvEncoder to);
+
+        static Form of(StagedColumn column) {
+            return column.converts()
+                    ? ANY
+                    : switch (column.staged().kind()) {
+                        case TEXT -> TEXT;
+                        case INTEGER -> INTEGER;
+                        case DECIMAL -> DECIMAL;
+                        case TIMESTAMP -> TIMESTAMP;
+                        default -> ANY;
+                    };
+        }
+    }
+
     private final StagedColumn[] columns;
+    private final Form[] forms;
     private final FileOptions options;
     private final char delimiter;
     private final byte[] nullMarker;
@@ -28,9 +93,12 @@ final class CsvEncoder {
     private final int[] lengths;
     private final TextBuffer buffer = new TextBuffer();
     private int bars;
+    // Those that were added to the last value.
+    private int quotes;
 
     CsvEncoder(List<StagedColumn> columns, FileOptions options, char delimiter, String nullMarker) {
         this.columns = columns.toArray(StagedColumn[]::new);
+        this.forms = columns.stream().map(Form::of).toArray(Form[]::new);
         this.options = options;
         this.delimiter = delimiter;
         this.nullMarker = nullMarker.getBytes(UTF_8);
@@ -86,8 +154,17 @@ final class CsvEncoder {
         int start = buffer.size();
         bars = 0;
         for (int i = 0; i < columns.length; i++) {
-            values[i] = columns[i].convert(row.get(i));
-            String problem = value(i);
+            Object value = columns[i].convert(row.get(i));
+            values[i] = value;
+            String problem = null;
+            if (value == null) {
+                buffer.put(nullMarker);
+            } else {
+                int before = buffer.size();
+                quotes = 0;
+                problem = forms[i].write(value, i, this);
+                lengths[i] = buffer.size() - before - quotes;
+            }
             problem = problem == null ? columns[i].problem(values[i], lengths[i]) : problem;
             if (problem != null) {
                 return new Refusal(columns[i].name(), problem);
@@ -100,25 +177,20 @@ final class CsvEncoder {
                 : null;
     }
 
-    private @Nullable String value(int position) {
-        Object value = values[position];
-        if (value == null) {
-            buffer.put(nullMarker);
-            return null;
-        } else if (value instanceof String text) {
+    private @Nullable String any(Object value, int position) {
+        if (value instanceof String text) {
             return text(text, position);
+        } else if (value instanceof Boolean flag) {
+            buffer.put(flag ? TRUE : FALSE);
+            return null;
         }
-        boolean number = value instanceof Number;
- String problem = number ? null : Storable.problem(value); if (problem != null) { return problem; } if (!number && value instanceof Json) {
-            byte[] bytes = value.toString().getBytes(UTF_8);
-            quoted(bytes);
-            lengths[position] = bytes.length;
-        } else {
-            int start = buffer.size();
+        String problem = Storable.problem(value);
+        if (problem == null && value instanceof Json) {
+            quoted(value.toString().getBytes(UTF_8));
+        } else if (problem == null) {
             buffer.value(value);
-            lengths[position] = buffer.size() - start;
         }
-        return null;
+        return problem;
     }
 
     private @Nullable String text(String text, int position) {
@@ -132,7 +204,6 @@ final class CsvEncoder {
             values[position] = mended;
             return problem != null ? problem : text(mended, position);
         }
-        lengths[position] = bytes.length;
         return null;
     }
 
@@ -140,6 +211,7 @@ final class CsvEncoder {
     private boolean quoted(byte[] text) {
         boolean suspect = false;
         int copied = 0;
+        quotes = 2;
         buffer.put('"');
         for (int i = 0; i < text.length; i++) {
             byte b = text[i];
@@ -147,6 +219,7 @@ final class CsvEncoder {
                 // The quote goes out with this piece, and again with the next.
                 buffer.put(text, copied, i + 1);
                 copied = i;
+                quotes++;
             } else if (b == '|') {
                 bars++;
             } else if (b == 0 || b == '?') {

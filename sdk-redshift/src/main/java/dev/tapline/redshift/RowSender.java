@@ -83,7 +83,13 @@ final class RowSender {
     }
 
     private static long size(@Nullable Object value) {
-        if (value instanceof String text) { return text.length(); } else if (value == null || value instanceof Number) { return value == null ? 0 : Long.BYTES; }
- return value instanceof byte[] bytes ? bytes.length : value instanceof Json ? value.toString().length() : Long.BYTES;
+        if (value instanceof String text) {
+            return text.length();
+        } else if (value == null || value instanceof Number) {
+            return value == null ? 0 : Long.BYTES;
+        }
+        return value instanceof byte[] bytes
+                ? bytes.length
+                : value instanceof Json ? value.toString().length() : Long.BYTES;
     }
 }

@@ -71,7 +71,12 @@ record Source(
     /** Replaces each cell's text by what {@link SourceColumn#read} makes of it, and returns the same array. */
     @Nullable
     Object[] decode(@Nullable Object[] cells) {
-        for (int i = 0; i < cells.length; i++) { if (cells[i] instanceof String text && columns.get(i).type() != SourceType.VARCHAR) { cells[i] = columns.get(i).read(text); } } return cells;
+        for (int i = 0; i < cells.length; i++) {
+            if (cells[i] instanceof String text && columns.get(i).type() != SourceType.VARCHAR) {
+                cells[i] = columns.get(i).read(text);
+            }
+        }
+        return cells;
     }
 
     /** Describes a decoded row as a bad record, if one of its values could not be read. */

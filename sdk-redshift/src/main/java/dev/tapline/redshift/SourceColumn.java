@@ -105,8 +105,11 @@ record SourceColumn(String name, SourceType type, int size, int scale, boolean n
                 double real = row.getDouble(position);
                 yield real == 0 && row.wasNull() ? null : Double.valueOf(real);
             }
-            case BOOL -> { boolean flag = row.getBoolean(position); yield !flag && row.wasNull() ? null : Boolean.valueOf(flag); }
- case NUMERIC -> row.getBigDecimal(position);
+            case BOOL -> {
+                boolean flag = row.getBoolean(position);
+                yield (!flag && row.wasNull()) ? null : Boolean.valueOf(flag);
+            }
+            case NUMERIC -> row.getBigDecimal(position);
             case VARCHAR, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> text(row, position);
             default -> row.getString(position);
         };

@@ -1,6 +1,7 @@
 package dev.tapline.redshift;
 
 import dev.tapline.data.Column;
+import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,15 @@ final class StagedColumn {
 
     String name() {
         return column.name();
+    }
+
+    Type staged() {
+        return staged;
+    }
+
+    /** Says whether values may be of another type than the staged one. */
+    boolean converts() {
+        return converts;
     }
 
     /** Returns the value to stage, or the value itself if it cannot be converted, which {@link #problem} then tells. */

@@ -44,21 +44,7 @@ final class StagedWriter implements PartWriter {
 
     @Override
     public void write(Batch batch) {
-        for (Row row : batch.rows()) {
-            CsvEncoder.Refusal refusal = encoder.values(row);
-            if (refusal != null) {
-                rejects.accept(batch.bad(row, refusal.column(), refusal.reason()));
-                continue;
-            }
-            if (attempt.version().isPresent()) {
-                encoder.number(attempt.version().getAsLong());
-            }
-            if (format.upsert()) {
-                encoder.number(attempt.order());
-                encoder.number(rows++);
-            }
-            encoder.endRow();
-        }
+        encode(batch);
         try {
             if (!encoder.isEmpty()) {
                 spool = spool == null ? new Spool(options) : spool;
@@ -89,6 +75,24 @@ final class StagedWriter implements PartWriter {
         if (spool != null) {
             spool.close();
             spool = null;
+        }
+    }
+
+    private void encode(Batch batch) {
+        for (Row row : batch.rows()) {
+            CsvEncoder.Refusal refusal = encoder.values(row);
+            if (refusal != null) {
+                rejects.accept(batch.bad(row, refusal.column(), refusal.reason()));
+                continue;
+            }
+            if (attempt.version().isPresent()) {
+                encoder.number(attempt.version().getAsLong());
+            }
+            if (format.upsert()) {
+                encoder.number(attempt.order());
+                encoder.number(rows++);
+            }
+            encoder.endRow();
         }
     }
 

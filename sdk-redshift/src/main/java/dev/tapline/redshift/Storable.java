@@ -27,7 +27,7 @@ final class Storable {
             problem = inText(text);
             return problem == null ? null : problem + " To have it mended, set invalid_characters or long_text.";
         } else if (value instanceof Instant instant) {
-            problem = instant.isBefore(FIRST) || instant.isAfter(LAST) ? outOfRange() : inFraction(instant);
+            return problem(instant);
         } else if (value instanceof LocalDate date) {
             problem = date.getYear() < 1 || date.getYear() > 9999 ? outOfRange() : null;
         } else if (value instanceof LocalTime time) {
@@ -37,6 +37,11 @@ final class Storable {
         } else if (value instanceof Json json) {
             problem = inJson(json);
         }
+        return problem == null ? null : problem + MEND;
+    }
+
+    static @Nullable String problem(Instant instant) {
+        String problem = instant.isBefore(FIRST) || instant.isAfter(LAST) ? outOfRange() : inFraction(instant);
         return problem == null ? null : problem + MEND;
     }
 
