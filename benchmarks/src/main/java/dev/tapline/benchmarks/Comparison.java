@@ -1,18 +1,18 @@
 package dev.tapline.benchmarks;
 
-import java.util.Comparator;
-
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
 /** A job of Tapline's, the yardstick beside it, and the most that the one may cost of the other. */
 record Comparison(Side job, Side yardstick, Metric metric, double limit) {
-    static final List<String> HEADER = List.of("job", "CPU s", "wall s", "peak MB", "ratio", "of", "at most", "stolen %");
- static final double NO_GOAL = Double.NaN;
- private static final double TOLERATED_THEFT = 0.03;
+    static final List<String> HEADER =
+            List.of("job", "CPU s", "wall s", "peak MB", "ratio", "of", "at most", "stolen %");
+    static final double NO_GOAL = Double.NaN;
+    private static final double TOLERATED_THEFT = 0.03;
 
     enum Metric {
         CPU,
@@ -36,7 +36,10 @@ record Comparison(Side job, Side yardstick, Metric metric, double limit) {
         round(true);
         List<Round> made = new ArrayList<>();
         while (made.size() < 3 * rounds
-                && made.stream().filter(round -> round.stolen() <= TOLERATED_THEFT).count() < rounds) {
+                && made.stream()
+                                .filter(round -> round.stolen() <= TOLERATED_THEFT)
+                                .count()
+                        < rounds) {
             made.add(round(false));
         }
         made.sort(Comparator.comparingDouble(Round::stolen));
@@ -47,7 +50,8 @@ record Comparison(Side job, Side yardstick, Metric metric, double limit) {
         double ratio = metric == Metric.CPU ? our.cpu() / their.cpu() : our.wall() / their.wall();
         return List.of(
                 line(job.name(), our, figure(ratio, 2), metric.name(), figure(limit, 3), stolen),
-                line("  beside " + yardstick.name(), their, "", "", "", "")); }
+                line("  beside " + yardstick.name(), their, "", "", "", ""));
+    }
 
     private Round round(boolean check) {
         StolenTime before = StolenTime.now();
@@ -58,7 +62,14 @@ record Comparison(Side job, Side yardstick, Metric metric, double limit) {
 
     private static List<String> line(String name, Cost cost, String ratio, String of, String limit, String stolen) {
         return List.of(
-                name, figure(cost.cpu(), 2), figure(cost.wall(), 3), figure(cost.peakMegabytes(), 0), ratio, of, limit, stolen);
+                name,
+                figure(cost.cpu(), 2),
+                figure(cost.wall(), 3),
+                figure(cost.peakMegabytes(), 0),
+                ratio,
+                of,
+                limit,
+                stolen);
     }
 
     private static String figure(double value, int decimals) {

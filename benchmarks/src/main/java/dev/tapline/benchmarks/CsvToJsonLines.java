@@ -49,7 +49,8 @@ final class CsvToJsonLines {
     private static Comparison.Side side(
             String name, Rig rig, SampleData data, Class<? extends Child.Job> job, int files, int threads) {
         return new Comparison.Side(name, check -> {
-            Cost cost = rig.run(job == WithDuckDb.class ? Libraries.DUCKDB : Libraries.CORE, job, data.csv(files), threads);
+            Cost cost =
+                    rig.run(job == WithDuckDb.class ? Libraries.DUCKDB : Libraries.CORE, job, data.csv(files), threads);
             if (check) {
                 data.fingerprint().require(Fingerprint.ofJsonLines(rig.out(), Optional::of));
             }

@@ -22,7 +22,8 @@ final class Rig implements AutoCloseable {
 
     private final Path folder = Files.createTempDirectory("tapline-bench-");
     private final Path root = Path.of(requireNonNull(System.getenv("TAPLINE_ROOT"), "bin/bench sets TAPLINE_ROOT"));
-    private final List<String> jars = List.of(Files.readString(root.resolve("benchmarks/target/classpath.txt")).split(File.pathSeparator));
+    private final List<String> jars = List.of(
+            Files.readString(root.resolve("benchmarks/target/classpath.txt")).split(File.pathSeparator));
     private final SampleData data;
     private @Nullable Sandbox sandbox;
 
@@ -62,7 +63,7 @@ final class Rig implements AutoCloseable {
                 new ArrayList<>(List.of(JAVA, "-Xmx256m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"));
         Optional.ofNullable(System.getProperty("child.option")).ifPresent(command::add);
         String classPath = classes() + File.pathSeparator + libraries.among(jars);
- command.addAll(List.of("-cp", classPath, Child.class.getName(), job.getName(), folder.toString()));
+        command.addAll(List.of("-cp", classPath, Child.class.getName(), job.getName(), folder.toString()));
         Stream.of(arguments).map(Object::toString).forEach(command::add);
         double wall = time(command).wall();
         List<String> printed = printed();

@@ -15,7 +15,8 @@ record StolenTime(long stolen, long total) {
         if (!Files.exists(STATISTICS)) {
             return new StolenTime(0, 0);
         }
-        long[] ticks = Stream.of(Uncheck.get(() -> Files.readAllLines(STATISTICS)).get(0).split(" +", -1))
+        long[] ticks = Stream.of(
+                        Uncheck.get(() -> Files.readAllLines(STATISTICS)).get(0).split(" +", -1))
                 .skip(1)
                 .limit(STEAL_FIELD)
                 .mapToLong(Long::parseLong)

@@ -43,8 +43,9 @@ final class Cells {
     /** Says whether a cell could be a number, date or boolean, for telling data from headers and notes. */
     static boolean isTyped(String cell) {
         String bare = Currency.withoutAny(cell);
-        return Notation.CHOICES.stream()
-                .anyMatch(notation -> !DEFAULT.typeOf(bare, notation).equals(Type.TEXT));
+        return !DEFAULT.isWords(bare)
+                && Notation.CHOICES.stream()
+                        .anyMatch(notation -> !DEFAULT.typeOf(bare, notation).equals(Type.TEXT));
     }
 
     /** Says whether a cell is blank, or one of the usual words for "no value". */
@@ -80,7 +81,9 @@ final class Cells {
             return json instanceof Json.Bool ? Type.BOOLEAN : Type.JSON;
         }
         String text = text(cell).strip();
-        if (cell instanceof String) {
+        if (isWords(text)) {
+            return Type.TEXT;
+        } else if (cell instanceof String) {
             BigDecimal number = Numbers.decimal(text, mark(notation));
             if (number != null && Numbers.isFractional(text, number)) {
                 return Type.DECIMAL;
@@ -179,6 +182,15 @@ final class Cells {
             case "-Infinity", "-inf" -> Double.NEGATIVE_INFINITY;
             default -> finite.read(cell);
         };
+    }
+
+    /** Spares most text the search for a number or date, which only a month's name or a user's pattern starts with letters. */
+    private boolean isWords(String text) {
+        return pattern == null
+                && !text.isEmpty()
+                && Character.isLetter(text.charAt(0))
+                && !Dates.mayStartWithMonth(text)
+                && trueOrFalse(text.strip()) == null;
     }
 
     private @Nullable LocalDate date(String text, Notation notation) {

@@ -44,6 +44,11 @@ final class Dates {
         return leading == null || time == null ? null : Times.timestamp(leading.date() + time);
     }
 
+    static boolean mayStartWithMonth(String text) {
+        return text.length() >= SHORTEST
+                && MONTHS.containsKey(text.substring(0, 3).toLowerCase(Locale.ROOT));
+    }
+
     private static @Nullable Leading leading(String text, Notation notation) {
         if (text.length() < SHORTEST || text.length() > LONGEST) {
             return null;

@@ -109,7 +109,11 @@ abstract sealed class RecordFile permits CsvFile, JsonFile {
     }
 
     private boolean hasDecimalCommas(int column) {
-        return sample.stream().anyMatch(line -> line.text(column).contains(","))
-                && new Evidence(new Cells(Spelling.UNSAID), this, column).proven() == Notation.DECIMAL_COMMA;
+        for (Line line : sample) {
+            if (line.cell(column) instanceof String text && text.indexOf(',') >= 0) {
+                return new Evidence(new Cells(Spelling.UNSAID), this, column).proven() == Notation.DECIMAL_COMMA;
+            }
+        }
+        return false;
     }
 }

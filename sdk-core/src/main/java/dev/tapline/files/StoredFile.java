@@ -3,12 +3,11 @@ package dev.tapline.files;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Expansion;
 import dev.tapline.data.Limits;
-import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.channels.Channels;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -16,13 +15,12 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.CloseShieldReader;
 
 /** One version of a file in a store, and the way from its bytes to its records. */
 final class StoredFile {
     private static final int HEAD_CHARS = 256;
-    private static final int LEAST_BUFFER_BYTES = 1 << 13;
-    private static final int MOST_BUFFER_BYTES = 1 << 18;
+    private static final int LEAST_PIECE_BYTES = 1 << 13;
+    private static final int MOST_PIECE_BYTES = 1 << 17;
 
     /** Takes the file's records, or those of one member of it, and says whether to go on to the next member. */
     interface Visitor {
@@ -76,7 +74,7 @@ final class StoredFile {
     private boolean visit(Visitor visitor, String key, InputStream bytes, boolean ahead) {
         String name = store.describe(key);
         FileFormat.check(name);
-        try (Reader text = ahead ? new DecodeAhead(name, decode(bytes)) : CloseShieldReader.wrap(decode(bytes))) {
+        try (Reader text = ahead ? new DecodeAhead(name, decode(bytes)) : decode(bytes)) {
             return visitor.visit(key, open(name, text));
         } catch (IOException e) {
             throw explain(name, e);
@@ -108,16 +106,8 @@ final class StoredFile {
                         ByteOrderMark.UTF_32BE)
                 .get();
         Charset charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : table.encoding());
-        // The decoder takes 8 KB at a time, and asks after each what is available, which for a file is two system
-        // calls.
-        InputStream buffered =
-                new BufferedInputStream(in, (int) Math.min(MOST_BUFFER_BYTES, LEAST_BUFFER_BYTES + entry.size())) {
-                    @Override
-                    public int available() {
-                        return 0;
-                    }
-                };
-        return new InputStreamReader(buffered, charset.newDecoder());
+        int piece = (int) Math.min(MOST_PIECE_BYTES, LEAST_PIECE_BYTES + entry.size());
+        return Channels.newReader(new WideChannel(in, piece), charset.newDecoder(), piece);
     }
 
     // A store reports its own failures unchecked, so these are all faults of the content.

@@ -28,9 +28,11 @@ final class Field {
             "true", true, "t", true, "yes", true, "1", true, "false", false, "f", false, "no", false, "0", false, "",
             false);
 
-    private interface Packer { boolean pack(Object value, PackedRow out); }
+    private interface Packer {
+        boolean pack(Object value, PackedRow out);
+    }
 
- final Column column;
+    final Column column;
     final int position;
     final String key;
     final TdType type;

@@ -1,16 +1,15 @@
 package dev.tapline.td;
 
-import java.io.OutputStream;
-
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Arrays;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.core.MessagePack;
+import org.msgpack.core.MessagePack.Code;
 import org.msgpack.core.MessagePacker;
 import org.msgpack.value.Value;
-import org.msgpack.core.MessagePack.Code;
-import org.apache.commons.io.function.IOConsumer;
 
 /**
  * The MessagePack bytes of one row, gathered so that a bad value can take the whole row back. Scalars are written here,
@@ -72,9 +71,12 @@ final class PackedRow {
         append(bytesOf(packer -> packer.packValue(value)));
     }
 
-    int size() { return size; }
+    int size() {
+        return size;
+    }
 
- void writeTo(OutputStream out) throws IOException { out.write(bytes, 0, size);
+    void writeTo(OutputStream out) throws IOException {
+        out.write(bytes, 0, size);
     }
 
     /** The codes of a family follow that of its one-byte form, each for twice as many bytes. */

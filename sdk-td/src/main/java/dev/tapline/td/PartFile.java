@@ -1,7 +1,6 @@
 package dev.tapline.td;
 
 import java.io.BufferedOutputStream;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -13,11 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
-import org.apache.commons.io.function.Uncheck;
-import org.msgpack.core.MessageBufferPacker;
-import org.msgpack.core.MessagePack;
-import org.msgpack.core.MessagePacker;
-import org.msgpack.value.Value;
 
 /** One msgpack.gz part on disk. The system deletes the file when it is closed, or when the process is killed. */
 final class PartFile implements AutoCloseable {
@@ -41,7 +35,7 @@ final class PartFile implements AutoCloseable {
     private final OutputStream buffered;
     private final long limit;
     private long written;
- private long nextCheck;
+    private long nextCheck;
 
     PartFile(Path folder, long limit) throws IOException {
         if (!Files.isDirectory(folder)) {
@@ -57,7 +51,8 @@ final class PartFile implements AutoCloseable {
     }
 
     void write(PackedRow row) throws IOException {
-        row.writeTo(buffered); written += row.size();
+        row.writeTo(buffered);
+        written += row.size();
     }
 
     /** Measures only once enough has been written to fill the part uncompressed, since measuring flushes. */

@@ -1,7 +1,5 @@
 package dev.tapline.td;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
@@ -16,8 +14,6 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.msgpack.value.Value;
-import org.msgpack.value.ValueFactory;
 
 /** Packs rows into parts, and uploads each part while the next is written. */
 final class RecordWriter implements PartWriter {
@@ -28,7 +24,7 @@ final class RecordWriter implements PartWriter {
     private final Consumer<BadRecord> rejects;
     private final byte[][] keys;
     private final byte[] opening;
- private final PackedRow packed = new PackedRow();
+    private final PackedRow packed = new PackedRow();
     private final List<Future<?>> running = new ArrayList<>();
     private Receipt receipt;
     private @Nullable PartFile file;
@@ -111,7 +107,12 @@ final class RecordWriter implements PartWriter {
                             + " or set another time_column or a time_value"));
             return false;
         }
-        packed.append(keys[keys.length - 1]); if (time == null) { packed.nil(); } else { packed.integer(time); }
+        packed.append(keys[keys.length - 1]);
+        if (time == null) {
+            packed.nil();
+        } else {
+            packed.integer(time);
+        }
         return true;
     }
 

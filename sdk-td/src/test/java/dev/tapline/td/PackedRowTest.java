@@ -1,5 +1,8 @@
 package dev.tapline.td;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayOutputStream;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -8,8 +11,6 @@ import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.msgpack.value.Value;
 import org.msgpack.value.ValueFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PackedRowTest {
     private final PackedRow row = new PackedRow();
@@ -28,7 +29,8 @@ class PackedRowTest {
         IntStream.range(0, Long.SIZE)
                 .mapToObj(bit -> LongStream.rangeClosed(-1, 1).map(step -> (1L << bit) + step))
                 .flatMapToLong(near -> near.flatMap(number -> LongStream.of(number, -number)))
-                .forEach(number -> assertPackedAsByTheLibrary(() -> row.integer(number), ValueFactory.newInteger(number)));
+                .forEach(number ->
+                        assertPackedAsByTheLibrary(() -> row.integer(number), ValueFactory.newInteger(number)));
     }
 
     @Test
@@ -42,7 +44,8 @@ class PackedRowTest {
     @Test
     void doublesAndNil() {
         DoubleStream.of(0.1, -0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE)
-                .forEach(number -> assertPackedAsByTheLibrary(() -> row.floating(number), ValueFactory.newFloat(number)));
+                .forEach(number ->
+                        assertPackedAsByTheLibrary(() -> row.floating(number), ValueFactory.newFloat(number)));
         assertPackedAsByTheLibrary(row::nil, ValueFactory.newNil());
     }
 }
