@@ -70,7 +70,9 @@ final class Cells {
 
     /** Says whether a cell is one of the user's {@code null_values}, which may well be a number or a date. */
     boolean isListedAsNull(Object cell) {
-        return hasNullValues && spelling.nullValues().contains(text(cell).strip());
+        return hasNullValues
+                && (cell instanceof String || cell instanceof Json.Str || cell instanceof Json.Num)
+                && spelling.nullValues().contains(text(cell).strip());
     }
 
     /** Returns the narrowest type that loses nothing of a cell. {@code 007}, {@code +49} and 20-digit ids are text. */

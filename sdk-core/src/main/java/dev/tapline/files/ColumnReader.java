@@ -43,7 +43,7 @@ final class ColumnReader {
     /** Returns a cell's value, or null if it has none in the column's type and notation so far. */
     @Nullable
     Object read(Object cell) {
-        if (cells.isListedAsNull(cell) && !type.equals(Type.TEXT) && isNull(cell)) {
+        if (cells.isListedAsNull(cell) && !type.equals(Type.TEXT) && !type.equals(Type.JSON) && isNull(cell)) {
             return null;
         }
         Object value = cell instanceof String text ? plain.read(text) : null;

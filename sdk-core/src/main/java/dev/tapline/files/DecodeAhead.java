@@ -9,8 +9,8 @@ import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a second thread fetch, unpack and decode a long file while the text before is parsed. A failure arrives in its
- * place, after all the text before it. Closing stops the thread, and leaves the source open.
+ * Has a second thread fetch, unpack and decode a long file while the text before is parsed. A failure arrives after
+ * the text that the source gave before it. Closing stops the thread, and leaves the source open.
  */
 final class DecodeAhead extends Reader {
     /** A file this short is not worth a thread. */

@@ -31,6 +31,7 @@ final class Evidence {
     private final boolean commaSeparated;
     private final String column;
     private final Map<Notation, Type> types = new EnumMap<>(Notation.class);
+    private @Nullable Type ofListedNulls;
     private String currency = "";
     private boolean sawMissingWord;
     private boolean sawFormatting;
@@ -64,6 +65,10 @@ final class Evidence {
             return;
         } else if (cells.isMissing(cell)) {
             sawMissingWord |= cell instanceof Json || !Cells.text(cell).isBlank();
+            if (values == 0 && cells.isListedAsNull(cell)) {
+                Type own = cells.typeOf(cell, Notation.DECIMAL_POINT);
+                ofListedNulls = ofListedNulls == null ? own : ofListedNulls.widen(own);
+            }
             return;
         }
         currency = currency.isEmpty() ? Currency.sign(cell) : currency;
@@ -108,6 +113,13 @@ final class Evidence {
         return values > 0;
     }
 
+    /** Returns the type that a null value such as {@code -999} suggests for a column that holds nothing else. */
+    Optional<ColumnType> typeOfNulls() {
+        return Optional.ofNullable(ofListedNulls)
+                .filter(type -> !type.equals(Type.TEXT) && !type.equals(Type.BOOLEAN))
+                .map(ColumnType::of);
+    }
+
     boolean sawMissingWord() {
         return sawMissingWord;
     }
@@ -120,6 +132,9 @@ final class Evidence {
 
     /** Returns the column's type, which is text if it is in doubt. The arguments are those of {@link Notation#settle}. */
     ColumnType type(Notation elsewhere, Notation ofFile) {
+        if (!hasValues()) {
+            return typeOfNulls().orElse(ColumnType.TEXT);
+        }
         List<Notation> fitting = fitting();
         Notation notation = fitting.size() == 2 ? Notation.settle(fitting, elsewhere, ofFile, sawFormatting) : proven();
         if (mayBeLists() && Notation.expectsDecimalCommas(elsewhere, ofFile)) {

@@ -75,7 +75,12 @@ final class TableSample {
         if (types.stream().anyMatch(type -> type.type().equals(Type.JSON))) {
             return ColumnType.of(Type.JSON);
         }
-        ColumnType type = types.stream().reduce(ColumnType::widen).orElse(ColumnType.TEXT);
+        ColumnType type = types.stream()
+                .reduce(ColumnType::widen)
+                .or(() -> sightings.stream()
+                        .flatMap(s -> s.evidence().typeOfNulls().stream())
+                        .reduce(ColumnType::widen))
+                .orElse(ColumnType.TEXT);
         boolean missingWords = sightings.stream().anyMatch(s -> s.evidence().sawMissingWord());
         return type.type().equals(Type.BOOLEAN) && missingWords ? ColumnType.TEXT : type;
     }

@@ -112,6 +112,26 @@ class SpellingTest extends FolderFixture {
         assertThat(column("n")).containsExactly(null, 5L);
     }
 
+    @ParameterizedTest
+    @CsvSource({"a.csv, 'n\n-999\n-999'", "a.jsonl, '{\"n\": -999}\n{\"n\": -999}'"})
+    void aColumnOfNothingButNullValuesTakesTheirType(String name, String content) {
+        write(name, content);
+        sync(table -> table.nullValues("-999")).run();
+        write("b" + name, content.replace("-999", "5"));
+        sync(table -> table.nullValues("-999")).run();
+
+        assertThat(column("n")).containsExactly(null, null, 5L, 5L);
+    }
+
+    @Test
+    void nullValuesLeaveJsonBooleansAndNestedColumnsAlone() {
+        write("a.jsonl", "{\"flag\":false,\"any\":[]}\n{\"flag\":true,\"any\":\"-\"}\n");
+
+        sync(table -> table.nullValues("false", "[]", "-")).run();
+
+        assertThat(rows()).containsExactly("{\"flag\":false,\"any\":[]}", "{\"flag\":true,\"any\":\"-\"}");
+    }
+
     @Test
     void aLaterFileInDoubtIsReadAsEarlierOnesWere() throws IOException {
         Path first = writeColumn("a.csv", "31/01/2024");

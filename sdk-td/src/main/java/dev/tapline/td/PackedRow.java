@@ -1,8 +1,9 @@
 package dev.tapline.td;
 
 import java.io.IOException;
-import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 import org.msgpack.core.MessageBufferPacker;
@@ -10,28 +11,34 @@ import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePack.Code;
 import org.msgpack.core.MessagePacker;
 import org.msgpack.value.Value;
+import org.msgpack.value.ValueFactory;
 
 /**
- * The MessagePack bytes of one row, gathered so that a bad value can take the whole row back. Scalars are written here,
- * to the bytes that the library gives, since its packer costs more than the values themselves.
+ * The MessagePack form of one row, gathered so that a bad value can take the whole row back. Numbers and short texts are
+ * written here, to the bytes that the library gives, since its packer costs more than such values themselves.
  */
 final class PackedRow {
     private static final int LONGEST_HEAD = 9;
     private static final int SHORT_TEXT_BYTES = 32;
+    private static final int LONGEST_COPIED_TEXT = 255;
 
-    private final MessageBufferPacker library = MessagePack.newDefaultBufferPacker();
+    /** A value that is left to the library, and so is not copied, and the place among the bytes where it belongs. */
+    private record Deferred(int place, Value value) {}
+
+    private final List<Deferred> deferred = new ArrayList<>();
     private byte[] bytes = new byte[1 << 10];
     private int size;
 
     /** Returns what the library packs. */
-    byte[] bytesOf(IOConsumer<MessagePacker> content) {
-        library.clear();
-        Uncheck.accept(content, library);
-        return library.toByteArray();
+    static byte[] bytesOf(IOConsumer<MessagePacker> content) {
+        MessageBufferPacker packer = MessagePack.newDefaultBufferPacker();
+        Uncheck.accept(content, packer);
+        return packer.toByteArray();
     }
 
     void clear() {
         size = 0;
+        deferred.clear();
     }
 
     void append(byte[] packed) {
@@ -59,24 +66,28 @@ final class PackedRow {
     }
 
     void text(byte[] utf8) {
-        if (utf8.length < SHORT_TEXT_BYTES) {
+        if (utf8.length > LONGEST_COPIED_TEXT) {
+            value(ValueFactory.newString(utf8, true));
+            return;
+        } else if (utf8.length < SHORT_TEXT_BYTES) {
             head(Code.FIXSTR_PREFIX | utf8.length, 0, 0);
         } else {
-            sized(Code.STR8, utf8.length, utf8.length);
+            head(Code.STR8, utf8.length, 1);
         }
         append(utf8);
     }
 
     void value(Value value) {
-        append(bytesOf(packer -> packer.packValue(value)));
+        deferred.add(new Deferred(size, value));
     }
 
-    int size() {
-        return size;
-    }
-
-    void writeTo(OutputStream out) throws IOException {
-        out.write(bytes, 0, size);
+    void writeTo(MessagePacker out) throws IOException {
+        int from = 0;
+        for (Deferred next : deferred) {
+            out.writePayload(bytes, from, next.place() - from).packValue(next.value());
+            from = next.place();
+        }
+        out.writePayload(bytes, from, size - from);
     }
 
     /** The codes of a family follow that of its one-byte form, each for twice as many bytes. */

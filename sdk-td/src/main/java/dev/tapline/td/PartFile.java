@@ -12,6 +12,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
+import org.msgpack.core.MessagePack;
+import org.msgpack.core.MessagePacker;
 
 /** One msgpack.gz part on disk. The system deletes the file when it is closed, or when the process is killed. */
 final class PartFile implements AutoCloseable {
@@ -33,8 +36,9 @@ final class PartFile implements AutoCloseable {
     private final FileChannel file;
     private final Gzip gzip;
     private final OutputStream buffered;
+    private final MessagePacker packer;
     private final long limit;
-    private long written;
+
     private long nextCheck;
 
     PartFile(Path folder, long limit) throws IOException {
@@ -46,29 +50,33 @@ final class PartFile implements AutoCloseable {
                 path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
         this.gzip = new Gzip(file);
         this.buffered = new BufferedOutputStream(gzip, BUFFER_BYTES);
+        // The packer flushes of its own accord, and each flush of the compressor makes the part larger.
+        this.packer = MessagePack.newDefaultPacker(new ProxyOutputStream(buffered) {
+            @Override
+            public void flush() {}
+        });
         this.limit = limit;
         this.nextCheck = limit;
     }
 
     void write(PackedRow row) throws IOException {
-        row.writeTo(buffered);
-        written += row.size();
+        row.writeTo(packer);
     }
 
     /** Measures only once enough has been written to fill the part uncompressed, since measuring flushes. */
     boolean isFull() throws IOException {
-        if (written < nextCheck) {
+        if (packer.getTotalWrittenBytes() < nextCheck) {
             return false;
         }
-        buffered.flush();
+        flush();
         long room = limit - file.size();
-        nextCheck = written + Math.max(room, LEAST_BYTES_BETWEEN_CHECKS);
+        nextCheck = packer.getTotalWrittenBytes() + Math.max(room, LEAST_BYTES_BETWEEN_CHECKS);
         return room <= 0;
     }
 
     /** Ends the content and returns its size. */
     long finish() throws IOException {
-        buffered.flush();
+        flush();
         gzip.finish();
         return file.size();
     }
@@ -89,5 +97,10 @@ final class PartFile implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private void flush() throws IOException {
+        packer.flush();
+        buffered.flush();
     }
 }

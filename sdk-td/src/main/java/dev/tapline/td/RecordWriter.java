@@ -40,9 +40,9 @@ final class RecordWriter implements PartWriter {
         this.receipt = empty;
         this.rejects = rejects;
         this.keys = Stream.concat(layout.fields().stream().map(field -> field.key), Stream.of(TimeSource.KEY))
-                .map(key -> packed.bytesOf(packer -> packer.packString(key)))
+                .map(key -> PackedRow.bytesOf(packer -> packer.packString(key)))
                 .toArray(byte[][]::new);
-        this.opening = packed.bytesOf(packer -> packer.packMapHeader(keys.length));
+        this.opening = PackedRow.bytesOf(packer -> packer.packMapHeader(keys.length));
     }
 
     @Override

@@ -3,11 +3,10 @@ package dev.tapline.td;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.msgpack.value.Value;
 import org.msgpack.value.ValueFactory;
@@ -16,12 +15,12 @@ class PackedRowTest {
     private final PackedRow row = new PackedRow();
 
     private void assertPackedAsByTheLibrary(Runnable ours, Value value) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         row.clear();
         ours.run();
-        Uncheck.run(() -> row.writeTo(bytes));
 
-        assertThat(bytes.toByteArray()).as("%s", value).isEqualTo(row.bytesOf(packer -> packer.packValue(value)));
+        assertThat(PackedRow.bytesOf(row::writeTo))
+                .as("%s", value)
+                .isEqualTo(PackedRow.bytesOf(packer -> packer.packValue(value)));
     }
 
     @Test
@@ -47,5 +46,22 @@ class PackedRowTest {
                 .forEach(number ->
                         assertPackedAsByTheLibrary(() -> row.floating(number), ValueFactory.newFloat(number)));
         assertPackedAsByTheLibrary(row::nil, ValueFactory.newNil());
+    }
+
+    @Test
+    void aLongTextKeepsItsPlaceAndIsNotCopied() {
+        byte[] text = new byte[1_000];
+        Value list = ValueFactory.newArray(
+                ValueFactory.newInteger(1), ValueFactory.newString("x".repeat(1_000)), ValueFactory.newNil());
+
+        assertPackedAsByTheLibrary(
+                () -> {
+                    row.append(PackedRow.bytesOf(packer -> packer.packArrayHeader(3)));
+                    row.integer(1);
+                    row.text(text);
+                    row.nil();
+                    Arrays.fill(text, (byte) 'x');
+                },
+                list);
     }
 }
