@@ -17,7 +17,7 @@ final class RowEncoder {
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
 
-    /** With a method for each, the JIT compiler has several small jobs in place of one that takes ten times as long. */
+    /** With a method for each, the JIT compiler has several small jobs in place of one large one. */
     private enum Form {
         TEXT {
             @Override

@@ -83,13 +83,16 @@ final class RowSender {
     }
 
     private static long size(@Nullable Object value) {
-        if (value instanceof String text) {
+        if (value == null) {
+            return 0;
+        } else if (value instanceof String text) {
             return text.length();
-        } else if (value == null || value instanceof Number) {
-            return value == null ? 0 : Long.BYTES;
+        } else if (value instanceof byte[] bytes) {
+            return bytes.length;
         }
-        return value instanceof byte[] bytes
-                ? bytes.length
-                : value instanceof Json ? value.toString().length() : Long.BYTES;
+        // Numbers are ruled out first, since failing the test for an interface is slow.
+        return value instanceof Number || !(value instanceof Json)
+                ? Long.BYTES
+                : value.toString().length();
     }
 }
