@@ -17,17 +17,18 @@ public record Load(RunId run, String id, String stream, List<Step> steps) {
     }
 
     /** A step of a load. */
-    public sealed interface Step {}
+    public sealed interface Step permits Part, Scope {}
 
-    /** Adds the rows of one writer. With a key, each updates any earlier row of that key, in its schema's columns. */
+    /** Adds the rows of one writer. With a key, each updates any earlier row of that key, in the columns that it has. */
     public record Part(Schema schema, OptionalLong version, long rows, Json receipt) implements Step {}
 
     /**
-     * Removes the rows of every other version. Activating the version that is already active removes nothing.
+     * Removes the source's rows of every other version. Activating the active version, or one that it has retired,
+     * removes nothing.
      *
      * @param wholeTable whether this run sent all of the version's rows, so that rows without a version go too
      */
-    public record Activate(long version, boolean wholeTable) implements Step {}
+    public record Activate(long version, boolean wholeTable) implements Scope {}
 
     public List<Part> parts() {
         return steps.stream()

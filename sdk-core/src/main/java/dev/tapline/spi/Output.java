@@ -3,12 +3,18 @@ package dev.tapline.spi;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Takes one split's rows, on the thread that reads it. A call blocks while the target is busy, and throws if the run
  * has failed or been cancelled: let that exception pass.
  */
 public interface Output {
+    /** What {@link #repeatsMatchedBy} returns if the destination keeps one row of each key, however it got the others. */
+    String BY_KEY = "key";
     /** Sends rows. A {@link Batcher} makes batches of a good size. */
     void rows(Batch batch);
 
@@ -20,6 +26,57 @@ public interface Output {
 
     /** Sends Singer's ACTIVATE_VERSION: the table is to hold only the rows of this version. */
     void activate(String stream, long version);
+
+    /**
+     * Says that some of a stream's rows were passed over, or that nothing was found to read. A read that would have
+     * replaced the table then leaves it as it is.
+     *
+     * @param reason completes the sentence "The read was not whole: ..."
+     */
+    default void incomplete(String stream, String reason) {}
+
+    /** Says whether rows of this schema have a key when they reach the target, which a transform may give or take. */
+    default boolean hasKey(Schema schema) {
+        return !schema.key().isEmpty();
+    }
+
+    /** Says whether the destination keeps the {@linkplain #tag tags} of such rows. Only a table that appends them does. */
+    default boolean keepsTags(Schema schema) {
+        return false;
+    }
+
+    /**
+     * Tags the rows that are sent from here on, so that a later run can {@link #remove} them. Flush first.
+     *
+     * @param tag at most 32 letters, digits, hyphens and underscores, which no other source would choose
+     */
+    default void tag(String tag) {}
+
+    /**
+     * Removes the rows that have a tag, in the commit of the rows up to the next mark. Only for a stream for which
+     * {@link Tap#removes} names {@link Scope.Kind#TAGGED}.
+     */
+    default void remove(String stream, String tag) {
+        throw new UnsupportedOperationException("This output cannot remove rows");
+    }
+
+    /**
+     * Says whether rows may be sent again without repeating in the destination, and names the way in which it knows
+     * them: {@link #BY_KEY}, or a way that holds only for rows which were first sent under the same name. In the latter
+     * case, send all the copies of a row between the same two marks. It needs {@link Tap#mayResend}.
+     */
+    default Optional<String> repeatsMatchedBy(Schema schema) {
+        return Optional.empty();
+    }
+
+    /**
+     * Shows the columns of a file or message before any of its values is sent or rejected. Throws if a column that the
+     * run hides is missing, and another has come that was never seen beside it, and so may hold its values.
+     *
+     * @param source names the file or message
+     * @param seenTogether the columns of each other file or schema that is known
+     */
+    default void checkColumns(String stream, String source, Set<String> present, List<Set<String>> seenTogether) {}
 
     /**
      * Says that a checkpoint may fall here: a run that resumes from the state which {@link Tap#advance} makes of this

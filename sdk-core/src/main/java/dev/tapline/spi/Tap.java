@@ -1,6 +1,7 @@
 package dev.tapline.spi;
 
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.state.State;
@@ -38,6 +39,40 @@ public interface Tap extends AutoCloseable {
      */
     default State advance(State from, List<Json> marks) {
         return from;
+    }
+
+    /**
+     * Returns the state from which a stream is read from its start. By default that has no bookmark for it; a tap keeps
+     * there what must outlast a reset, such as the types that the destination's columns have been given.
+     */
+    default State forget(State from, String streamId) {
+        return from.withBookmark(streamId, Json.object());
+    }
+
+    /**
+     * Names, without secrets, the place that a stream's rows come from, such as a server and a table, or a folder and a
+     * pattern. A table tells its sources apart by it. By default it is empty, and the stream's id has to do.
+     */
+    default String origin(CatalogStream stream) {
+        return "";
+    }
+
+    /** Returns the kind of scope that reading a stream may remove, so that a run can be refused or rehearsed first. */
+    default Optional<Scope.Kind> removes(CatalogStream stream) {
+        return Optional.empty();
+    }
+
+    /**
+     * Says whether a stream's rows are known by their values alone, as those of a table are and those of a log are not.
+     * A table without a key then leaves out the ones that it has; see {@link Output#repeatsMatchedBy}.
+     */
+    default boolean mayResend(CatalogStream stream) {
+        return false;
+    }
+
+    /** Returns what the report of every run should say of this tap, such as a setting that has no effect. */
+    default List<String> warnings() {
+        return List.of();
     }
 
     /** Frees what a plan made at the source, once no split of it will be read any more, whatever the outcome. */

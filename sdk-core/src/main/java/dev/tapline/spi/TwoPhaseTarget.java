@@ -48,6 +48,11 @@ public non-sealed interface TwoPhaseTarget extends Target {
         return Loading.AT_CHECKPOINTS;
     }
 
+    /** Returns the kinds of {@link Scope} that a load may remove. By default there are none, and an activation is ignored. */
+    default Set<Scope.Kind> removable() {
+        return Set.of();
+    }
+
     /**
      * Refuses streams that could not be loaded side by side. Called before rows move, and again as streams appear.
      *

@@ -1,5 +1,7 @@
 package dev.tapline.state;
 
+import java.util.List;
+
 /** Keeps one pipeline's state between runs. An implementation is safe to use from several threads and processes. */
 public interface StateStore {
     /**
@@ -21,4 +23,9 @@ public interface StateStore {
      * copy of a state from clearing what the original has staged.
      */
     String location();
+
+    /** Returns what the report of every run should say of this store, such as a setting that has no effect. */
+    default List<String> warnings() {
+        return List.of();
+    }
 }
