@@ -9,13 +9,17 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
 import dev.tapline.engine.BadRecords;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.Target;
+import dev.tapline.spi.TwoPhaseTarget;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /** One run's dead letters: turns bad records into rows that any target can hold, and delivers them in batches. */
@@ -30,11 +34,13 @@ final class DeadLetterBox implements BadRecords {
     private final Schema schema;
     private final long limit;
     private final Clock clock;
-    private final Consumer<List<Row>> deliver;
+    private final Target target;
+    private final BiConsumer<List<Row>, String> deliver;
     private final List<Row> waiting = new ArrayList<>();
+    private String pipeline = RunId.NO_PIPELINE;
     private long characters;
 
-    DeadLetterBox(String stream, long limit, Clock clock, Consumer<List<Row>> deliver) {
+    DeadLetterBox(String stream, long limit, Clock clock, Target target, BiConsumer<List<Row>, String> deliver) {
         this.schema = Schema.of(
                 stream,
                 Column.of("id", Type.TEXT),
@@ -48,6 +54,7 @@ final class DeadLetterBox implements BadRecords {
                 Column.of("record", Type.TEXT));
         this.limit = limit;
         this.clock = clock;
+        this.target = target;
         this.deliver = deliver;
     }
 
@@ -90,7 +97,7 @@ final class DeadLetterBox implements BadRecords {
             return;
         }
         try {
-            deliver.accept(List.copyOf(waiting));
+            deliver.accept(List.copyOf(waiting), pipeline);
         } catch (TaplineException e) {
             // Not as a passing fault, whose retries are used up, nor as a fault of the rows being loaded.
             throw new TaplineException(
@@ -103,6 +110,16 @@ final class DeadLetterBox implements BadRecords {
     public void restart() {
         waiting.clear();
         characters = 0;
+    }
+
+    @Override
+    public Optional<TwoPhaseTarget> target() {
+        return target instanceof TwoPhaseTarget staging ? Optional.of(staging) : Optional.empty();
+    }
+
+    @Override
+    public void stageAs(String id) {
+        pipeline = id;
     }
 
     /** Writes NUL and lone surrogates, which may be why the record is here, as JSON escapes. */

@@ -64,14 +64,15 @@ public final class DeadLetters {
             throw new ConfigException(
                     "A Singer target cannot take both the rows and their dead letters. Give the dead letters a target of their own.");
         }
-        return new DeadLetterBox(stream, limit, job.host().clock(), rows -> deliver(rows, job.retry()));
+        return new DeadLetterBox(
+                stream, limit, job.host().clock(), target, (rows, pipeline) -> deliver(rows, job.retry(), pipeline));
     }
 
-    private void deliver(List<Row> rows, RetryPolicy retry) {
+    private void deliver(List<Row> rows, RetryPolicy retry, String pipeline) {
         Schema schema = rows.get(0).schema();
         if (target instanceof TwoPhaseTarget twoPhase) {
             // Not as a sync, which without a state tells the target that every run sends these same rows.
-            Delivery delivery = Delivery.begin(twoPhase, schema, retry);
+            Delivery delivery = Delivery.begin(twoPhase, schema, retry, pipeline);
             try {
                 delivery.commit(List.of(retry.call(
                         () -> stage(delivery.ticket().open(twoPhase, 0), rows), fault -> {})));

@@ -70,7 +70,11 @@ public final class Delivery {
      * @throws ConfigException if the target cannot take the stream
      */
     public static Delivery begin(TwoPhaseTarget target, Schema schema, RetryPolicy retry) {
-        return new Delivery(new PushedRun(target, schema, retry), schema);
+        return begin(target, schema, retry, RunId.NO_PIPELINE);
+    }
+
+    static Delivery begin(TwoPhaseTarget target, Schema schema, RetryPolicy retry, String pipeline) {
+        return new Delivery(new PushedRun(target, schema, retry, pipeline), schema);
     }
 
     public Ticket ticket() {

@@ -123,7 +123,15 @@ final class Execution implements Observer {
         tally.counts()
                 .streams()
                 .forEach((name, rows) -> streams.add(new SyncReport.StreamReport(
-                        name, rows.read(), rows.written(), rows.rejected(), rows.bytes(), rows.sources())));
+                        name,
+                        rows.read(),
+                        rows.written(),
+                        rows.rejected(),
+                        rows.filtered(),
+                        rows.skipped(),
+                        rows.table(),
+                        rows.bytes(),
+                        rows.sources())));
         Meter meter = tally.meter();
         return new SyncReport(
                 skipped,

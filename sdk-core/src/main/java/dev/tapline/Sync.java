@@ -10,6 +10,7 @@ import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.engine.BadRecords;
 import dev.tapline.engine.Engine;
 import dev.tapline.engine.Job;
+import dev.tapline.engine.Restart;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Cluster;
 import dev.tapline.spi.Tap;
@@ -57,7 +58,8 @@ public final class Sync {
                 List.copyOf(draft.mappings),
                 draft.badRecords,
                 draft.cadence,
-                new Job.Host(draft.parallelism, draft.executor, draft.cluster, draft.clock, draft.lease));
+                new Job.Host(draft.parallelism, draft.executor, draft.cluster, draft.clock, draft.lease),
+                draft.restart);
     }
 
     public static From from(Tap tap) {
@@ -166,6 +168,23 @@ public final class Sync {
     }
 
     /**
+     * Returns a sync whose runs read these streams from their start, or all that are selected if none is named. No row
+     * is deleted. The state changes only with the first commit, so a run that is refused leaves it as it was.
+     */
+    public Sync fullRefresh(String... streams) {
+        return change(next -> next.restart = Optional.of(new Restart(List.of(streams), false)));
+    }
+
+    /**
+     * Returns a sync that reads as {@link #fullRefresh} does, and deletes the streams' earlier rows in the one commit
+     * that adds the new. Rows that the source no longer has are then gone; those of a table's other sources stay. A run
+     * is refused if the target cannot remove rows, or if it could not read all of a stream.
+     */
+    public Sync rebuild(String... streams) {
+        return change(next -> next.restart = Optional.of(new Restart(List.of(streams), true)));
+    }
+
+    /**
      * Finishes any commit that an earlier run left pending, then syncs, and returns once everything is committed.
      * After a failure the destination holds the rows of the last commit, and running again is safe.
      *
@@ -184,12 +203,12 @@ public final class Sync {
     /** Reaches the store, the tap and the target, and says what a run would do. Moves no row and changes nothing. */
     public SyncPlan dryRun() {
         Engine.Rehearsal rehearsal = Engine.rehearse(job);
-        return new SyncPlan(rehearsal.schemas(), rehearsal.statements(), rehearsal.warnings());
+        return new SyncPlan(rehearsal.schemas(), rehearsal.statements(), rehearsal.deletions(), rehearsal.warnings());
     }
 
     /**
      * Forgets a stream's bookmark, so that the next run reads it from the start. Any pending commit is finished first.
-     * The destination is left alone, so a table without a key gets its rows again.
+     * The destination is left alone, so files, and a table without a key that is loaded from files, get their rows again.
      *
      * @return the state that is left
      */
@@ -254,6 +273,7 @@ public final class Sync {
         Optional<Cluster> cluster = Optional.empty();
         Clock clock = Clock.systemUTC();
         Optional<Duration> lease = Optional.empty();
+        Optional<Restart> restart = Optional.empty();
 
         Draft() {}
 
@@ -270,6 +290,7 @@ public final class Sync {
             cluster = other.cluster;
             clock = other.clock;
             lease = other.lease;
+            restart = other.restart;
         }
     }
 }

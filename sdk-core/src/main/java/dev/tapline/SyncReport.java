@@ -4,12 +4,18 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Names;
 import dev.tapline.data.TextTable;
+import dev.tapline.spi.TableChanges;
 import dev.tapline.state.State;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /**
  * What a successful run did. {@code toString()} is a table for people to read.
@@ -33,14 +39,26 @@ public record SyncReport(
         State state) {
 
     /**
-     * One stream's rows. Those read but neither written nor rejected were left out by a transform.
+     * One stream's rows. Each that was read was written, rejected, filtered or skipped.
      *
      * @param name the stream's name at the tap
      * @param written records committed, counting each one even where a later record of its key replaced it
+     * @param filtered rows that a transform left out
+     * @param skipped rows that the destination had already, or that were not loaded because the read was not whole
+     * @param table how many rows of the table were inserted, updated and deleted, if the target is one that counts them
      * @param bytes roughly the size of the rows at their source, uncompressed
      * @param sources the files, or other named sources, that the rows came from
      */
-    public record StreamReport(String name, long read, long written, long rejected, long bytes, List<String> sources) {
+    public record StreamReport(
+            String name,
+            long read,
+            long written,
+            long rejected,
+            long filtered,
+            long skipped,
+            Optional<TableChanges> table,
+            long bytes,
+            List<String> sources) {
         public StreamReport {
             sources = List.copyOf(sources);
         }
@@ -91,6 +109,11 @@ public record SyncReport(
                         .with("read", s.read())
                         .with("written", s.written())
                         .with("rejected", s.rejected())
+                        .with("filtered", s.filtered())
+                        .with("skipped", s.skipped())
+                        .with("inserted", s.table().map(TableChanges::inserted).orElse(null))
+                        .with("updated", s.table().map(TableChanges::updated).orElse(null))
+                        .with("deleted", s.table().map(TableChanges::deleted).orElse(null))
                         .with("bytes", s.bytes())
                         .with("sources", s.sources()))
                 .toList();
@@ -118,17 +141,8 @@ public record SyncReport(
             return "Skipped: another run holds the lease";
         }
         StringJoiner text = new StringJoiner("\n");
-        text.add(TextTable.format(
-                List.of("stream", "read", "written", "rejected", "bytes", "from"),
-                streams.stream()
-                        .map(s -> List.of(
-                                s.name(),
-                                number(s.read()),
-                                number(s.written()),
-                                number(s.rejected()),
-                                number(s.bytes()),
-                                from(s.sources())))
-                        .toList()));
+        text.add(table());
+
         text.add(String.format(
                 Locale.ROOT,
                 "%s written in %.1f s, %s%s",
@@ -148,6 +162,40 @@ public record SyncReport(
         schemaChanges.forEach(change -> text.add("Schema: " + change));
         warnings.forEach(warning -> text.add("Warning: " + warning));
         return text.toString();
+    }
+
+    /** Leaves out the counts that say nothing in this run. */
+    private String table() {
+        Map<String, ToLongFunction<StreamReport>> counts = new LinkedHashMap<>();
+        counts.put("read", StreamReport::read);
+        counts.put("written", StreamReport::written);
+        counts.put("rejected", StreamReport::rejected);
+        if (streams.stream().anyMatch(s -> s.filtered() > 0)) {
+            counts.put("filtered", StreamReport::filtered);
+        }
+        if (streams.stream().anyMatch(s -> s.skipped() > 0)) {
+            counts.put("skipped", StreamReport::skipped);
+        }
+        if (streams.stream().anyMatch(s -> s.table().isPresent())) {
+            counts.put("inserted", s -> s.table().orElse(TableChanges.NONE).inserted());
+            counts.put("updated", s -> s.table().orElse(TableChanges.NONE).updated());
+            counts.put("deleted", s -> s.table().orElse(TableChanges.NONE).deleted());
+        }
+        counts.put("bytes", StreamReport::bytes);
+        return TextTable.format(
+                line("stream", counts.keySet().stream(), "from"),
+                streams.stream()
+                        .map(s -> line(
+                                s.name(),
+                                counts.values().stream().map(count -> number(count.applyAsLong(s))),
+                                from(s.sources())))
+                        .toList());
+    }
+
+    private static List<String> line(String first, Stream<String> counts, String last) {
+        return Stream.of(Stream.of(first), counts, Stream.of(last))
+                .flatMap(cells -> cells)
+                .toList();
     }
 
     private static BigDecimal seconds(Duration time) {

@@ -130,7 +130,8 @@ public final class Watched {
                     saved.revision(),
                     saved.savedBy(),
                     Optional.empty(),
-                    saved.leasedUntil());
+                    saved.leasedUntil(),
+                    saved.sources());
         }
     }
 }

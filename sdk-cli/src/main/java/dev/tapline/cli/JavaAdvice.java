@@ -10,19 +10,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Rewords the ways out that the library's messages name in Java, for a user of the command line. */
 final class JavaAdvice {
-    private static final Pattern CALL =
-            Pattern.compile("\\b((?:Sync|SingerOptions)\\.[a-z]\\w+)(?:\\((?:[^()]|\\([^()]{0,80}\\)){0,80}\\))?");
+    private static final Pattern CALL = Pattern.compile(
+            "\\b((?:Sync|SingerOptions|Transforms)\\.[a-z]\\w+)(?:\\((?:[^()]|\\([^()]{0,80}\\)){0,80}\\))?");
     private static final Pattern RESOLVE =
             Pattern.compile("call resolve\\((\".*\"), Resolution\\.LOADED\\) on this Sync");
 
     private static final Map<String, String> WAYS = Map.of(
-            "Sync.onBadRecord", "\"on_bad_record\" in a pipeline file",
-            "Sync.map", "\"transform\" in a pipeline file",
-            "Sync.withState", "\"state\" in a pipeline file",
-            "Sync.withCatalog", "\"select\" or \"catalog\" in a pipeline file, or a tap's --catalog",
-            "Sync.withLease", "\"lease\" in a pipeline file",
-            "Sync.reset", "tapline state reset",
-            "SingerOptions.withBatchFiles", "\"batch_s3\" in the target's config");
+            "Sync.onBadRecord",
+            "\"on_bad_record\" in a pipeline file",
+            "Sync.map",
+            "\"transform\" in a pipeline file",
+            "Sync.withState",
+            "\"state\" in a pipeline file",
+            "Sync.withCatalog",
+            "\"select\" or \"catalog\" in a pipeline file, or a tap's --catalog",
+            "Sync.withLease",
+            "\"lease\" in a pipeline file",
+            "Sync.reset",
+            "tapline state reset",
+            "Sync.rebuild",
+            "tapline sync --rebuild",
+            "Transforms.allow",
+            "the step allow: [COLUMN] under \"transform\" in a pipeline file",
+            "SingerOptions.withBatchFiles",
+            "\"batch_s3\" in the target's config");
 
     private JavaAdvice() {}
 

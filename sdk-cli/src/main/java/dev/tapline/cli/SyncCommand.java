@@ -8,6 +8,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Parameters;
 /** {@code tapline sync}. */
 @Command(
         description = "Runs a pipeline file's tap and target in one process.",
-        customSynopsis = "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM]] [--json]")
+        customSynopsis = "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM] | --rebuild [STREAM]] [--json]")
 final class SyncCommand implements Runnable {
     private final Terminal terminal;
 
@@ -26,16 +27,25 @@ final class SyncCommand implements Runnable {
 
     @Option(
             names = "--dry-run",
-            description = "Check the connections, and print the streams and the DDL. Changes nothing.")
+            description =
+                    "Check the connections, and print the streams, the DDL and what could be deleted. Changes nothing.")
     boolean dryRun;
 
     @Option(
             names = "--full-refresh",
             arity = "0..1",
             paramLabel = "STREAM",
-            description = "First forget the bookmark of this stream, or of every selected one.")
+            description = "Read this stream, or every selected one, from its start. Deletes nothing.")
     @Nullable
     String refreshed;
+
+    @Option(
+            names = "--rebuild",
+            arity = "0..1",
+            paramLabel = "STREAM",
+            description = "Read it from its start, and delete its earlier rows in the same commit.")
+    @Nullable
+    String rebuilt;
 
     @Option(names = "--json", description = "Print the report, or the plan, as JSON.")
     boolean json;
@@ -46,8 +56,20 @@ final class SyncCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Pipeline pipeline = new Pipeline(file(), terminal.environment())) {
-            Sync sync = pipeline.sync();
+        if (refreshed != null && rebuilt != null) {
+            throw new ConfigException("Give --full-refresh or --rebuild, not both");
+        }
+        String stream = Objects.requireNonNullElse(rebuilt != null ? rebuilt : refreshed, "");
+        // In "sync --full-refresh pipeline.yml" the option has taken the file's name for a stream's.
+        if (file == null && stream.isEmpty()) {
+            throw new ConfigException("Name the PIPELINE file. See: tapline sync --help");
+        }
+        String[] streams = file == null || stream.isEmpty() ? new String[0] : new String[] {stream};
+        try (Pipeline pipeline = new Pipeline(file == null ? Path.of(stream) : file, terminal.environment())) {
+            Sync sync = rebuilt != null
+                    ? pipeline.sync().rebuild(streams)
+                    : refreshed != null ? pipeline.sync().fullRefresh(streams) : pipeline.sync();
+
             if (dryRun) {
                 SyncPlan plan = sync.dryRun();
                 terminal.print(json ? toJson(plan) : plan);
@@ -56,34 +78,11 @@ final class SyncCommand implements Runnable {
             if (pipeline.store().isEmpty()) {
                 terminal.err().println("This pipeline has no \"state\", so every run reads everything.");
             } else if (refreshed != null) {
-                startOver(pipeline, sync, refreshed);
+
                 terminal.err().println("Starting over. " + StateCommand.ROWS_STAY);
             }
             SyncReport report = Progress.follow(sync, terminal.err(), Progress.interval(terminal.err()));
             terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
-        }
-    }
-
-    private Path file() {
-        // In "sync --full-refresh pipeline.yml" the option has taken the file's name for a stream's.
-        if (file == null && refreshed != null && !refreshed.isEmpty()) {
-            file = Path.of(refreshed);
-            refreshed = "";
-        }
-        if (file == null) {
-            throw new ConfigException("Name the PIPELINE file. See: tapline sync --help");
-        }
-        return file;
-    }
-
-    private static void startOver(Pipeline pipeline, Sync sync, String stream) {
-        if (!stream.isEmpty()) {
-            sync.reset(stream);
-        } else if (pipeline.hasOutsideTap()) {
-            sync.reset();
-        } else {
-            // A stream that this run does not read keeps its bookmark, or a later run would repeat its rows.
-            pipeline.catalog().selected().streams().forEach(selected -> sync.reset(selected.id()));
         }
     }
 
@@ -93,6 +92,7 @@ final class SyncCommand implements Runnable {
                         "streams",
                         plan.streams().stream().map(SyncCommand::toJson).toList())
                 .with("statements", plan.statements())
+                .with("deletions", plan.deletions())
                 .with("warnings", plan.warnings());
     }
 

@@ -4,12 +4,14 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Batch;
 import dev.tapline.singer.SingerTarget;
+import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Relay;
 import dev.tapline.state.State;
 import java.io.OutputStream;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -17,14 +19,13 @@ import java.util.function.Consumer;
  * A tap executable's standard output. Even a run with nothing new sends each stream's SCHEMA and a STATE, or a pipe that
  * keeps its last line as the next state would be left with none.
  */
-record TapOutput(OutputStream out, Catalog catalog, State from, Metrics metrics) implements Relay {
+record TapOutput(OutputStream out, Catalog catalog, Metrics metrics) implements Relay {
     @Override
     public Session start(Consumer<State> confirmed) {
         Session lines =
                 new SingerTarget(out).withTimeExtracted(Clock.systemUTC()).start(confirmed);
         return new Session() {
             private final Set<String> announced = new HashSet<>();
-            private boolean sentState;
 
             @Override
             public void write(Batch batch) {
@@ -41,19 +42,25 @@ record TapOutput(OutputStream out, Catalog catalog, State from, Metrics metrics)
             @Override
             public void state(State state) {
                 lines.state(state);
-                sentState = true;
             }
 
             @Override
-            public void finish() {
+            public void notice(String stream, OutsideTap.Notice notice) {
+                lines.notice(stream, notice);
+            }
+
+            @Override
+            public void ending(State current, Map<String, String> incomplete) {
                 catalog.selected().streams().stream()
                         .filter(stream -> !announced.contains(stream.name()))
                         .map(CatalogStream::selectedSchema)
                         .filter(schema -> !schema.columns().isEmpty())
                         .forEach(schema -> write(Batch.of(schema, List.of())));
-                if (!sentState) {
-                    state(from);
-                }
+                lines.ending(current, incomplete);
+            }
+
+            @Override
+            public void finish() {
                 lines.finish();
             }
 

@@ -12,12 +12,16 @@ public final class Digests {
 
     /** Returns the SHA-256 of the parts, each preceded by its length so that no two lists give the same bytes. */
     public static byte[] of(String... parts) {
+        MessageDigest digest = sha256();
+        for (String part : parts) {
+            digest.update((part.length() + ":" + part).getBytes(UTF_8));
+        }
+        return digest.digest();
+    }
+
+    public static MessageDigest sha256() {
         try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            for (String part : parts) {
-                digest.update((part.length() + ":" + part).getBytes(UTF_8));
-            }
-            return digest.digest();
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has SHA-256", e);
         }

@@ -2,6 +2,8 @@ package dev.tapline.engine;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
+import dev.tapline.spi.TwoPhaseTarget;
+import java.util.Optional;
 
 /** What one run does with bad records. Called by one thread at a time. */
 public interface BadRecords {
@@ -19,4 +21,12 @@ public interface BadRecords {
 
     /** Forgets the records since the last flush, because their source is about to be read again. */
     default void restart() {}
+
+    /** Returns the target in which the records are staged, where a killed run may have left some. */
+    default Optional<TwoPhaseTarget> target() {
+        return Optional.empty();
+    }
+
+    /** Has the records staged under the id of a pipeline, by which its later runs find them. */
+    default void stageAs(String pipeline) {}
 }

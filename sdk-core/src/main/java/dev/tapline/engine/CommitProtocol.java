@@ -53,8 +53,12 @@ final class CommitProtocol {
         if (!durable) {
             return new RunId(RunId.NO_PIPELINE, run.run());
         }
-        leftovers = retrier.call(() -> target.leftovers(run.pipeline()));
+        findLeftovers();
         return run;
+    }
+
+    void findLeftovers() {
+        leftovers = retrier.call(() -> target.leftovers(journal.pipeline()));
     }
 
     void checkpoint(Pending pending) {

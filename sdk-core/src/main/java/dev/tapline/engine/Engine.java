@@ -4,7 +4,6 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
 import dev.tapline.data.Schema;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.spi.Load;
@@ -14,16 +13,19 @@ import dev.tapline.state.MemoryStateStore;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
 /** The way into the engine. */
 public final class Engine {
     /** What a run would load, and what the target would do for it. */
-    public record Rehearsal(List<Schema> schemas, List<String> statements, List<String> warnings) {}
+    public record Rehearsal(
+            List<Schema> schemas, List<String> statements, List<String> deletions, List<String> warnings) {}
 
     private Engine() {}
 
@@ -60,22 +62,29 @@ public final class Engine {
             Portability.check(job);
             Tally tally = new Tally(Observer.NONE);
             Retrier retrier = new Retrier(job.retry(), tally);
-            if (journal(job, retrier).pending().isPresent()) {
+            Journal journal = journal(job, retrier);
+            if (journal.pending().isPresent()) {
                 tally.warn("An earlier run's commit is pending, and would be finished first");
             }
-            Streams streams = new Streams(job, retrier, tally);
+            Run run = Run.prepare(job, journal, retrier, tally, job.badRecords().apply(job));
+            Streams streams = run.streams();
+            State from = run.start();
+
             if (job.catalog().isPresent() && !job.hasOutsideTap()) {
                 Catalog offered = retrier.call(job.tap()::discover);
                 streams.toPlan().streams().forEach(stream -> offered.stream(stream.id()));
             }
             List<Schema> schemas = streams.catalogSchemas();
             List<String> statements = List.of();
+            List<String> deletions = List.of();
             if (job.target() instanceof TwoPhaseTarget target) {
-                List<TwoPhaseTarget.Feed> feeds = streams.feeds(schemas);
+                List<TwoPhaseTarget.Feed> feeds =
+                        schemas.stream().map(schema -> run.feed(schema, from)).toList();
                 retrier.call(() -> target.check(feeds)).forEach(tally::warn);
                 statements = retrier.call(() -> target.preview(feeds));
+                deletions = Deletions.of(job, target, feeds);
             }
-            return new Rehearsal(schemas, statements, tally.warnings());
+            return new Rehearsal(schemas, statements, deletions, tally.warnings());
         });
     }
 
@@ -85,16 +94,18 @@ public final class Engine {
             Tally tally = new Tally(Observer.NONE);
             Retrier retrier = new Retrier(job.retry(), tally);
             Journal journal = new Journal(store(job, "Starting over needs"), retrier);
-            if (job.target() instanceof TwoPhaseTarget target) {
-                new CommitProtocol(target, journal, retrier, tally, true).recover();
-            } else {
-                RelayedRun.refusePending(journal);
-            }
+            recover(job, journal, retrier, tally);
             State from = journal.state();
-            journal.save(
-                    stream.map(name -> from.withBookmark(bookmarkId(job, from, name, retrier), Json.object()))
-                            .orElse(State.EMPTY),
-                    Optional.empty());
+            Collection<String> ids = stream.<Collection<String>>map(name -> List.of(Restart.bookmarkId(
+                            job, from, name, () -> job.catalog().orElseGet(() -> retrier.call(job.tap()::discover)))))
+                    .orElse(from.json().objectAt("bookmarks").members().keySet());
+            State left = Restart.forget(job.tap(), from, ids);
+            Map<String, Json.Obj> kept = new LinkedHashMap<>();
+            ids.stream()
+                    .filter(id -> !left.bookmark(id).members().isEmpty())
+                    .forEach(id -> kept.put(id, left.bookmark(id)));
+            journal.save(stream.isPresent() ? left : State.EMPTY.withBookmarks(kept), Optional.empty());
+
             return journal.state();
         });
     }
@@ -120,12 +131,37 @@ public final class Engine {
     }
 
     private static void sync(Job job, Journal journal, Retrier retrier, Tally tally) {
-        if (job.target() instanceof TwoPhaseTarget target) {
-            new StagedRun(job, target, journal, retrier, tally).run();
-        } else {
-            new RelayedRun(job, (Relay) job.target(), journal, retrier, tally).run();
+        Optional<CommitProtocol> protocol = recover(job, journal, retrier, tally);
+        BadRecords badRecords = job.badRecords().apply(job);
+        Run run = Run.prepare(job, journal, retrier, tally, badRecords);
+        Optional<CommitProtocol> letters = badRecords
+                .target()
+                .filter(target -> job.store().isPresent())
+                .map(target -> new CommitProtocol(target, journal, retrier, tally, true));
+        if (letters.isPresent()) {
+            letters.get().findLeftovers();
+            badRecords.stageAs(
+                    protocol.isPresent() ? journal.pipeline() : journal.begin().pipeline());
         }
+        if (protocol.isPresent()) {
+            new StagedRun(run, (TwoPhaseTarget) job.target(), protocol.get()).run();
+        } else {
+            new RelayedRun(run, (Relay) job.target()).run();
+        }
+        letters.ifPresent(CommitProtocol::end);
         tally.finish(journal.state());
+    }
+
+    /** Finishes what an earlier run left pending, and returns the target's protocol if it has two phases. */
+    private static Optional<CommitProtocol> recover(Job job, Journal journal, Retrier retrier, Tally tally) {
+        if (!(job.target() instanceof TwoPhaseTarget target)) {
+            RelayedRun.refusePending(journal);
+            return Optional.empty();
+        }
+        CommitProtocol protocol =
+                new CommitProtocol(target, journal, retrier, tally, job.store().isPresent());
+        protocol.recover();
+        return Optional.of(protocol);
     }
 
     private static Journal journal(Job job, Retrier retrier) {
@@ -135,17 +171,6 @@ public final class Engine {
     private static StateStore store(Job job, String whatNeedsIt) {
         return job.store()
                 .orElseThrow(() -> new ConfigException(whatNeedsIt + " a state store. Add Sync.withState(...)."));
-    }
-
-    private static String bookmarkId(Job job, State state, String stream, Retrier retrier) {
-        Set<String> ids = state.json().objectAt("bookmarks").members().keySet();
-        if (ids.contains(stream)) {
-            return stream;
-        } else if (job.catalog().isEmpty() && job.hasOutsideTap()) {
-            throw new ConfigException("The state has no bookmark \"" + stream + "\". " + Names.hint(stream, ids));
-        }
-        return job.catalog().orElseGet(() -> retrier.call(job.tap()::discover)).stream(stream)
-                .id();
     }
 
     /** Stops the load from landing later, and prefers what the destination knows to what the user believes. */

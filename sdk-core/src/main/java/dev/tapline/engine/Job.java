@@ -4,6 +4,7 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Cluster;
 import dev.tapline.spi.OutsideTap;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.Transform;
@@ -32,7 +33,8 @@ public record Job(
         List<Mapping> mappings,
         Function<Job, BadRecords> badRecords,
         Cadence cadence,
-        Host host) {
+        Host host,
+        Optional<Restart> restart) {
 
     /** A transform of one stream, by its name at the tap, or of all. */
     public record Mapping(Optional<String> stream, Transform transform) {}
@@ -74,6 +76,14 @@ public record Job(
 
     boolean replaces() {
         return loading() == TwoPhaseTarget.Loading.REPLACING;
+    }
+
+    boolean canRemove(Scope.Kind kind) {
+        return target instanceof TwoPhaseTarget twoPhase && twoPhase.removable().contains(kind);
+    }
+
+    boolean rebuilds() {
+        return restart.filter(Restart::rebuild).isPresent();
     }
 
     boolean hasOutsideTap() {

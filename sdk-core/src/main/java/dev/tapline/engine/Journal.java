@@ -28,11 +28,15 @@ final class Journal {
     private OptionalLong pendingSince = OptionalLong.empty();
     private @Nullable RuntimeException failure;
     private volatile SavedState saved;
+    private final String id;
+    private Json.Obj sources;
 
     Journal(StateStore store, Retrier retrier) {
         this.store = store;
         this.retrier = retrier;
         this.saved = retrier.call(store::load);
+        this.id = saved.id().isEmpty() ? UUID.randomUUID().toString() : saved.id();
+        this.sources = saved.sources();
     }
 
     State state() {
@@ -52,7 +56,26 @@ final class Journal {
         if (saved.id().isEmpty()) {
             save(state(), Optional.empty());
         }
-        return new RunId(Digests.hex(ID_LENGTH, saved.id(), store.location()), run);
+        return new RunId(pipeline(), run);
+    }
+
+    /** Names this state in this place, so that a copy of it is another pipeline. */
+    String pipeline() {
+        return Digests.hex(ID_LENGTH, id, store.location());
+    }
+
+    /** Returns a random text that stays with the state, and that no reader of the destination can know. */
+    String secret() {
+        return id;
+    }
+
+    synchronized Json.Obj sources() {
+        return sources;
+    }
+
+    /** Has the next save keep these. */
+    synchronized void remember(Json.Obj changed) {
+        sources = changed;
     }
 
     synchronized void save(State state, Optional<Pending> pending) {
@@ -113,7 +136,7 @@ final class Journal {
         if (failure != null) {
             throw failure;
         }
-        SavedState next = saved.next(run, state, pending).withLease(leaseEnd.get());
+        SavedState next = new SavedState(state, id, saved.revision() + 1, run, pending, leaseEnd.get(), sources);
         try {
             if (!retrier.call(() -> store.compareAndSet(next) || isOwn(store.load(), next))) {
                 throw new StateConflictException(location());

@@ -3,6 +3,7 @@ package dev.tapline.engine;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
+import dev.tapline.spi.Scope;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,8 +67,13 @@ final class OverlappedSink implements Sink {
     }
 
     @Override
-    public void activate(String source, long version) {
-        call(() -> sink.activate(source, version));
+    public void remove(String source, Scope scope) {
+        call(() -> sink.remove(source, scope));
+    }
+
+    @Override
+    public void incomplete(String source, String reason) {
+        gather(() -> sink.incomplete(source, reason));
     }
 
     @Override

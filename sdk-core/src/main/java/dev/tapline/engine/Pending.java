@@ -8,6 +8,8 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.StoredFormat;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.SourceStream;
 import dev.tapline.state.State;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +22,7 @@ import java.util.Optional;
  * @param opaque whether the state cannot be divided by stream, so that the loads stand or fall together
  */
 record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
-    private static final StoredFormat FORMAT = new StoredFormat("pending commit", 1);
+    private static final StoredFormat FORMAT = new StoredFormat("pending commit", 2);
 
     /**
      * One stream's load.
@@ -71,14 +73,11 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
         Json.Obj pending = FORMAT.open(json);
         RunId run =
                 new RunId(pending.get("pipeline").asText(), pending.get("run").asText());
+        State next = new State(pending.get("next").asObject());
         List<Entry> entries = pending.get("loads").asList().stream()
-                .map(load -> entry(run, load.asObject()))
+                .map(load -> entry(run, load.asObject(), next))
                 .toList();
-        return new Pending(
-                run,
-                entries,
-                new State(pending.get("next").asObject()),
-                pending.get("opaque").asBoolean());
+        return new Pending(run, entries, next, pending.get("opaque").asBoolean());
     }
 
     // A load may have thousands of parts and only a few schemas, so parts refer to them by position.
@@ -90,6 +89,7 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
                 .with("id", load.id())
                 .with("stream", load.stream())
                 .with("source", entry.source())
+                .with("from", toJson(load.source()))
                 .with("bookmark", entry.bookmark())
                 .with("digest", entry.digest())
                 .with("loaded", entry.loaded().orElse(null))
@@ -107,18 +107,53 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
                     .with("rows", part.rows())
                     .with("receipt", part.receipt());
         }
-        Load.Activate activate = (Load.Activate) step;
-        return Json.object().with("activate", activate.version()).with("whole_table", activate.wholeTable());
+        if (step instanceof Load.Activate activate) {
+            return Json.object().with("activate", activate.version()).with("whole_table", activate.wholeTable());
+        }
+        return step instanceof Scope.Tagged tagged
+                ? Json.object().with("remove_tag", tagged.tag())
+                : Json.object().with("remove_source", true);
     }
 
-    private static Entry entry(RunId run, Json.Obj json) {
+    private static Json toJson(SourceStream source) {
+        return Json.object()
+                .with("id", source.id())
+                .with("origin", source.origin())
+                .with("resumed", source.resumed())
+                .with("whole", source.whole())
+                .with("digests", source.digests());
+    }
+
+    private static SourceStream source(Json json) {
+        Json.Obj source = json.asObject();
+        return new SourceStream(
+                source.get("id").asText(),
+                source.get("origin").asText(),
+                source.get("resumed").asBoolean(),
+                source.get("whole").asBoolean(),
+                source.get("digests").asText());
+    }
+
+    private static Entry entry(RunId run, Json.Obj json, State next) {
+        Optional<SourceStream> source = json.find("from").map(Pending::source);
+        // Format 1 names no source, and holds an incremental stream's activation, which must not delete.
+        boolean keepsRows = source.isEmpty()
+                && next.bookmark(json.get("bookmark").asText())
+                        .find("replication_key")
+                        .isPresent();
         List<Schema> schemas =
                 json.get("schemas").asList().stream().map(Schema::fromJson).toList();
         List<Load.Step> steps = json.get("steps").asList().stream()
                 .map(step -> step(step.asObject(), schemas))
+                .filter(step -> !(keepsRows && step instanceof Load.Activate))
                 .toList();
         return new Entry(
-                new Load(run, json.get("id").asText(), json.get("stream").asText(), steps),
+                new Load(
+                        run,
+                        json.get("id").asText(),
+                        json.get("stream").asText(),
+                        steps,
+                        source.orElse(SourceStream.UNKNOWN)),
                 json.get("source").asText(),
                 json.get("bookmark").asText(),
                 json.get("digest").asText(),
@@ -129,6 +164,10 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
         if (json.find("activate").isPresent()) {
             return new Load.Activate(
                     json.get("activate").asLong(), json.get("whole_table").asBoolean());
+        } else if (json.find("remove_tag").isPresent()) {
+            return new Scope.Tagged(json.get("remove_tag").asText());
+        } else if (json.find("remove_source").isPresent()) {
+            return new Scope.WholeSource();
         }
         long schema = json.get("schema").asLong();
         if (schema < 0 || schema >= schemas.size()) {

@@ -28,8 +28,8 @@ public final class PushedPart implements AutoCloseable {
     public PushedPart(TwoPhaseTarget target, RunId run, Schema schema, int partition) {
         Attempt attempt = new Stager.Place(run, "1", partition, schema.stream())
                 .unshared()
-                .attempt(0, OptionalLong.empty());
-        Route route = new Route(schema, Optional.empty(), Optional.empty());
+                .attempt(0, OptionalLong.empty(), false);
+        Route route = new Route(schema, Optional.empty(), Optional.empty(), output -> Optional.empty());
         PartWriter opened = target.open(attempt, schema, PushedPart::fail);
         this.schema = schema;
         this.writer = opened;

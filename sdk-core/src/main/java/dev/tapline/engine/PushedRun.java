@@ -5,6 +5,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;
+import dev.tapline.spi.SourceStream;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.MemoryStateStore;
 import dev.tapline.state.State;
@@ -19,14 +20,14 @@ public final class PushedRun {
     private final CommitProtocol protocol;
     private final RunId run;
 
-    /** Has the target check the stream. */
-    public PushedRun(TwoPhaseTarget target, Schema schema, RetryPolicy retry) {
+    /** Has the target check the stream. A later run of the pipeline, if it is one, clears what this one leaves. */
+    public PushedRun(TwoPhaseTarget target, Schema schema, RetryPolicy retry, String pipeline) {
         Retrier retrier = new Retrier(retry, tally);
         Journal journal = new Journal(new MemoryStateStore(State.EMPTY), retrier);
         this.target = target;
         this.schema = schema;
         this.protocol = new CommitProtocol(target, journal, retrier, tally, false);
-        this.run = protocol.begin();
+        this.run = new RunId(pipeline, protocol.begin().run());
         Engine.asCaller(() -> retrier.call(() -> target.check(List.of(new TwoPhaseTarget.Feed(schema, false)))))
                 .forEach(tally::warn);
     }
@@ -43,7 +44,8 @@ public final class PushedRun {
                         .stream()
                                 .map(receipt -> Pending.step(receipt.asObject(), List.of(schema)))
                                 .toList();
-                Load load = new Load(run, "1-0", schema.stream(), steps);
+                SourceStream source = new SourceStream(Sources.idOf("", schema.stream()), "", false, false, "");
+                Load load = new Load(run, "1-0", schema.stream(), steps, source);
                 Pending.Entry entry = new Pending.Entry(load, load.stream(), load.stream(), "", Optional.empty());
                 protocol.checkpoint(new Pending(run, List.of(entry), State.EMPTY, false));
                 return load.rows();

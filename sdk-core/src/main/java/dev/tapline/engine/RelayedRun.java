@@ -6,18 +6,25 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.spi.Load;
 import dev.tapline.spi.Relay;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.state.State;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 
 /** A run into a relay: splits are read one by one, and a state is saved when the relay confirms it. */
 final class RelayedRun {
+    private final Run run;
     private final Job job;
     private final Relay relay;
     private final Journal journal;
@@ -25,19 +32,19 @@ final class RelayedRun {
     private final Tally tally;
     private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
 
-    RelayedRun(Job job, Relay relay, Journal journal, Retrier retrier, Tally tally) {
-        this.job = job;
+    RelayedRun(Run run, Relay relay) {
+        this.run = run;
+        this.job = run.job();
         this.relay = relay;
-        this.journal = journal;
-        this.retrier = retrier;
-        this.tally = tally;
+        this.journal = run.journal();
+        this.retrier = run.retrier();
+        this.tally = run.tally();
     }
 
     // A passing fault while reading is not retried: the relay cannot take back the rows that it has been sent.
     void run() {
-        refusePending(journal);
-        Streams streams = new Streams(job, retrier, tally);
-        State from = journal.state();
+        Streams streams = run.streams();
+        State from = run.start();
         List<Split> splits = tally.meter()
                 .timed(Meter.Side.TAP, () -> retrier.call(() -> job.tap().plan(streams.toPlan(), from)));
         try (Readers readers = new Readers(job.tap(), splits, streams, tally, outcome::completeExceptionally);
@@ -89,6 +96,8 @@ final class RelayedRun {
         private final State from;
         private final Counts counts = new Counts();
         private final List<Json> marks = new ArrayList<>();
+        private final Set<String> noticed = new HashSet<>();
+        private final Map<String, String> incomplete = new LinkedHashMap<>();
         private Optional<State> offered = Optional.empty();
         private int splitsLeft;
         private long rowsWaiting;
@@ -110,14 +119,22 @@ final class RelayedRun {
                             + " Correct the name, or give a catalog that lists both.");
                 });
             }
+            notice(source);
             session.write(batch);
             counts.written(source, batch.rows().size());
             rowsWaiting += batch.rows().size();
         }
 
         @Override
-        public void activate(String source, long version) {
-            session.activate(streams.destination(source), version);
+        public void remove(String source, Scope scope) {
+            if (!incomplete.containsKey(source)) {
+                session.activate(streams.destination(source), ((Load.Activate) scope).version());
+            }
+        }
+
+        @Override
+        public void incomplete(String source, String reason) {
+            incomplete.putIfAbsent(source, reason);
         }
 
         // Our own taps' states can be large, such as a ledger of files, so they are offered only now and then.
@@ -143,12 +160,24 @@ final class RelayedRun {
         }
 
         void finish() {
+            if (!job.hasOutsideTap()) {
+                streams.selectedNames().forEach(this::notice);
+                Map<String, String> byDestination = new LinkedHashMap<>();
+                incomplete.forEach((source, reason) -> byDestination.put(streams.destination(source), reason));
+                session.ending(offered.orElse(from), byDestination);
+            }
             if (!marks.isEmpty()) {
                 offer();
             }
             streams.flushBadRecords();
             session.finish();
             outcome.complete(true);
+        }
+
+        private void notice(String source) {
+            if (!job.hasOutsideTap() && noticed.add(source)) {
+                session.notice(streams.destination(source), run.sources().notice(source, from));
+            }
         }
 
         private void offer() {

@@ -2,6 +2,8 @@ package dev.tapline.engine;
 
 import dev.tapline.data.TransientException;
 import dev.tapline.retry.RetryPolicy;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,5 +50,27 @@ final class Retrier {
             work.run();
             return true;
         });
+    }
+
+    /** Runs work as {@link #run} does, except that an attempt which has got further starts the count of attempts anew. */
+    void runWhileProgressing(Runnable work, Supplier<?> progress) {
+        // The fault that ended such an attempt, which the next round of attempts takes for its first.
+        Deque<TransientException> carried = new ArrayDeque<>();
+        do {
+            run(() -> {
+                if (!carried.isEmpty()) {
+                    throw carried.remove();
+                }
+                Object before = progress.get();
+                try {
+                    work.run();
+                } catch (TransientException e) {
+                    if (progress.get().equals(before)) {
+                        throw e;
+                    }
+                    carried.add(e);
+                }
+            });
+        } while (!carried.isEmpty());
     }
 }

@@ -8,13 +8,19 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
+import dev.tapline.spi.Replan;
 import dev.tapline.spi.Transform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The way from one of a tap's schemas to the target: select columns, transform, and insist on the key. */
 final class Route {
@@ -24,8 +30,14 @@ final class Route {
     private final Optional<Transform.RowFunction> function;
     private final Optional<Transform> transform;
     private final int[] key;
+    private final Optional<RowDigests> digests;
 
-    Route(Schema input, Optional<CatalogStream> entry, Optional<Transform> transform) {
+    /** With a salt, each row is tagged with a digest of its selected values, as the tap sent them. */
+    Route(
+            Schema input,
+            Optional<CatalogStream> entry,
+            Optional<Transform> transform,
+            Function<Schema, Optional<String>> saltForOutput) {
         Schema selected = entry.map(e -> input.keep(name -> input.key().contains(name) || e.isSelected(name)))
                 .orElse(input);
         Optional<Transform.Bound> bound = transform.map(t -> t.bind(selected));
@@ -35,6 +47,7 @@ final class Route {
         this.selection = entry.flatMap(e -> selection(input, selected, e));
         this.function = bound.map(Transform.Bound::function);
         this.key = output.key().stream().mapToInt(output::indexOf).toArray();
+        this.digests = saltForOutput.apply(output).map(salt -> new RowDigests(selected, salt));
     }
 
     boolean accepts(Schema schema) {
@@ -46,29 +59,61 @@ final class Route {
     }
 
     Batch apply(Batch batch, Consumer<BadRecord> rejects) {
-        if (selection.isEmpty() && function.isEmpty() && key.length == 0) {
+        boolean changesRows = selection.isPresent() || function.isPresent();
+        if (!changesRows && key.length == 0 && digests.isEmpty()) {
             return batch;
         }
         List<Row> rows = new ArrayList<>(batch.rows().size());
+        List<String> tags = new ArrayList<>();
         for (Row read : batch.rows()) {
             Row selected = selection.isPresent() ? selection.get().apply(read) : read;
-            Row row;
-            try {
-                row = function.isPresent() ? function.get().apply(selected) : selected;
-            } catch (DataException e) {
-                rejects.accept(batch.bad(selected, "", String.valueOf(e.getMessage()))
-                        .withValues(transform.orElseThrow().conceal(selected.toJson())));
-                continue;
-            }
+            Row row = function.isPresent() ? transformed(selected, batch, rejects) : selected;
             if (row != null && hasKey(row, batch, rejects)) {
                 rows.add(row);
+                digests.ifPresent(digest -> tags.add(digest.of(selected)));
             }
         }
-        return selection.isEmpty()
-                        && function.isEmpty()
-                        && rows.size() == batch.rows().size()
+        return !changesRows && tags.isEmpty() && rows.size() == batch.rows().size()
                 ? batch
-                : batch.with(output, rows);
+                : new Batch(output, rows, batch.source(), batch.version(), tags);
+    }
+
+    private @Nullable Row transformed(Row row, Batch batch, Consumer<BadRecord> rejects) {
+        try {
+            return function.orElseThrow().apply(row);
+        } catch (RuntimeException e) {
+            boolean endsThePass =
+                    e instanceof TaplineException || e instanceof CancellationException || e instanceof Replan;
+            if (endsThePass && !(e instanceof DataException)) {
+                throw e;
+            }
+            Json.Obj values = row.toJson();
+            Json.Obj shown = transform.orElseThrow().conceal(values);
+            // The message of a library's exception may quote a value.
+            boolean quotable = e instanceof NullPointerException
+                    || shown.members().size() == values.members().size();
+            rejects.accept(batch.bad(
+                            row,
+                            "",
+                            e instanceof DataException ? String.valueOf(e.getMessage()) : describe(e, quotable))
+                    .withValues(shown));
+            return null;
+        }
+    }
+
+    private static String describe(RuntimeException failure, boolean withMessage) {
+        String place = Stream.of(failure.getStackTrace())
+                .filter(frame ->
+                        frame.getModuleName() == null || !frame.getModuleName().startsWith("java."))
+                .filter(frame -> !frame.getClassName().startsWith(Row.class.getPackageName()))
+                .findFirst()
+                .map(frame -> " at " + frame)
+                .orElse("");
+        return "a transform threw "
+                + (withMessage ? failure : failure.getClass().getName()) + place
+                + (failure instanceof NullPointerException
+                        ? ". Does it allow for a null value?"
+                        : ". Mend it, or the record.");
     }
 
     private boolean hasKey(Row row, Batch batch, Consumer<BadRecord> rejects) {

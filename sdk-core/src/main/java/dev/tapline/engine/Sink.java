@@ -3,6 +3,7 @@ package dev.tapline.engine;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
+import dev.tapline.spi.Scope;
 import java.util.function.Consumer;
 
 /** Where a split's rows go once they are selected and transformed. {@code source} is a stream's name at the tap. */
@@ -12,7 +13,9 @@ interface Sink extends AutoCloseable {
     /** Shows a batch as the tap sent it, beside what is about to be written of it. */
     default void witness(Batch read, Batch routed) {}
 
-    void activate(String source, long version);
+    void remove(String source, Scope scope);
+
+    void incomplete(String source, String reason);
 
     void mark(Json position);
 

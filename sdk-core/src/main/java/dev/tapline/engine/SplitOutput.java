@@ -3,13 +3,21 @@ package dev.tapline.engine;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import dev.tapline.spi.Load;
 import dev.tapline.spi.Output;
+import dev.tapline.spi.OutsideTap;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a tap writes one split to: routes each batch, applies the bad-record policy, and counts. */
@@ -23,6 +31,9 @@ final class SplitOutput implements Output {
     private final Map<String, Route> routes = new HashMap<>();
     private final List<Runnable> unblockers = new ArrayList<>();
     private @Nullable RuntimeException failure;
+    private final Set<String> checkedByTap = new HashSet<>();
+    private @Nullable Schema checked;
+    private String tag = "";
     private long weightDone;
     private long lap = System.nanoTime();
 
@@ -39,17 +50,22 @@ final class SplitOutput implements Output {
     public void rows(Batch batch) {
         String source = batch.schema().stream();
         ifSelected(source, () -> {
-            Route route = routes.get(source);
-            if (route == null || !route.accepts(batch.schema())) {
-                route = streams.route(batch.schema());
-                routes.put(source, route);
-            }
+            Route route = route(batch.schema());
+            checkAgainstCatalog(batch.schema());
             countRead(source, batch.rows().size(), batch.source());
-            Consumer<BadRecord> rejects = bad -> handle(source, bad);
-            Batch routed = route.apply(batch, rejects);
+            List<BadRecord> rejected = new ArrayList<>();
+            Batch routed = route.apply(batch, rejected::add);
+            rejected.forEach(bad -> handle(source, bad));
+            int filtered = batch.rows().size() - routed.rows().size() - rejected.size();
+            if (filtered > 0) {
+                sink.count(counts -> counts.filtered(source, filtered));
+            }
+            if (!tag.isEmpty() && routed.tags().isEmpty() && streams.keepsTags(route.output())) {
+                routed = routed.withTags(Collections.nCopies(routed.rows().size(), tag));
+            }
             charge(Meter.Side.TRANSFORMS);
             sink.witness(batch, routed);
-            sink.write(source, routed, rejects);
+            sink.write(source, routed, bad -> handle(source, bad));
             tally.progressed();
         });
     }
@@ -68,7 +84,56 @@ final class SplitOutput implements Output {
 
     @Override
     public void activate(String stream, long version) {
-        ifSelected(stream, () -> sink.activate(stream, version));
+        ifSelected(stream, () -> sink.remove(stream, new Load.Activate(version, false)));
+    }
+
+    @Override
+    public void remove(String stream, String earlier) {
+        ifSelected(stream, () -> sink.remove(stream, new Scope.Tagged(earlier)));
+    }
+
+    @Override
+    public void incomplete(String stream, String reason) {
+        ifSelected(stream, () -> sink.incomplete(stream, reason));
+    }
+
+    @Override
+    public void tag(String next) {
+        tag = next;
+    }
+
+    @Override
+    public boolean hasKey(Schema schema) {
+        return !route(schema).output().key().isEmpty();
+    }
+
+    @Override
+    public boolean keepsTags(Schema schema) {
+        return streams.keepsTags(route(schema).output());
+    }
+
+    @Override
+    public Optional<String> repeatsMatchedBy(Schema schema) {
+        if (streams.upserts(route(schema).output())) {
+            return Optional.of(BY_KEY);
+        }
+        return Optional.of(schema.stream()).filter(streams::isDigested).map(streams::digestsName);
+    }
+
+    @Override
+    public void checkColumns(String stream, String source, Set<String> present, List<Set<String>> seenTogether) {
+        checkedByTap.add(stream);
+        ifSelected(stream, () -> streams.hidden(stream).check(stream, source, present, seenTogether));
+    }
+
+    @Override
+    public void notice(String stream, OutsideTap.Notice notice) {
+        ifSelected(stream, () -> streams.notice(stream, notice));
+    }
+
+    @Override
+    public void mayBeCut() {
+        streams.markAsPerhapsCut();
     }
 
     @Override
@@ -83,7 +148,7 @@ final class SplitOutput implements Output {
     public void reject(BadRecord bad) {
         ifSelected(bad.stream(), () -> {
             countRead(bad.stream(), 1, bad.source());
-            handle(bad.stream(), streams.withoutHiddenValues(bad));
+            handle(bad.stream(), streams.hidden(bad.stream()).conceal(bad));
         });
     }
 
@@ -115,6 +180,24 @@ final class SplitOutput implements Output {
     void end() {
         progress(split.weight());
         guarded(sink::end);
+    }
+
+    private Route route(Schema schema) {
+        Route route = routes.get(schema.stream());
+        if (route == null || !route.accepts(schema)) {
+            route = streams.route(schema);
+            routes.put(schema.stream(), route);
+        }
+        return route;
+    }
+
+    /** A tap that does not show its columns itself is taken to send the excluded ones too. */
+    private void checkAgainstCatalog(Schema schema) {
+        if (!checkedByTap.contains(schema.stream()) && !schema.equals(checked)) {
+            HiddenColumns hidden = streams.hidden(schema.stream());
+            hidden.check(schema.stream(), "", new LinkedHashSet<>(schema.names()), List.of(hidden.catalogued()));
+            checked = schema;
+        }
     }
 
     private void countRead(String stream, int rows, String source) {

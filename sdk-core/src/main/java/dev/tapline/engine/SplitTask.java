@@ -39,6 +39,8 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
     private final Catalog catalog;
     private final List<Mapping> mappings;
     private final Job.Cadence cadence;
+    private final Map<String, String> salts;
+    private final @Nullable Restart restart;
     private final boolean hasStore;
     private final boolean failsOnBadRecord;
 
@@ -50,6 +52,8 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
                 .map(mapping -> new Mapping(mapping.stream().orElse(null), mapping.transform()))
                 .toList();
         this.cadence = job.cadence();
+        this.salts = streams.salts();
+        this.restart = job.restart().orElse(null);
         this.hasStore = job.store().isPresent();
         this.failsOnBadRecord = streams.failsOnBadRecord();
     }
@@ -64,8 +68,10 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
         RuntimeException failure = null;
         try (Tap tap = tapRecipe.build();
                 Target target = targetRecipe.build()) {
-            Job job = job(tap, target, failsOnBadRecord ? BadRecords.FAIL : held);
-            Streams streams = new Streams(job, new Retrier(job.retry(), tally), tally);
+            Job job = job(tap, target);
+            Streams streams =
+                    new Streams(job, failsOnBadRecord ? BadRecords.FAIL : held, new Retrier(job.retry(), tally), tally);
+            streams.digestWith(salts);
             stage(job, streams, tally, input, segment -> segments.add(SplitResult.SentSegment.of(segment)));
             destinations = streams.destinations();
         } catch (RuntimeException e) {
@@ -103,7 +109,7 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
     }
 
     // Nothing is saved here. That there is a store only decides where segments are cut.
-    private Job job(Tap tap, Target target, BadRecords badRecords) {
+    private Job job(Tap tap, Target target) {
         return new Job(
                 tap,
                 target,
@@ -113,9 +119,10 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
                 mappings.stream()
                         .map(mapping -> new Job.Mapping(Optional.ofNullable(mapping.stream()), mapping.transform()))
                         .toList(),
-                anyJob -> badRecords,
+                anyJob -> BadRecords.FAIL,
                 cadence,
-                new Job.Host(1, Optional.empty(), Optional.empty(), Clock.systemUTC(), Optional.empty()));
+                new Job.Host(1, Optional.empty(), Optional.empty(), Clock.systemUTC(), Optional.empty()),
+                Optional.ofNullable(restart));
     }
 
     /** Keeps the kind and the message of a failure that holds something which cannot be serialized. */

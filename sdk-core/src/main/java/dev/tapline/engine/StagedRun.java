@@ -1,17 +1,18 @@
 package dev.tapline.engine;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Replan;
 import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,48 +25,50 @@ import java.util.stream.IntStream;
 final class StagedRun {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
+    private final Run run;
     private final Job job;
-    private final TwoPhaseTarget target;
-    private final Journal journal;
-    private final Retrier retrier;
+    private final Streams streams;
     private final Tally tally;
+    private final TwoPhaseTarget target;
     private final CommitProtocol protocol;
-    private final Map<String, Schema> checked = new LinkedHashMap<>();
+    private final Map<String, TwoPhaseTarget.Feed> checked = new LinkedHashMap<>();
     private final Set<Json> hints = new LinkedHashSet<>();
+    // What the commits so far account for. It is the saved state, except until the first commit of a restart.
+    private State committed;
     private int passes;
     private int checkpoints;
 
-    StagedRun(Job job, TwoPhaseTarget target, Journal journal, Retrier retrier, Tally tally) {
-        this.job = job;
+    StagedRun(Run run, TwoPhaseTarget target, CommitProtocol protocol) {
+        this.run = run;
+        this.job = run.job();
+        this.streams = run.streams();
+        this.tally = run.tally();
         this.target = target;
-        this.journal = journal;
-        this.retrier = retrier;
-        this.tally = tally;
-        this.protocol =
-                new CommitProtocol(target, journal, retrier, tally, job.store().isPresent());
+        this.protocol = protocol;
+        this.committed = run.start();
     }
 
     void run() {
-        protocol.recover();
-        Streams streams = new Streams(job, retrier, tally);
-        check(streams, streams.knownSchemas());
-        RunId run = protocol.begin();
+        check(streams.knownSchemas().stream()
+                .map(schema -> run.feed(schema, committed))
+                .toList());
+        RunId id = protocol.begin();
         try {
             if (job.hasOutsideTap()) {
-                pass(run, streams);
+                pass(id);
             } else {
-                retrier.run(() -> passUntilSettled(run, streams));
+                run.retrier().runWhileProgressing(() -> passUntilSettled(id), () -> committed);
             }
             protocol.end();
         } finally {
-            protocol.discard(run);
+            protocol.discard(id);
         }
     }
 
-    private void passUntilSettled(RunId run, Streams streams) {
+    private void passUntilSettled(RunId id) {
         while (true) {
             try {
-                pass(run, streams);
+                pass(id);
                 return;
             } catch (Replan replan) {
                 if (!hints.add(replan.hint())) {
@@ -75,11 +78,10 @@ final class StagedRun {
         }
     }
 
-    /** Plans from the saved state and goes to the end. */
-    private void pass(RunId run, Streams streams) {
+    /** Plans from what is committed and goes to the end. */
+    private void pass(RunId id) {
         String pass = Integer.toString(++passes);
-        // There is no telling whether an outside tap would resume, and a replacement needs all its rows.
-        State from = job.replaces() && job.hasOutsideTap() ? State.EMPTY : journal.state();
+        State from = committed;
         List<Json> learned = List.copyOf(hints);
         List<Split> splits = tally.meter()
                 .timed(
@@ -91,18 +93,18 @@ final class StagedRun {
         Backlog backlog = new Backlog(
                 job,
                 streams,
+                run.sources(),
                 from,
                 learned,
-                (stream, version) -> retrier.call(() -> target.wouldReplace(stream, version)));
+                (stream, version) -> run.retrier().call(() -> target.wouldReplace(stream, version)));
         SegmentQueue segments = new SegmentQueue(0, splits.size());
         List<Stager> stagers = IntStream.range(0, splits.size())
-                .mapToObj(
-                        i -> Stager.of(job, streams, new Stager.Place(run, pass, i, splits.get(i).stream()), segments))
+                .mapToObj(i -> Stager.of(job, streams, new Stager.Place(id, pass, i, splits.get(i).stream()), segments))
                 .toList();
         Duration wait = Collections.min(List.of(LONGEST_WAIT, job.cadence().interval()));
         try (Readers readers = new Readers(job.tap(), splits, streams, tally, segments::fail)) {
             if (job.host().cluster().isPresent()) {
-                readers.delegate(new Dispatch(job, streams, tally, segments).of(run, pass, splits));
+                readers.delegate(new Dispatch(job, streams, tally, segments).of(id, pass, splits));
             } else {
                 // A caller who gives an executor has said how many threads may be busy.
                 boolean overlap = job.host().executor().isEmpty()
@@ -114,7 +116,7 @@ final class StagedRun {
             }
             while (!segments.isDrained()) {
                 if (backlog.isDue()) {
-                    protocol.release(commit(run, streams, backlog, backlog.takeCheckpoint()));
+                    protocol.release(commit(id, from, backlog, backlog.takeCheckpoint()));
                 }
                 segments.next(wait)
                         .ifPresentOrElse(
@@ -122,41 +124,84 @@ final class StagedRun {
             }
         }
         streams.checkEnd();
-        commit(run, streams, backlog, backlog.takeAll());
+        commit(id, from, backlog, backlog.takeAll());
     }
 
-    private Pending commit(RunId run, Streams streams, Backlog backlog, Backlog.Checkpoint checkpoint) {
-        State from = journal.state();
-        State next = checkpoint.marks().isEmpty() ? from : job.tap().advance(from, checkpoint.marks());
+    private Pending commit(RunId id, State planned, Backlog backlog, Backlog.Checkpoint checkpoint) {
         checkpoints++;
         List<Pending.Entry> entries = new ArrayList<>();
         checkpoint.steps().forEach((source, steps) -> {
-            Load load = new Load(run, checkpoints + "-" + entries.size(), streams.destination(source), steps);
+            Load load = new Load(
+                    id,
+                    checkpoints + "-" + entries.size(),
+                    streams.destination(source),
+                    steps,
+                    run.sources().describe(source, planned));
             String digest = backlog.digest(source);
-            if (protocol.hasRecovered(source, digest)) {
-                checkpoint.counts().written(source, -load.rows());
-            } else {
+            if (protocol.hasRecovered(source, digest) && !run.sources().isRebuilt(source)) {
+                checkpoint.counts().skipped(source, load.rows());
+            } else if (!steps.isEmpty() || job.replaces()) {
                 entries.add(new Pending.Entry(load, source, streams.bookmarkId(source), digest, Optional.empty()));
             }
         });
-        check(
-                streams,
-                entries.stream()
-                        .flatMap(entry -> entry.load().schema().stream())
-                        .toList());
-        Pending pending = new Pending(run, entries, next, !streams.dividesByStream(from, next));
+        check(entries.stream()
+                .flatMap(entry -> feed(entry, planned, backlog).stream())
+                .toList());
+        State next = next(checkpoint);
+        Pending pending = new Pending(id, entries, next, !streams.dividesByStream(committed, next));
         streams.flushBadRecords();
+        run.sources().remember(entries.stream().map(Pending.Entry::source).toList());
         protocol.checkpoint(pending);
+        committed = next;
+        for (Pending.Entry entry : entries) {
+            target.changes(entry.load()).ifPresent(changes -> {
+                checkpoint.counts().changed(entry.source(), changes);
+                checkpoint.counts().skipped(entry.source(), changes.leftOut());
+            });
+        }
+        checkpoint
+                .withheld()
+                .forEach((source, reason) -> tally.warn("The table of stream " + source
+                        + " keeps its earlier rows, and gets none of this run's. The read was not whole: " + reason));
         tally.committed(checkpoint.counts(), !entries.isEmpty());
         return pending;
     }
 
-    private void check(Streams streams, List<Schema> schemas) {
-        Map<String, Schema> before = Map.copyOf(checked);
-        schemas.forEach(schema -> checked.merge(schema.stream(), schema, Schema::merge));
+    private State next(Backlog.Checkpoint checkpoint) {
+        State unmarked =
+                job.hasOutsideTap() && job.restart().isEmpty() ? run.journal().state() : committed;
+        State next = checkpoint.marks().isEmpty() ? unmarked : job.tap().advance(committed, checkpoint.marks());
+        Map<String, Json.Obj> unchanged = new HashMap<>();
+        if (!job.hasOutsideTap()) {
+            checkpoint.withheld().keySet().stream()
+                    .map(streams::bookmarkId)
+                    .forEach(id -> unchanged.put(id, run.journal().state().bookmark(id)));
+        }
+        return next.withBookmarks(unchanged);
+    }
+
+    /** Only its loads show that an outside tap replaces a table. */
+    private Optional<TwoPhaseTarget.Feed> feed(Pending.Entry entry, State planned, Backlog backlog) {
+        return entry.load().schema().map(schema -> {
+            TwoPhaseTarget.Feed known = run.feed(schema, planned);
+            return job.hasOutsideTap()
+                            && backlog.replaces(entry.source(), entry.load().steps())
+                    ? new TwoPhaseTarget.Feed(schema, known.whole(), known.source(), Set.of(Scope.Kind.OTHER_VERSIONS))
+                    : known;
+        });
+    }
+
+    private void check(List<TwoPhaseTarget.Feed> feeds) {
+        Map<String, TwoPhaseTarget.Feed> before = Map.copyOf(checked);
+        feeds.forEach(feed -> checked.merge(
+                feed.schema().stream(),
+                feed,
+                (old, next) -> new TwoPhaseTarget.Feed(
+                        old.schema().merge(next.schema()), next.whole(), next.source(), next.removes())));
         if (!checked.equals(before)) {
-            List<TwoPhaseTarget.Feed> feeds = streams.feeds(checked.values());
-            retrier.call(() -> target.check(feeds)).forEach(tally::warn);
+            run.retrier()
+                    .call(() -> target.check(List.copyOf(checked.values())))
+                    .forEach(tally::warn);
         }
     }
 }

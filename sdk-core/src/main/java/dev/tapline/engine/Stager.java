@@ -11,9 +11,11 @@ import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,21 +34,29 @@ final class Stager implements Sink {
             return new Place(run, pass + "x" + Digests.hex(12, UUID.randomUUID().toString()), split, stream);
         }
 
-        Attempt attempt(int writer, OptionalLong version) {
-            return new Attempt(run, pass + "-" + split + "-" + writer, (long) split << Integer.SIZE | writer, version);
+        Attempt attempt(int writer, OptionalLong version, boolean tagged) {
+            return new Attempt(
+                    run, pass + "-" + split + "-" + writer, (long) split << Integer.SIZE | writer, version, tagged);
         }
     }
 
     private static final class OpenPart {
         final Schema schema;
-        final OptionalLong version;
+        final Attempt attempt;
         final PartWriter writer;
         long rows;
 
-        OpenPart(Schema schema, OptionalLong version, PartWriter writer) {
+        OpenPart(Schema schema, Attempt attempt, PartWriter writer) {
             this.schema = schema;
-            this.version = version;
+            this.attempt = attempt;
             this.writer = writer;
+        }
+
+        boolean takes(Batch batch) {
+            return schema.equals(batch.schema())
+                    && attempt.version().equals(batch.version())
+                    && (batch.rows().isEmpty()
+                            || attempt.tagged() != batch.tags().isEmpty());
         }
     }
 
@@ -60,6 +70,7 @@ final class Stager implements Sink {
     private final Map<String, OpenPart> open = new LinkedHashMap<>();
     private final List<Segment.Entry> entries = new ArrayList<>();
     private final List<Json> marks = new ArrayList<>();
+    private final Map<String, String> incomplete = new HashMap<>();
     private Counts counts = new Counts();
     private String digest = "";
     private boolean atMark;
@@ -92,13 +103,15 @@ final class Stager implements Sink {
             }
             atMark = false;
             OpenPart part = open.get(source);
-            if (part == null || !part.schema.equals(batch.schema()) || !part.version.equals(batch.version())) {
+            if (part == null || !part.takes(batch)) {
                 finish(source);
-                PartWriter writer = target.open(place.attempt(writers++, batch.version()), batch.schema(), bad -> {
+                Attempt attempt =
+                        place.attempt(writers++, batch.version(), !batch.tags().isEmpty());
+                PartWriter writer = target.open(attempt, batch.schema(), bad -> {
                     rejects.accept(bad);
                     requireNonNull(open.get(source)).rows--;
                 });
-                part = new OpenPart(batch.schema(), batch.version(), writer);
+                part = new OpenPart(batch.schema(), attempt, writer);
                 open.put(source, part);
             }
             part.rows += batch.rows().size();
@@ -117,12 +130,17 @@ final class Stager implements Sink {
     }
 
     @Override
-    public void activate(String source, long version) {
+    public void remove(String source, Scope scope) {
         locked(() -> {
             atMark = false;
             finish(source);
-            entries.add(new Segment.Entry(source, new Load.Activate(version, false)));
+            entries.add(new Segment.Entry(source, scope));
         });
+    }
+
+    @Override
+    public void incomplete(String source, String reason) {
+        locked(() -> incomplete.putIfAbsent(source, reason));
     }
 
     @Override
@@ -177,7 +195,15 @@ final class Stager implements Sink {
     private void cut(boolean last) {
         List.copyOf(open.keySet()).forEach(this::finish);
         queue.add(new Segment(
-                place.split(), place.stream(), List.copyOf(entries), List.copyOf(marks), counts, digest, atMark, last));
+                place.split(),
+                place.stream(),
+                List.copyOf(entries),
+                List.copyOf(marks),
+                Map.copyOf(incomplete),
+                counts,
+                digest,
+                atMark,
+                last));
         entries.clear();
         marks.clear();
         counts = new Counts();
@@ -192,7 +218,8 @@ final class Stager implements Sink {
             Json receipt = part.writer.finish();
             open.remove(source);
             part.writer.close();
-            entries.add(new Segment.Entry(source, new Load.Part(part.schema, part.version, part.rows, receipt)));
+            entries.add(
+                    new Segment.Entry(source, new Load.Part(part.schema, part.attempt.version(), part.rows, receipt)));
             counts.written(source, part.rows);
         }
     }

@@ -1,17 +1,20 @@
 package dev.tapline.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.ConfigException;
+import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import dev.tapline.data.Names;
 import dev.tapline.data.Schema;
-import dev.tapline.spi.Transform;
+import dev.tapline.spi.OutsideTap;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.State;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,8 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 
 /** What the catalog and the hooks say about each stream, by its name at the tap. Shared by the reading threads. */
 final class Streams {
@@ -32,13 +35,17 @@ final class Streams {
     private final Set<String> deselected = new HashSet<>();
     private final Map<String, String> destinations = new ConcurrentHashMap<>();
     private final Map<String, String> sourcesByDestination = new ConcurrentHashMap<>();
-    private final Map<String, Boolean> hidesColumns = new ConcurrentHashMap<>();
+    private final Map<String, HiddenColumns> hiddenColumns = new ConcurrentHashMap<>();
+    private final Map<String, OutsideTap.Notice> notices = new ConcurrentHashMap<>();
+    private final Set<String> digested = ConcurrentHashMap.newKeySet();
+    private volatile Map<String, String> salts = Map.of();
     private volatile boolean sawMark;
+    private volatile boolean mayBeCut;
 
-    Streams(Job job, Retrier retrier, Tally tally) {
+    Streams(Job job, BadRecords badRecords, Retrier retrier, Tally tally) {
         this.job = job;
         this.tally = tally;
-        this.badRecords = job.badRecords().apply(job);
+        this.badRecords = badRecords;
         this.catalog = job.catalog()
                 .orElseGet(() -> job.hasOutsideTap()
                         ? Catalog.of()
@@ -59,7 +66,7 @@ final class Streams {
         if (job.hasOutsideTap()) {
             return List.of();
         }
-        selected.keySet().forEach(tally::expect);
+        selected.keySet().forEach(source -> tally.expect(source, job.canRemove(Scope.Kind.WHOLE_SOURCE)));
         return catalogSchemas();
     }
 
@@ -82,19 +89,19 @@ final class Streams {
     /** Says whether a checkpoint may commit part of a split's stream. */
     boolean isResumable(String source) {
         return job.store().isPresent()
+                // Another stream's checkpoint would forget the bookmark of one whose rows are yet to be replaced.
+                && !job.rebuilds()
                 && job.loading() == TwoPhaseTarget.Loading.AT_CHECKPOINTS
                 && (job.hasOutsideTap() || isIncremental(source));
     }
 
-    List<TwoPhaseTarget.Feed> feeds(Collection<Schema> schemas) {
-        return schemas.stream()
-                .map(schema -> new TwoPhaseTarget.Feed(schema, isSentWhole(schema.stream())))
-                .toList();
+    /** Returns the names of the selected streams, where the tap is one of Tapline's own. */
+    Set<String> selectedNames() {
+        return job.hasOutsideTap() ? Set.of() : selected.keySet();
     }
 
-    /** Says whether every run is known to send all the rows of the stream that is loaded under this name. */
-    private boolean isSentWhole(String destination) {
-        String source = sourcesByDestination.getOrDefault(destination, destination);
+    /** Says whether every run is known to send all of a stream's rows. */
+    boolean isSentWhole(String source) {
         return job.store().isEmpty() || (entry(source).isPresent() && !isIncremental(source));
     }
 
@@ -103,10 +110,49 @@ final class Streams {
         return job.store().isPresent() && !job.hasOutsideTap() && !job.replaces() && !isIncremental(source);
     }
 
-    boolean startsFromBookmark(String source, State from) {
-        Json.Obj bookmark = from.bookmark(bookmarkId(source));
-        return bookmark.find("replication_key_value").isPresent()
-                || (isIncremental(source) && !bookmark.members().isEmpty());
+    void notice(String source, OutsideTap.Notice notice) {
+        if (notice.resumed() && job.replaces()) {
+            throw erasesHistory(source);
+        }
+        notices.put(source, notice);
+    }
+
+    Optional<OutsideTap.Notice> notice(String source) {
+        return Optional.ofNullable(notices.get(source));
+    }
+
+    /** Has the rows of these streams tagged with digests, where their tables append them. */
+    void digestWith(Map<String, String> saltsByStream) {
+        salts = Map.copyOf(saltsByStream);
+    }
+
+    Map<String, String> salts() {
+        return salts;
+    }
+
+    boolean isDigested(String source) {
+        return digested.contains(source);
+    }
+
+    /** Names the way in which a stream's digests are made, without giving away their salt. */
+    String digestsName(String source) {
+        List<String> columns = entry(source).orElseThrow().selectedSchema().names();
+        return Digests.hex(
+                16,
+                requireNonNull(salts.get(source)),
+                Json.of(new TreeSet<>(columns)).toString());
+    }
+
+    /** Says whether the destination keeps one row of each key. A Singer target is expected to. */
+    boolean upserts(Schema output) {
+        return job.target() instanceof TwoPhaseTarget target
+                ? target.upserts(output)
+                : !output.key().isEmpty();
+    }
+
+    /** Without a store, no later run could name a tag. */
+    boolean keepsTags(Schema output) {
+        return job.store().isPresent() && job.canRemove(Scope.Kind.TAGGED) && !upserts(output);
     }
 
     /** Says whether all progress between two states is in the selected streams' own bookmarks. */
@@ -122,9 +168,17 @@ final class Streams {
         return destinations.getOrDefault(source, source);
     }
 
+    String source(String destination) {
+        return sourcesByDestination.getOrDefault(destination, destination);
+    }
+
     Route route(Schema input) {
         String source = input.stream();
-        Route route = new Route(input, entry(source), job.transform(aliases(source)));
+        Route route = new Route(input, entry(source), job.transform(aliases(source)), output -> {
+            Optional<String> salt = Optional.ofNullable(salts.get(source)).filter(any -> !upserts(output));
+            salt.ifPresent(any -> digested.add(source));
+            return salt;
+        });
         claim(source, route.output().stream());
         return route;
     }
@@ -151,27 +205,13 @@ final class Streams {
         return badRecords.equals(BadRecords.FAIL);
     }
 
-    /** Hides, in a record that the tap rejected, what selection or a transform might have kept from the target. */
-    BadRecord withoutHiddenValues(BadRecord bad) {
-        Optional<Transform> transform = job.transform(aliases(bad.stream()));
-        Predicate<String> hidden = name -> entry(bad.stream())
-                .filter(entry ->
-                        !entry.isSelected(name) || entry.nestedSelection(name).isPresent())
-                .isPresent();
-        // In a record that is broken as a whole, a hidden value may have slipped into any column.
-        if (bad.column().isEmpty()
-                && (transform.isPresent()
-                        || hidesColumns.computeIfAbsent(
-                                bad.stream(),
-                                source -> entry(source).stream()
-                                        .flatMap(entry -> entry.schema().names().stream())
-                                        .anyMatch(hidden)))) {
-            return bad.withValues(Json.object());
-        }
-        Map<String, Json> shown = new LinkedHashMap<>(bad.values().members());
-        shown.keySet().removeIf(hidden);
-        Json.Obj values = new Json.Obj(shown);
-        return bad.withValues(transform.map(t -> t.conceal(values)).orElse(values));
+    HiddenColumns hidden(String source) {
+        return hiddenColumns.computeIfAbsent(
+                source, name -> new HiddenColumns(entry(name), job.transform(aliases(name))));
+    }
+
+    boolean mayHideValues(String source) {
+        return hidden(source).mayHideSelectedValues();
     }
 
     synchronized void onBadRecord(BadRecord found) {
@@ -194,6 +234,14 @@ final class Streams {
 
     void sawMark() {
         sawMark = true;
+    }
+
+    void markAsPerhapsCut() {
+        mayBeCut = true;
+    }
+
+    boolean mayBeCut() {
+        return mayBeCut;
     }
 
     /** Checks, once an outside tap has ended, what could not be checked against a catalog. */
@@ -265,10 +313,15 @@ final class Streams {
             }
         }
         for (String source : selected.keySet()) {
-            if (job.replaces() && job.store().isPresent() && !job.hasOutsideTap() && isIncremental(source)) {
-                throw new ConfigException("Stream " + source + " is read from a bookmark, so a target that replaces its"
-                        + " table would erase the rows of earlier runs. Make the stream FULL_TABLE, or use a mode that"
-                        + " adds rows.");
+            boolean rebuilt = job.restart()
+                    .filter(restart -> restart.rebuilds(aliases(source)))
+                    .isPresent();
+            if (job.replaces()
+                    && job.store().isPresent()
+                    && !job.hasOutsideTap()
+                    && isIncremental(source)
+                    && !rebuilt) {
+                throw erasesHistory(source);
             }
         }
         for (String source : job.mappedStreams()) {
@@ -281,19 +334,25 @@ final class Streams {
         }
     }
 
-    private boolean isIncremental(String source) {
+    private static ConfigException erasesHistory(String source) {
+        return new ConfigException("Stream " + source + " is read from a bookmark, so a target that replaces its"
+                + " table would erase the rows of earlier runs. Make the stream FULL_TABLE, or use a mode that"
+                + " adds rows.");
+    }
+
+    boolean isIncremental(String source) {
         return entry(source)
                 .filter(stream -> stream.replication() != Replication.FULL_TABLE)
                 .isPresent();
     }
 
-    private Set<String> aliases(String source) {
+    Set<String> aliases(String source) {
         return entry(source)
                 .map(stream -> Set.copyOf(List.of(stream.name(), stream.id())))
                 .orElse(Set.of(source));
     }
 
-    private Optional<CatalogStream> entry(String source) {
+    Optional<CatalogStream> entry(String source) {
         return Optional.ofNullable(selected.get(source));
     }
 

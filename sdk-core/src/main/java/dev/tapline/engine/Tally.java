@@ -2,6 +2,7 @@ package dev.tapline.engine;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.spi.Split;
+import dev.tapline.spi.TableChanges;
 import dev.tapline.state.State;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -66,8 +67,11 @@ public final class Tally {
     }
 
     /** Gives a stream its line in the report even if it turns out to have nothing new. */
-    synchronized void expect(String stream) {
+    synchronized void expect(String stream, boolean intoTable) {
         counts.written(stream, 0);
+        if (intoTable) {
+            counts.changed(stream, TableChanges.NONE);
+        }
     }
 
     synchronized void planned(List<Split> splits) {

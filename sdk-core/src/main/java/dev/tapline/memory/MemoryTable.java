@@ -5,21 +5,34 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Values;
 import dev.tapline.spi.Load;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.SourceStream;
+import dev.tapline.spi.TableChanges;
+import dev.tapline.spi.TableSources;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** One table of a {@link MemoryTarget}. */
 final class MemoryTable {
-    private record Stored(Row row, OptionalLong version) {}
+    /** The tag is empty if the row has none, and the mark if it is of the table's first source. */
+    private record Stored(Row row, OptionalLong version, String tag, String mark) {}
+
+    /** The rows of one writer. */
+    record Staged(List<Row> rows, List<String> tags) {}
 
     private Map<Object, Stored> byKey = new LinkedHashMap<>();
     private Schema schema;
-    private OptionalLong active = OptionalLong.empty();
+    private TableSources sources = TableSources.NONE;
 
     MemoryTable(Schema schema) {
         this.schema = schema;
@@ -38,7 +51,7 @@ final class MemoryTable {
         }
         Collection<Stored> kept = byKey.values();
         byKey = new LinkedHashMap<>();
-        kept.forEach(stored -> add(List.of(stored.row()), stored.version()));
+        kept.forEach(this::put);
         List<String> changes = new ArrayList<>();
         for (Column column : schema.columns()) {
             String name = schema.stream() + "." + column.name();
@@ -51,40 +64,88 @@ final class MemoryTable {
         return changes;
     }
 
-    void add(List<Row> rows, OptionalLong version) {
-        for (Row given : rows) {
-            Row row = given.schema().equals(schema) ? given : given.as(schema);
-            byKey.merge(
-                    key(row),
-                    new Stored(row, version),
-                    (old, stored) -> new Stored(updated(old.row(), row, given.schema()), version));
+    /** Returns the sources once this one has loaded, or refuses it. Changes nothing. */
+    TableSources admit(SourceStream source, Predicate<TableSources> replaces) {
+        TableSources known = byKey.isEmpty() ? TableSources.NONE : sources;
+        return known.admit(
+                source, replaces.test(known), new TableSources.Rules("table " + schema.stream(), false, false));
+    }
+
+    TableChanges apply(Load load, TableSources admitted, Function<Load.Part, Staged> staged) {
+        sources = admitted;
+        String mark = sources.markOf(load.source());
+        Map<String, Integer> held = new HashMap<>();
+        if (load.source().mayRepeat()) {
+            byKey.values().forEach(stored -> held.merge(stored.tag(), 1, Integer::sum));
         }
-    }
-
-    void activate(Load.Activate activation) {
-        OptionalLong version = OptionalLong.of(activation.version());
-        if (!version.equals(active)) {
-            byKey.values()
-                    .removeIf(stored -> stored.version().isEmpty()
-                            ? activation.wholeTable()
-                            : !stored.version().equals(version));
-            active = version;
+        TableChanges changes = TableChanges.NONE;
+        for (Load.Step step : load.steps()) {
+            changes = changes.plus(
+                    step instanceof Load.Part part
+                            ? add(staged.apply(part), part.version(), mark, held)
+                            : TableChanges.deleted(remove((Scope) step, load.source(), mark)));
         }
+        return changes;
     }
 
-    boolean hasRowsToReplace(long newVersion) {
-        OptionalLong version = OptionalLong.of(newVersion);
-        return !version.equals(active)
-                && byKey.values().stream().anyMatch(stored -> !stored.version().equals(version));
+    boolean hasRowsToReplace(long version) {
+        return !sources.isActive(version)
+                && byKey.values().stream().anyMatch(stored -> !stored.version().equals(OptionalLong.of(version)));
     }
 
-    /** As in a database, an update leaves alone the columns that its schema does not have. */
-    private Row updated(Row old, Row row, Schema sent) {
+    /** Leaves out as many rows of each tag as are {@code held}. */
+    private TableChanges add(Staged part, OptionalLong version, String mark, Map<String, Integer> held) {
+        int before = byKey.size();
+        int leftOut = 0;
+        Set<Object> touched = new HashSet<>();
+        for (int i = 0; i < part.rows().size(); i++) {
+            String tag = part.tags().isEmpty() ? "" : part.tags().get(i);
+            if (!tag.isEmpty() && held.containsKey(tag) && held.merge(tag, -1, Integer::sum) >= 0) {
+                leftOut++;
+            } else {
+                touched.add(put(new Stored(part.rows().get(i), version, tag, mark)));
+            }
+        }
+        int inserted = byKey.size() - before;
+        return new TableChanges(inserted, touched.size() - inserted, 0, leftOut);
+    }
+
+    private int remove(Scope scope, SourceStream source, String mark) {
+        Predicate<Stored> inScope = stored -> stored.mark().equals(mark);
+        if (scope instanceof Scope.Tagged tagged) {
+            inScope = stored -> stored.tag().equals(tagged.tag());
+        } else if (scope instanceof Load.Activate activation) {
+            if (!sources.isNew(source, activation.version())) {
+                return 0;
+            }
+            sources = sources.activated(source, activation.version());
+            inScope = inScope.and(stored -> stored.version().isEmpty()
+                    ? activation.wholeTable()
+                    : stored.version().getAsLong() != activation.version());
+        }
+        int before = byKey.size();
+        byKey.values().removeIf(inScope);
+        return before - byKey.size();
+    }
+
+    /** Returns the key under which the row is kept. */
+    private Object put(Stored given) {
+        Row row =
+                given.row().schema().equals(schema) ? given.row() : given.row().as(schema);
+        Object key = key(row);
+        Stored old = byKey.get(key);
+        byKey.put(
+                key,
+                new Stored(old == null ? row : updated(old.row(), row), given.version(), given.tag(), given.mark()));
+        return key;
+    }
+
+    /** As in a database, an update leaves alone the columns that its record does not have. */
+    private Row updated(Row old, Row row) {
         Row result = row;
         for (int i = 0; i < schema.columns().size(); i++) {
-            String name = schema.columns().get(i).name();
-            if (sent.indexOf(name) < 0 && !old.isAbsent(i)) {
-                result = result.with(name, old.get(i));
+            if (row.isAbsent(i) && !old.isAbsent(i)) {
+                result = result.with(schema.columns().get(i).name(), old.get(i));
             }
         }
         return result;

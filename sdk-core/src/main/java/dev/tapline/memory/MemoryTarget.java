@@ -18,9 +18,13 @@ import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.TableChanges;
+import dev.tapline.spi.TableSources;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +39,8 @@ import java.util.stream.Collectors;
 /** Tables in memory. Rows appear only when their load commits, and a keyed stream keeps the last row of each key. */
 public final class MemoryTarget implements TwoPhaseTarget {
     /** What one run has staged, by attempt, and what has become of its loads. */
-    private record Run(Map<String, List<Row>> parts, Map<String, Outcome> loads) {}
+    private record Run(
+            Map<String, MemoryTable.Staged> parts, Map<String, Outcome> loads, Map<String, TableChanges> changes) {}
 
     private final Map<String, MemoryTable> tables = new LinkedHashMap<>();
     private final Map<RunId, Run> runs = new HashMap<>();
@@ -82,17 +87,38 @@ public final class MemoryTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public Set<Scope.Kind> removable() {
+        return EnumSet.allOf(Scope.Kind.class);
+    }
+
+    @Override
+    public boolean upserts(Schema schema) {
+        return !schema.key().isEmpty();
+    }
+
+    @Override
+    public synchronized List<String> check(List<Feed> feeds) {
+        feeds.forEach(feed ->
+                table(feed.schema().stream()).ifPresent(table -> table.admit(feed.source(), known -> feed.replaces())));
+        return List.of();
+    }
+
+    @Override
     public synchronized PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
         Predicate<Row> isBad = rejected;
-        List<Row> rows = new ArrayList<>();
+        MemoryTable.Staged staged = new MemoryTable.Staged(new ArrayList<>(), new ArrayList<>());
         return new PartWriter() {
             @Override
             public void write(Batch batch) {
-                for (Row row : batch.rows()) {
+                for (int i = 0; i < batch.rows().size(); i++) {
+                    Row row = batch.rows().get(i);
                     if (isBad.test(row)) {
                         rejects.accept(batch.bad(row, "", "the memory target was told to reject it"));
                     } else {
-                        rows.add(row);
+                        staged.rows().add(row);
+                        if (attempt.tagged()) {
+                            staged.tags().add(batch.tags().get(i));
+                        }
                     }
                 }
             }
@@ -100,7 +126,7 @@ public final class MemoryTarget implements TwoPhaseTarget {
             @Override
             public Json finish() {
                 synchronized (MemoryTarget.this) {
-                    run(attempt.run()).parts().put(attempt.id(), rows);
+                    run(attempt.run()).parts().put(attempt.id(), staged);
                 }
                 return Json.of(attempt.id());
             }
@@ -109,8 +135,7 @@ public final class MemoryTarget implements TwoPhaseTarget {
 
     @Override
     public synchronized boolean wouldReplace(String stream, long version) {
-        MemoryTable table = tables.get(stream);
-        return table != null && table.hasRowsToReplace(version);
+        return table(stream).filter(table -> table.hasRowsToReplace(version)).isPresent();
     }
 
     @Override
@@ -133,21 +158,28 @@ public final class MemoryTarget implements TwoPhaseTarget {
         if (outcome == Outcome.ABORTED || !staged) {
             throw new DataException("Cannot load " + load.stream() + ": its staged rows have been dropped");
         }
+        load.schema().ifPresent(schema -> tables.putIfAbsent(load.stream(), new MemoryTable(schema)));
         List<String> changes = new ArrayList<>();
-        load.schema()
-                .ifPresent(schema ->
-                        changes.addAll(tables.computeIfAbsent(load.stream(), stream -> new MemoryTable(schema))
-                                .fit(schema)));
-        MemoryTable table = tables.get(load.stream());
-        for (Load.Step step : load.steps()) {
-            if (table != null && step instanceof Load.Part part) {
-                table.add(requireNonNull(run.parts().remove(part.receipt().asText())), part.version());
-            } else if (table != null && step instanceof Load.Activate activate) {
-                table.activate(activate);
-            }
-        }
+        table(load.stream()).ifPresent(table -> {
+            TableSources sources = table.admit(load.source(), known -> known.isReplacedBy(load));
+            load.schema().map(table::fit).ifPresent(changes::addAll);
+            run.changes()
+                    .put(
+                            load.id(),
+                            table.apply(
+                                    load,
+                                    sources,
+                                    part -> requireNonNull(
+                                            run.parts().remove(part.receipt().asText()))));
+        });
         run.loads().put(load.id(), Outcome.COMMITTED);
         return changes;
+    }
+
+    @Override
+    public synchronized Optional<TableChanges> changes(Load load) {
+        return Optional.ofNullable(runs.get(load.run()))
+                .map(run -> run.changes().get(load.id()));
     }
 
     @Override
@@ -181,8 +213,12 @@ public final class MemoryTarget implements TwoPhaseTarget {
                         .toList());
     }
 
+    private Optional<MemoryTable> table(String stream) {
+        return Optional.ofNullable(tables.get(stream));
+    }
+
     private Run run(RunId id) {
-        return runs.computeIfAbsent(id, unused -> new Run(new HashMap<>(), new HashMap<>()));
+        return runs.computeIfAbsent(id, unused -> new Run(new HashMap<>(), new HashMap<>(), new HashMap<>()));
     }
 
     private Outcome outcome(Load load) {

@@ -1,12 +1,15 @@
 package dev.tapline.singer;
 
 import dev.tapline.data.ConfigException;
+import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import java.io.File;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,27 @@ record Command(
 
     Command withDirectory(Path folder) {
         return new Command(arguments, options, environment, folder.toFile());
+    }
+
+    /** Returns a digest of the settings that are not secret, if there are any. */
+    Optional<String> fingerprint() {
+        Map<String, Json> told = new TreeMap<>(Json.of(environment).asObject().members());
+        options.values().forEach(settings -> told.putAll(settings.asObject().members()));
+        for (int i = 1; i + 1 < arguments.size(); i++) {
+            if (List.of("--config", "-c").contains(arguments.get(i))
+                    && arguments.get(i + 1).endsWith(".json")) {
+                Path start = directory == null ? Path.of("") : directory.toPath();
+                told.put(
+                        "--config " + i,
+                        Json.of(start.resolve(arguments.get(i + 1))
+                                .toAbsolutePath()
+                                .normalize()));
+            }
+        }
+        told.keySet().removeIf(ProgramLog::namesSecret);
+        return told.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Digests.hex(8, Json.of(told).toString()));
     }
 
     @Override

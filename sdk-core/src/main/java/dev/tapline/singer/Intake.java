@@ -1,13 +1,16 @@
 package dev.tapline.singer;
 
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.JsonSchema;
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Split;
 import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,15 +24,20 @@ final class Intake {
     private final Map<String, StreamBuffer> streams = new LinkedHashMap<>();
     // So that a STATE costs nothing for the streams that have sent no row since the last one.
     private final Set<StreamBuffer> holding = new LinkedHashSet<>();
+    private final Framing framing;
+    private final Catalog catalog;
+
     private long bytesHeld;
 
-    private Intake(Output out) {
+    private Intake(Output out, Catalog catalog) {
         this.out = out;
+        this.framing = new Framing(out);
+        this.catalog = catalog;
     }
 
     static void run(InputStream lines, String source, SingerOptions options, Split split, Output out) {
         Catalog catalog = split.work().find("catalog").map(Catalog::fromJson).orElse(Catalog.of());
-        Intake intake = new Intake(out);
+        Intake intake = new Intake(out, catalog);
         SingerReader reader =
                 new SingerReader(lines, source, new Declarations(options, catalog), intake::reject, out::warn);
         try {
@@ -39,6 +47,7 @@ final class Intake {
         } finally {
             reader.closeBatch();
         }
+        intake.framing.end(source);
         intake.streams.values().forEach(StreamBuffer::settle);
     }
 
@@ -46,6 +55,15 @@ final class Intake {
         if (message instanceof Message.RecordMessage record) {
             Schema schema = record.row().schema();
             StreamBuffer buffer = buffer(schema.stream());
+            framing.record();
+            if (!schema.equals(buffer.shown())) {
+                checkFields(
+                        schema.stream(),
+                        from.source(),
+                        from.number(),
+                        record.row().toJson());
+                buffer.show(schema);
+            }
             buffer.add(record, from.source(), from.length());
             holding.add(buffer);
             bytesHeld += from.length() + (long) BYTES_A_VALUE * schema.columns().size();
@@ -53,19 +71,51 @@ final class Intake {
                 flush();
             }
         } else if (message instanceof Message.SchemaMessage schema) {
-            buffer(schema.schema().stream()).declare(schema.schema());
+            declare(schema.schema(), from.json().asObject());
         } else if (message instanceof Message.StateMessage state) {
             flush();
+            framing.state(from.json().asObject());
             out.mark(state.state().json());
         } else if (message instanceof Message.ActivateVersionMessage activate) {
+            framing.control();
             buffer(activate.stream()).settle();
             out.activate(activate.stream(), activate.version());
+        }
+    }
+
+    private void declare(Schema schema, Json.Obj message) {
+        String stream = schema.stream();
+        framing.schema(stream, message);
+        if (buffer(stream).declare(schema)) {
+            // The message has the excluded columns too, if the tap still sends them.
+            Json.Obj declared = message.objectAt("schema");
+            List<Set<String>> catalogued = catalog.streams().stream()
+                    .filter(entry -> entry.name().equals(stream) || entry.id().equals(stream))
+                    .<Set<String>>map(
+                            entry -> new LinkedHashSet<>(entry.schema().names()))
+                    .toList();
+            out.checkColumns(
+                    stream, "its SCHEMA", JsonSchema.fields(declared, declared).keySet(), catalogued);
+        }
+    }
+
+    /** A field that no schema has may be a hidden one under a new name, if its record lacks that. */
+    private void checkFields(String stream, String source, long line, Json.Obj record) {
+        Schema known = buffer(stream).shown();
+        if (known != null) {
+            out.checkColumns(
+                    stream,
+                    "line " + line + " of " + source,
+                    record.members().keySet(),
+                    List.of(new LinkedHashSet<>(known.names())));
         }
     }
 
     private void reject(BadRecord bad) {
         // Transforms meet the schema first, so that a mistyped mask fails the run before any value is shown.
         buffer(bad.stream()).introduce();
+        framing.record();
+        checkFields(bad.stream(), bad.source(), bad.line(), bad.values());
         out.reject(bad);
     }
 

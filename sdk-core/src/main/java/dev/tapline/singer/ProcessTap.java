@@ -1,6 +1,7 @@
 package dev.tapline.singer;
 
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
@@ -84,6 +85,14 @@ public final class ProcessTap implements OutsideTap {
             Thread.currentThread().interrupt();
             throw new CancellationException("Interrupted while waiting for " + command.name());
         }
+    }
+
+    /** Goes by what the program is told, other than secrets, since that is all that tells two of its kind apart. */
+    @Override
+    public String origin(CatalogStream stream) {
+        return command.fingerprint()
+                .map(digest -> "stream " + stream.name() + " of the program whose settings have the digest " + digest)
+                .orElse("");
     }
 
     @Override

@@ -81,7 +81,7 @@ public final class ProcessTarget implements Relay {
 
         @Override
         public void finish() {
-            send(SingerWriter::flush);
+            drain();
             try {
                 program.input().close();
                 // A target may load for hours after its input ends, so only an interrupt cuts this short.

@@ -40,6 +40,10 @@ final class ProgramLog {
         secrets.sort(Comparator.comparingInt(String::length).reversed());
     }
 
+    static boolean namesSecret(String setting) {
+        return SECRET_NAME.matcher(setting).find();
+    }
+
     // Read by the character, since a progress bar can write without end and never break its line.
     void forward(InputStream stderr) {
         StringBuilder line = new StringBuilder();
@@ -90,9 +94,7 @@ final class ProgramLog {
 
     private void findSecrets(Json value, boolean secret) {
         if (value instanceof Json.Obj object) {
-            object.members()
-                    .forEach((key, member) -> findSecrets(
-                            member, secret || SECRET_NAME.matcher(key).find()));
+            object.members().forEach((key, member) -> findSecrets(member, secret || namesSecret(key)));
         } else if (value instanceof Json.Arr array) {
             array.items().forEach(item -> findSecrets(item, secret));
         } else if (secret && !(value instanceof Json.Bool || value instanceof Json.Null)) {

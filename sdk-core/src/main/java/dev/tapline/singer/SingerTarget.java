@@ -61,7 +61,7 @@ public final class SingerTarget implements Relay {
 
             @Override
             public void finish() {
-                send(SingerWriter::flush);
+                drain();
                 throwIfClosed();
                 confirm();
             }

@@ -9,6 +9,7 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TextBuffer;
 import dev.tapline.data.Times;
+import dev.tapline.state.State;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -41,6 +42,8 @@ public final class SingerWriter {
     private final TextBuffer out = new TextBuffer();
     private final Map<String, Declared> declared = new HashMap<>();
 
+    private final Map<String, Json> framing = new HashMap<>();
+
     public SingerWriter(OutputStream lines) {
         this.lines = lines;
     }
@@ -70,6 +73,15 @@ public final class SingerWriter {
         }
     }
 
+    /** Has a stream's SCHEMA messages carry a {@link Framing} member. */
+    void frame(String stream, Json member) {
+        framing.put(stream, member);
+    }
+
+    void writeLast(State state, Json member) {
+        line(typed("STATE").with("value", state.json()).with(Framing.KEY, member));
+    }
+
     public void flush() {
         Uncheck.run(() -> {
             out.drainTo(lines);
@@ -80,10 +92,12 @@ public final class SingerWriter {
     private Declared declare(Schema schema) {
         Declared current = declared.get(schema.stream());
         if (current == null || !current.schema.equals(schema)) {
-            line(typed("SCHEMA")
+            Json.Obj message = typed("SCHEMA")
                     .with("stream", schema.stream())
                     .with("schema", JsonSchema.of(schema))
-                    .with("key_properties", schema.key()));
+                    .with("key_properties", schema.key());
+            Json member = framing.get(schema.stream());
+            line(member == null ? message : message.with(Framing.KEY, member));
             current = new Declared(schema);
             declared.put(schema.stream(), current);
         }

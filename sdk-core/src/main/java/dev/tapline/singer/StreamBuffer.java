@@ -24,6 +24,7 @@ final class StreamBuffer {
     private OptionalLong version = OptionalLong.empty();
     private @Nullable Schema declared;
     private @Nullable Schema unannounced;
+    private @Nullable Schema shown;
     private boolean introduced;
     private long bytes;
 
@@ -39,12 +40,26 @@ final class StreamBuffer {
         }
     }
 
-    void declare(Schema schema) {
-        if (!schema.equals(declared)) {
-            settle();
-            declared = schema;
-            unannounced = schema;
+    /** Takes a SCHEMA message, and says whether it differs from the last. */
+    boolean declare(Schema schema) {
+        if (schema.equals(declared)) {
+            return false;
         }
+        settle();
+        declared = schema;
+        unannounced = schema;
+        shown = schema;
+        return true;
+    }
+
+    /** Returns the declared columns, and those that records have added. */
+    @Nullable
+    Schema shown() {
+        return shown;
+    }
+
+    void show(Schema grown) {
+        shown = grown;
     }
 
     void add(Message.RecordMessage record, String from, long size) {

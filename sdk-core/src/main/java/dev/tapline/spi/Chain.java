@@ -3,6 +3,8 @@ package dev.tapline.spi;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import java.util.Collections;
+import java.util.List;
 
 /** One transform after another. */
 record Chain(Transform first, Transform second) implements Transform {
@@ -19,5 +21,12 @@ record Chain(Transform first, Transform second) implements Transform {
     @Override
     public Json.Obj conceal(Json.Obj values) {
         return second.conceal(first.conceal(values));
+    }
+
+    @Override
+    public Fate fate(String column) {
+        Fate between = first.fate(column);
+        Fate after = second.fate(between.name());
+        return new Fate(after.name(), Collections.max(List.of(between.kind(), after.kind())));
     }
 }

@@ -11,9 +11,14 @@ import java.util.OptionalLong;
  *
  * @param id unique within the run; lower-case letters, digits and hyphens
  */
-public record Load(RunId run, String id, String stream, List<Step> steps) {
+public record Load(RunId run, String id, String stream, List<Step> steps, SourceStream source) {
     public Load {
         steps = List.copyOf(steps);
+    }
+
+    /** Makes a load from an {@linkplain SourceStream#UNKNOWN unknown} source. */
+    public Load(RunId run, String id, String stream, List<Step> steps) {
+        this(run, id, stream, steps, SourceStream.UNKNOWN);
     }
 
     /** A step of a load. */

@@ -84,6 +84,12 @@ public interface Output {
      */
     void mark(Json position);
 
+    /** For an {@link OutsideTap}: passes on what a stream's SCHEMA message says of it, before its rows. */
+    default void notice(String stream, OutsideTap.Notice notice) {}
+
+    /** For an {@link OutsideTap}: says that its input has ended where it may have been cut, so that it replaces nothing. */
+    default void mayBeCut() {}
+
     /** Reports a record that cannot be read. Throws, unless the user has chosen to go on. */
     void reject(BadRecord bad);
 

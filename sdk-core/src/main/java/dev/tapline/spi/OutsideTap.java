@@ -10,6 +10,14 @@ import java.util.List;
  * catalog. Each mark is a whole state, which Tapline does not look into. It is never read twice in one run.
  */
 public interface OutsideTap extends Tap {
+    /**
+     * What a program's messages say of a stream.
+     *
+     * @param origin as {@link Tap#origin}; empty if the messages do not say
+     * @param incremental whether it is read by a bookmark
+     * @param resumed whether it is known to go on from one, so that it lacks the rows of earlier runs
+     */
+    record Notice(String origin, boolean incremental, boolean resumed) {}
     /** Plans one split, which holds the state and, if the user gave one, the whole catalog. */
     @Override
     default List<Split> plan(Catalog catalog, State from) {

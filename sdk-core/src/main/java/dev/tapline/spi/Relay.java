@@ -2,6 +2,7 @@ package dev.tapline.spi;
 
 import dev.tapline.data.Batch;
 import dev.tapline.state.State;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -24,6 +25,17 @@ public non-sealed interface Relay extends Target {
 
         /** Offers a state that accounts for every row so far. */
         void state(State state);
+
+        /** Says, before a stream's first batch, where one of Tapline's own taps reads it from, and how. */
+        default void notice(String stream, OutsideTap.Notice notice) {}
+
+        /**
+         * Says that one of Tapline's own taps has sent every row. At most one more state is offered.
+         *
+         * @param current the state as it stands, should none be
+         * @param incomplete why the read of a stream was {@linkplain Output#incomplete not whole}, by stream
+         */
+        default void ending(State current, Map<String, String> incomplete) {}
 
         /** Ends the input, and returns once every row is stored and the last state is confirmed. */
         void finish();

@@ -4,6 +4,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.TaplineException;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,14 @@ public interface Transform extends Serializable {
         return Json.object();
     }
 
+    /**
+     * Says what becomes of a column's values, so that a run can stop when one that is hidden comes back under another
+     * name. By default they pass.
+     */
+    default Fate fate(String column) {
+        return new Fate(column, Fate.Kind.PASSED);
+    }
+
     /** Changes values, as in {@code Transform.rows(row -> row.with("status", "new"))}, and keeps the schema. */
     static Transform rows(RowFunction function) {
         return input -> new Bound(input, function);
@@ -37,7 +46,23 @@ public interface Transform extends Serializable {
     /** The schema of the rows that come out, which may have another stream name, and how to make them. */
     record Bound(Schema output, RowFunction function) {}
 
-    /** Maps one row. A {@link DataException} makes it a bad record; any other exception fails the run. */
+    /** What a transform does with a column, which comes out under this name. */
+    record Fate(String name, Kind kind) {
+        /** From the least said to the most. */
+        public enum Kind {
+            /** The values go on, though nobody has asked for them. */
+            PASSED,
+            /** The user has asked for the values to go on. */
+            ALLOWED,
+            /** The values are masked, hashed or dropped. */
+            HIDDEN
+        }
+    }
+
+    /**
+     * Maps one row. An exception makes it a bad record, except that a {@link TaplineException} other than {@link
+     * DataException} ends the pass. The message of a {@code DataException} is always shown, so put no value in it.
+     */
     @FunctionalInterface
     interface RowFunction extends Serializable {
         /** Returns the row to load, or null to leave it out. */

@@ -7,6 +7,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -41,8 +42,19 @@ public non-sealed interface TwoPhaseTarget extends Target {
      * A stream as the target will be sent it.
      *
      * @param whole whether every run is known to send all its rows again
+     * @param removes the kinds of scope that its loads may remove, as far as that is known yet
      */
-    record Feed(Schema schema, boolean whole) {}
+    record Feed(Schema schema, boolean whole, SourceStream source, Set<Scope.Kind> removes) {
+        /** Describes a stream that only adds rows, from an unknown source. */
+        public Feed(Schema schema, boolean whole) {
+            this(schema, whole, SourceStream.UNKNOWN, Set.of());
+        }
+
+        /** Says whether its rows take the place of the source's earlier ones. */
+        public boolean replaces() {
+            return removes.contains(Scope.Kind.OTHER_VERSIONS) || removes.contains(Scope.Kind.WHOLE_SOURCE);
+        }
+    }
 
     default Loading loading() {
         return Loading.AT_CHECKPOINTS;
@@ -51,6 +63,16 @@ public non-sealed interface TwoPhaseTarget extends Target {
     /** Returns the kinds of {@link Scope} that a load may remove. By default there are none, and an activation is ignored. */
     default Set<Scope.Kind> removable() {
         return Set.of();
+    }
+
+    /** Says whether a record of this schema takes the place of an earlier row of its key. By default it does not. */
+    default boolean upserts(Schema schema) {
+        return false;
+    }
+
+    /** Describes, for a dry run, the rows that the target's own settings may delete, other than by {@link Loading#REPLACING}. */
+    default List<String> deletions(Feed feed) {
+        return List.of();
     }
 
     /**
@@ -93,6 +115,11 @@ public non-sealed interface TwoPhaseTarget extends Target {
      * @return a sentence for each change made to the table's columns
      */
     List<String> commit(Load load);
+
+    /** Returns what a load that this object has just committed did to its table, if the target counts that. */
+    default Optional<TableChanges> changes(Load load) {
+        return Optional.empty();
+    }
 
     /** Makes sure, atomically, that a load which has not been committed never will be. */
     default Outcome abort(Load load) {

@@ -16,18 +16,25 @@ import java.util.UUID;
  * @param savedBy the run that saved this revision, which lets it recognise a save whose reply it lost
  * @param pending the commit in progress, if any, which a store keeps as it is
  * @param leasedUntil until when the run that saved this asks others to stay away
+ * @param sources by which name the tables know each stream, which a store keeps as it is
  */
 public record SavedState(
-        State state, String id, long revision, String savedBy, Optional<Json> pending, Optional<Instant> leasedUntil) {
+        State state,
+        String id,
+        long revision,
+        String savedBy,
+        Optional<Json> pending,
+        Optional<Instant> leasedUntil,
+        Json.Obj sources) {
     /** The content of a store that has never been saved to. */
     public static final SavedState NONE = of(State.EMPTY);
 
     static final String KEY = "tapline";
-    private static final StoredFormat FORMAT = new StoredFormat("saved state", 1);
+    private static final StoredFormat FORMAT = new StoredFormat("saved state", 2);
 
     /** Returns plain Singer state, as another tool would have left it. */
     public static SavedState of(State state) {
-        return new SavedState(state, "", 0, "", Optional.empty(), Optional.empty());
+        return new SavedState(state, "", 0, "", Optional.empty(), Optional.empty(), Json.object());
     }
 
     /** Reads what {@link #toJson} wrote, or plain Singer state. */
@@ -42,18 +49,19 @@ public record SavedState(
                         own.get("revision").asLong(),
                         own.get("saved_by").asText(),
                         own.find("pending"),
-                        own.textAt("leased_until").map(Times::timestamp)))
+                        own.textAt("leased_until").map(Times::timestamp),
+                        own.objectAt("sources")))
                 .orElseGet(() -> of(state));
     }
 
     /** Returns the revision that follows this one. */
     public SavedState next(String run, State nextState, Optional<Json> nextPending) {
         String lasting = id.isEmpty() ? UUID.randomUUID().toString() : id;
-        return new SavedState(nextState, lasting, revision + 1, run, nextPending, Optional.empty());
+        return new SavedState(nextState, lasting, revision + 1, run, nextPending, Optional.empty(), sources);
     }
 
     public SavedState withLease(Optional<Instant> until) {
-        return new SavedState(state, id, revision, savedBy, pending, until);
+        return new SavedState(state, id, revision, savedBy, pending, until, sources);
     }
 
     /** Says whether this may replace {@code stored}: the comparison in a store's compare-and-set. */
@@ -62,7 +70,8 @@ public record SavedState(
     }
 
     public Json.Obj toJson() {
-        Json.Obj own = FORMAT.stamp().with("id", id).with("revision", revision).with("saved_by", savedBy);
+        Json.Obj save = FORMAT.stamp().with("id", id).with("revision", revision).with("saved_by", savedBy);
+        Json.Obj own = sources.members().isEmpty() ? save : save.with("sources", sources);
         Json.Obj leased = leasedUntil
                 .map(until -> own.with("leased_until", Times.format(until)))
                 .orElse(own);

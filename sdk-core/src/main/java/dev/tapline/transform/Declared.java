@@ -18,23 +18,24 @@ import java.util.stream.Stream;
 final class Declared {
     private record Kind(String example, Function<Json, Stream<Transform>> parser) {}
 
-    private static final Map<String, Kind> KINDS = new TreeMap<>(Map.of(
-            "rename_stream", new Kind("NAME", json -> Stream.of(Transforms.renameStream(json.asText()))),
-            "rename",
-                    new Kind(
-                            "{COLUMN: NEW_NAME}",
-                            json -> each(json, (column, name) -> Transforms.rename(column, name.asText()))),
-            "drop", new Kind("[COLUMN, ...]", json -> Stream.of(Transforms.drop(names(json)))),
-            "keep_only", new Kind("[COLUMN, ...]", json -> Stream.of(Transforms.keepOnly(names(json)))),
-            "key", new Kind("[COLUMN, ...]", json -> Stream.of(Transforms.key(names(json)))),
-            "mask", new Kind("[COLUMN, ...]", json -> Stream.of(Transforms.mask(names(json)))),
-            "hash", new Kind("{secret: TEXT, columns: [COLUMN, ...]}", Declared::hash),
-            "cast",
-                    new Kind(
-                            "{COLUMN: TYPE}",
-                            json -> each(json, (column, type) -> Transforms.cast(column, Type.parse(type.asText())))),
-            "add", new Kind("{COLUMN: VALUE}", json -> each(json, Declared::constant)),
-            "filter", new Kind("{COLUMN: {is|is_not|at_least|below: VALUE}}", json -> each(json, Comparison::parse))));
+    private static final Map<String, Kind> KINDS = new TreeMap<>(Map.ofEntries(
+            kind("rename_stream", "NAME", json -> Stream.of(Transforms.renameStream(json.asText()))),
+            kind(
+                    "rename",
+                    "{COLUMN: NEW_NAME}",
+                    json -> each(json, (column, name) -> Transforms.rename(column, name.asText()))),
+            ofColumns("drop", Transforms::drop),
+            ofColumns("keep_only", Transforms::keepOnly),
+            ofColumns("key", Transforms::key),
+            ofColumns("mask", Transforms::mask),
+            ofColumns("allow", Transforms::allow),
+            kind("hash", "{secret: TEXT, columns: [COLUMN, ...]}", Declared::hash),
+            kind(
+                    "cast",
+                    "{COLUMN: TYPE}",
+                    json -> each(json, (column, type) -> Transforms.cast(column, Type.parse(type.asText())))),
+            kind("add", "{COLUMN: VALUE}", json -> each(json, Declared::constant)),
+            kind("filter", "{COLUMN: {is|is_not|at_least|below: VALUE}}", json -> each(json, Comparison::parse))));
 
     private Declared() {}
 
@@ -46,6 +47,14 @@ final class Declared {
                 .flatMap(Declared::step)
                 .reduce(Transform::andThen)
                 .orElse(Step.showing(input -> new Transform.Bound(input, row -> row)));
+    }
+
+    private static Map.Entry<String, Kind> kind(String name, String example, Function<Json, Stream<Transform>> parser) {
+        return Map.entry(name, new Kind(example, parser));
+    }
+
+    private static Map.Entry<String, Kind> ofColumns(String name, Function<String[], Transform> transform) {
+        return kind(name, "[COLUMN, ...]", json -> Stream.of(transform.apply(names(json))));
     }
 
     private static Stream<Transform> step(Json json) {

@@ -7,25 +7,19 @@ import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** A transform that knows which values it hides, so that a bad record can show the others. */
-record Step(Transform binder, Concealer concealer) implements Transform {
-    interface Concealer extends UnaryOperator<Json.Obj>, Serializable {}
+record Step(Transform binder, Fates fates) implements Transform {
+    interface Fates extends Function<String, Fate>, Serializable {}
 
     static Step showing(Transform binder) {
-        return new Step(binder, values -> values);
+        return new Step(binder, column -> new Fate(column, Fate.Kind.PASSED));
     }
 
     static Step hiding(List<String> columns, Transform binder) {
-        return new Step(binder, values -> only(values, name -> !columns.contains(name)));
-    }
-
-    static Json.Obj only(Json.Obj values, Predicate<String> names) {
-        Map<String, Json> kept = new LinkedHashMap<>(values.members());
-        kept.keySet().removeIf(names.negate());
-        return new Json.Obj(kept);
+        return new Step(
+                binder, column -> new Fate(column, columns.contains(column) ? Fate.Kind.HIDDEN : Fate.Kind.PASSED));
     }
 
     @Override
@@ -35,6 +29,17 @@ record Step(Transform binder, Concealer concealer) implements Transform {
 
     @Override
     public Json.Obj conceal(Json.Obj values) {
-        return concealer.apply(values);
+        Map<String, Json> shown = new LinkedHashMap<>();
+        values.members().forEach((column, value) -> {
+            if (fate(column).kind() != Fate.Kind.HIDDEN) {
+                shown.put(fate(column).name(), value);
+            }
+        });
+        return new Json.Obj(shown);
+    }
+
+    @Override
+    public Fate fate(String column) {
+        return fates.apply(column);
     }
 }

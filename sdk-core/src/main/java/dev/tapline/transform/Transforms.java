@@ -10,6 +10,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.Transform.Bound;
+import dev.tapline.spi.Transform.Fate;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  * stream lacks fails the run, so that a mistyped mask cannot let values through.
  */
 public final class Transforms {
-    /** Tests a row. */
+    /** Tests a row. An exception makes it a bad record. */
     @FunctionalInterface
     public interface Condition extends Serializable {
         boolean test(Row row);
     }
 
-    /** Makes a value from a row. A {@link DataException} makes the row a bad record. */
+    /** Makes a value from a row. An exception makes the row a bad record. */
     @FunctionalInterface
     public interface Formula extends Serializable {
         @Nullable
@@ -63,9 +64,7 @@ public final class Transforms {
                     return Projection.byPosition(new Schema(input.stream(), columns, key))
                             .bound();
                 },
-                values -> values.members().containsKey(column)
-                        ? values.without(column).with(newName, values.members().get(column))
-                        : values);
+                name -> new Fate(name.equals(column) ? newName : name, Fate.Kind.PASSED));
     }
 
     /** Leaves columns out. Their values appear in no dead letter or error. */
@@ -85,7 +84,18 @@ public final class Transforms {
                     kept.forEach(input::require);
                     return keep(input, kept::contains);
                 },
-                values -> Step.only(values, kept::contains));
+                name -> new Fate(name, kept.contains(name) ? Fate.Kind.ALLOWED : Fate.Kind.HIDDEN));
+    }
+
+    /**
+     * Lets columns through although they came as a hidden one went missing, which otherwise stops the run, since they
+     * may be that column under a new name. They need not be in the stream.
+     */
+    public static Transform allow(String... columns) {
+        List<String> allowed = List.of(columns);
+        return new Step(
+                input -> new Bound(input, row -> row),
+                name -> new Fate(name, allowed.contains(name) ? Fate.Kind.ALLOWED : Fate.Kind.PASSED));
     }
 
     /** Makes these columns the key, or with none given leaves the stream without one. */

@@ -56,8 +56,8 @@ class FileStateStoreTest {
 
     @Test
     void refusesANewerFormatByName() throws IOException {
-        assertThatThrownBy(storeWith("{\"tapline\": {\"format\": 2}}")::load)
-                .hasMessageContainingAll("saved state", "format 2", "Upgrade");
+        assertThatThrownBy(storeWith("{\"tapline\": {\"format\": 3}}")::load)
+                .hasMessageContainingAll("saved state", "format 3", "Upgrade");
     }
 
     @Test

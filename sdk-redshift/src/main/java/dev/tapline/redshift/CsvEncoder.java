@@ -93,6 +93,7 @@ final class CsvEncoder {
     private final int[] lengths;
     private final TextBuffer buffer = new TextBuffer();
     private int bars;
+    private boolean hasAbsent;
     // Those that were added to the last value.
     private int quotes;
 
@@ -130,6 +131,25 @@ final class CsvEncoder {
         buffer.put(delimiter);
     }
 
+    /** Appends one more value, of letters, digits, hyphens and underscores. */
+    void word(String text) {
+        if (delimiter == '_') {
+            quoted(text.getBytes(UTF_8));
+        } else {
+            buffer.put(text.getBytes(UTF_8));
+        }
+        buffer.put(delimiter);
+    }
+
+    /** Appends which of the row's values are absent, and says whether any is. */
+    boolean absences(Row row) {
+        for (int i = 0; hasAbsent && i < columns.length; i++) {
+            buffer.put(row.isAbsent(i) ? '1' : '0');
+        }
+        buffer.put(delimiter);
+        return hasAbsent;
+    }
+
     void endRow() {
         buffer.truncate(buffer.size() - 1);
         buffer.put('\n');
@@ -153,12 +173,14 @@ final class CsvEncoder {
         }
         int start = buffer.size();
         bars = 0;
+        hasAbsent = false;
         for (int i = 0; i < columns.length; i++) {
             Object value = columns[i].convert(row.get(i));
             values[i] = value;
             String problem = null;
             if (value == null) {
                 buffer.put(nullMarker);
+                hasAbsent |= row.isAbsent(i);
             } else {
                 int before = buffer.size();
                 quotes = 0;

@@ -6,6 +6,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Names;
 import dev.tapline.data.Schema;
 import dev.tapline.spi.Load;
+import dev.tapline.spi.TableSources;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,8 +23,8 @@ import java.util.Set;
  */
 record Destination(TableName table, TableOptions options, Map<String, String> columns, List<String> readers) {
     private static final int MOST_COLUMNS = 1_600;
-    // An upsert stages a version, a part and a row number beside the columns.
-    private static final int MOST_KEYED_COLUMNS = MOST_COLUMNS - 3;
+    // An upsert stages a version, a part, a row number and the absent values beside the columns.
+    private static final int MOST_KEYED_COLUMNS = MOST_COLUMNS - 4;
 
     /** Throws {@link ConfigException} if the columns cannot all be in one table. */
     static Destination of(Routing routing, Schema schema) {
@@ -45,6 +46,10 @@ record Destination(TableName table, TableOptions options, Map<String, String> co
         return new Destination(table, options, columns, routing.readers(table.schema()));
     }
 
+    TableSources.Rules rules(LoadPolicy policy) {
+        return new TableSources.Rules(table.toString(), options.shared(), policy.mode() == LoadMode.APPEND);
+    }
+
     List<String> names(List<String> sources) {
         return sources.stream().map(name -> requireNonNull(columns.get(name))).toList();
     }
@@ -53,8 +58,15 @@ record Destination(TableName table, TableOptions options, Map<String, String> co
     List<String> stagedColumns(Load.Part part) {
         List<String> staged = new ArrayList<>(names(part.schema().names()));
         part.version().ifPresent(version -> staged.add(Identifiers.VERSION));
-        if (Receipt.of(part).upsert()) {
+        Receipt.Format format = Receipt.of(part).format();
+        if (format.tagged()) {
+            staged.add(Identifiers.TAG);
+        }
+        if (format.upsert()) {
             staged.addAll(List.of(Identifiers.PART, Identifiers.ROW));
+        }
+        if (format.masked()) {
+            staged.add(Identifiers.ABSENT);
         }
         return staged;
     }

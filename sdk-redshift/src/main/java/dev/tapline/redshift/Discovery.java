@@ -23,9 +23,6 @@ import java.util.stream.IntStream;
 
 /** Finds what the database offers, and what the entries of a catalog, which may be old, stand for in it now. */
 final class Discovery {
-    /** Tapline's own tables, which selecting everything should not copy. */
-    private static final Set<String> BOOKKEEPING =
-            Set.of(Ledger.NAME, Registry.NAME, ColumnSources.NAME, JdbcStateStore.TABLE);
 
     private final RedshiftConfig config;
     private final Database database;
@@ -41,7 +38,8 @@ final class Discovery {
             String name = session.query("SELECT current_database()", row -> row.getString(1))
                     .get(0);
             return Relation.in(session, config.schemas()).stream()
-                    .filter(relation -> !BOOKKEEPING.contains(relation.name().name()))
+                    .filter(relation -> !isBookkeeping(relation.name()))
+                    .map(Relation::withoutBookkeeping)
                     .map(relation -> CatalogEntries.of(name, streamName(relation.name()), relation))
                     .toList();
         }));
@@ -73,6 +71,11 @@ final class Discovery {
                             return source(stream, relation.name().sql(), relation.hasCapitals(), relation.columns());
                         }))
                 .toList();
+    }
+
+    /** Tells Tapline's own tables, which selecting everything should not copy. */
+    private static boolean isBookkeeping(TableName table) {
+        return Ledger.OWN_TABLES.contains(table.name()) || table.name().equals(JdbcStateStore.TABLE);
     }
 
     // The name depends on the config alone, so that no table made later can change it.

@@ -14,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** The names that streams and columns get in Redshift. Each depends on its source name alone, so it never changes. */
 final class Identifiers {
     static final String VERSION = "_tapline_version";
+    static final String SOURCE = "_tapline_source";
+    static final String TAG = "_tapline_tag";
+    static final String ABSENT = "_tapline_absent";
     static final String PART = "_tapline_part";
     static final String ROW = "_tapline_row";
     static final String RANK = "_tapline_rank";
 
     private static final int MOST_BYTES = 127;
     private static final int DIGEST_LENGTH = 8;
-    private static final Set<String> OWN_COLUMNS = Set.of(VERSION, PART, ROW, RANK);
+    private static final Set<String> OWN_COLUMNS = Set.of(VERSION, SOURCE, TAG, ABSENT, PART, ROW, RANK);
     private static final Set<String> SYSTEM_COLUMNS =
             Set.of("oid", "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid", "insertxid", "deletexid");
 
@@ -47,6 +50,10 @@ final class Identifiers {
     static String column(String source) {
         String name = of(source);
         return SYSTEM_COLUMNS.contains(name) || OWN_COLUMNS.contains(name) ? name + "_" : name;
+    }
+
+    static boolean isOwnColumn(String name) {
+        return OWN_COLUMNS.contains(name);
     }
 
     static void requireDistinct(

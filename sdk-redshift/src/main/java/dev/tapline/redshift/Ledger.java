@@ -23,6 +23,7 @@ import java.util.Set;
  */
 final class Ledger {
     static final String NAME = "tapline_loads";
+    static final Set<String> OWN_TABLES = Set.of(NAME, Registry.NAME, ColumnSources.NAME, TableNotes.NAME);
 
     private static final StoredFormat FORMAT = new StoredFormat("ledger " + NAME, 1);
     private static final Map<Outcome, String> STATUS =
@@ -53,6 +54,7 @@ final class Ledger {
         }
         statements.add(Registry.definition(table.schema()));
         statements.add(ColumnSources.definition(table.schema()));
+        statements.add(TableNotes.definition(table.schema()));
         statements.add("CREATE TABLE IF NOT EXISTS " + table.sql() + " (format_version SMALLINT NOT NULL,"
                 + " pipeline VARCHAR(32) NOT NULL, run VARCHAR(32) NOT NULL, load_id VARCHAR(64) NOT NULL,"
                 + " load_mode VARCHAR(16) NOT NULL, status VARCHAR(16) NOT NULL, opened_at TIMESTAMP NOT NULL)");
@@ -153,7 +155,7 @@ final class Ledger {
         return new Entry(status, LoadMode.valueOf(row.getString("load_mode")));
     }
 
-    private void lock(Session session) throws SQLException {
+    void lock(Session session) throws SQLException {
         session.execute("LOCK " + table.sql());
     }
 }

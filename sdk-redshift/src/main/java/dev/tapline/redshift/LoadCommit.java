@@ -4,60 +4,56 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.spi.Load;
+import dev.tapline.spi.TableChanges;
+import dev.tapline.spi.TableSources;
 import dev.tapline.spi.TwoPhaseTarget.Outcome;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
 
 /** One attempt to commit a load: a transaction that shapes the table, loads the rows and closes the ledger's row. */
 final class LoadCommit {
-    private static final Logger LOG = LoggerFactory.getLogger(LoadCommit.class);
+    /** What the attempts at one load have done, kept across them, since one whose reply is lost may have landed. */
+    static final class Effects {
+        final Set<String> notes = new CopyOnWriteArraySet<>();
+        volatile TableChanges rows = TableChanges.NONE;
+    }
 
     private final Load load;
     private final Destination destination;
+    private final TableName table;
     private final LoadPolicy policy;
     private final Ledger ledger;
     private final Function<Session, Copier> copiers;
-    private final Consumer<String> notes;
+    private final Effects effects;
+    private boolean keysAreLifted;
 
-    /** Gives {@code notes} a sentence for each change to the table, before it is known whether the load has landed. */
     LoadCommit(
-            Load load,
-            Destination destination,
-            LoadPolicy policy,
-            Function<Session, Copier> copiers,
-            Consumer<String> notes) {
+            Load load, Destination destination, LoadPolicy policy, Function<Session, Copier> copiers, Effects effects) {
         this.load = load;
         this.destination = destination;
+        this.table = destination.table();
         this.policy = policy;
-        this.ledger = new Ledger(destination.table().schema());
+        this.ledger = new Ledger(table.schema());
         this.copiers = copiers;
-        this.notes = notes;
+        this.effects = effects;
     }
 
     void run(Database database) {
-        String action = "load " + destination.table();
-        List<TableChange> first = database.transaction(action, this::tryLoad);
-        if (first.isEmpty()) {
-            return;
-        }
-        List<String> restorations = new ArrayList<>();
+        String action = "load " + table;
         try {
+            List<TableChange> first = database.transaction(action, this::tryLoad);
+            if (first.isEmpty()) {
+                return;
+            }
             database.autocommit(action, session -> {
                 for (TableChange change : first) {
-                    change.restoration().ifPresent(statement -> {
-                        LOG.warn(
-                                "Lifting a key to widen its column. If this run is killed, put it back with: {}",
-                                statement);
-                        restorations.add(statement);
-                    });
                     change.run(session);
-                    change.note().ifPresent(notes);
+                    change.note().ifPresent(effects.notes::add);
                 }
                 return true;
             });
@@ -65,52 +61,90 @@ final class LoadCommit {
                 throw new TransientException("Cannot " + action + ": something else is changing its columns");
             }
         } finally {
-            restorations.forEach(statement -> restore(database, statement));
+            if (keysAreLifted) {
+                restoreKeys(database);
+            }
         }
     }
 
     /** A key that stays lifted costs speed and no row, so it does not change the load's outcome. */
-    private void restore(Database database, String statement) {
+    private void restoreKeys(Database database) {
+        String action = "put back a key of " + table;
         try {
-            database.autocommit("put back a key of " + destination.table(), session -> session.update(statement));
+            database.autocommit(action, session -> {
+                StoredTable stored = StoredTable.read(session, table);
+                for (LiftedKey key : stored.notes().liftedKeys()) {
+                    if (key.isMissingFrom(stored)) {
+                        session.execute(key.restoration(table));
+                    }
+                }
+                return true;
+            });
+            database.transaction(action, session -> {
+                ledger.lock(session);
+                TableNotes.of(session, table).withLifted(List.of()).save(session, table);
+                return true;
+            });
         } catch (TaplineException e) {
-            String note = e.getMessage() + ". If the table lacks it, run: " + statement;
-            LOG.warn("{}", note);
-            notes.accept(note);
+            effects.notes.add(e.getMessage() + ". The table's next load tries again.");
         }
     }
 
-    /** Loads the rows, or else does nothing and returns the changes that must first be made outside a transaction. */
+    /** Loads the rows, or else returns the changes that must first be made outside a transaction. */
     private List<TableChange> tryLoad(Session session) throws SQLException {
-        TableName table = destination.table();
         Ledger.Entry entry = ledger.lockAndGet(session, load);
+        StoredTable stored = StoredTable.read(session, table);
+        keysAreLifted |= !stored.notes().liftedKeys().isEmpty();
         if (entry.status() == Outcome.ABORTED) {
             throw new DataException("Cannot load " + table + ": the load was refused and dropped earlier");
         } else if (entry.status() == Outcome.COMMITTED) {
             return List.of();
         }
-        StoredTable stored = StoredTable.read(session, table);
-        TableShape shape = TableShape.measured(destination, policy, load);
+        TableSources known = entry.mode().replaces() ? TableSources.NONE : stored.feeders(session, table);
+        TableSources sources = known.admit(load.source(), known.isReplacedBy(load), destination.rules(policy));
+        TableShape shape = TableShape.measured(
+                destination, policy, load, !sources.markOf(load.source()).isEmpty());
         List<TableChange> changes = shape.plan(session, stored, entry.mode());
         List<TableChange> first =
                 changes.stream().filter(change -> !change.transactional()).toList();
         if (!first.isEmpty()) {
+            noteLiftedKeys(session, stored.notes(), first);
             return first;
         }
+        long replaced =
+                entry.mode().replaces() && stored.exists() ? session.number("SELECT COUNT(*) FROM " + table.sql()) : 0;
         for (TableChange change : changes) {
             change.run(session);
         }
-        if (shape.creates(stored, entry.mode())) {
+        boolean created = shape.creates(stored, entry.mode());
+        if (created) {
             Registry.forNewTable(load.stream()).save(session, table);
-            ColumnSources.NONE.save(session, destination);
-        } else {
-            stored.sources().save(session, destination);
         }
-        Map<String, SqlType> columns = table.columns(session);
-        shape.requireRoom(columns);
-        new TableLoad(session, destination, columns, policy, copiers.apply(session)).apply(load.steps());
+        (created ? ColumnSources.NONE : stored.sources()).save(session, destination);
+        if (created || stored.exists()) {
+            Map<String, SqlType> columns = table.columns(session);
+            shape.requireRoom(columns);
+            TableLoad rows = new TableLoad(session, destination, columns, policy, copiers.apply(session));
+            TableNotes notes = (created ? TableNotes.NONE : stored.notes()).with(rows.apply(load, sources));
+            if (created || !notes.equals(stored.notes())) {
+                notes.save(session, table);
+            }
+            effects.rows = rows.changes().plus(TableChanges.deleted(replaced));
+        }
         ledger.close(session, load, Outcome.COMMITTED);
-        changes.forEach(change -> change.note().ifPresent(notes));
+        changes.forEach(change -> change.note().ifPresent(effects.notes::add));
         return List.of();
+    }
+
+    /** The note is committed before a key is lifted, so that the run after a killed one can put it back. */
+    private void noteLiftedKeys(Session session, TableNotes notes, List<TableChange> changes) throws SQLException {
+        List<LiftedKey> keys = Stream.concat(
+                        notes.liftedKeys().stream(), changes.stream().flatMap(change -> change.lifted().stream()))
+                .distinct()
+                .toList();
+        if (!keys.isEmpty()) {
+            notes.withLifted(keys).save(session, table);
+            keysAreLifted = true;
+        }
     }
 }

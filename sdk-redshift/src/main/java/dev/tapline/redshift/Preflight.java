@@ -3,26 +3,28 @@ package dev.tapline.redshift;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Names;
 import dev.tapline.data.Schema;
+import dev.tapline.spi.TwoPhaseTarget;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Refuses, before any row is staged, streams that could not be loaded under the settings into the tables as they are. */
 record Preflight(Routing routing, LoadPolicy policy) {
-    private static final Set<String> OWN_TABLES = Set.of(Ledger.NAME, Registry.NAME, ColumnSources.NAME);
 
     /** What a stream's table demands of values, and the changes that its schema alone calls for. */
     record Finding(String stream, ColumnRules rules, List<TableChange> changes) {}
 
     /** Changes nothing. */
-    List<Finding> check(Session session, List<Schema> streams) throws SQLException {
+    List<Finding> check(Session session, List<TwoPhaseTarget.Feed> feeds) throws SQLException {
         Identifiers.requireDistinct(
-                "Streams", "", streams.stream().map(Schema::stream).toList(), routing::table);
+                "Streams",
+                "",
+                feeds.stream().map(feed -> feed.schema().stream()).toList(),
+                routing::table);
         List<Finding> findings = new ArrayList<>();
-        for (Schema schema : streams) {
-            findings.add(check(session, schema, Destination.of(routing, schema)));
+        for (TwoPhaseTarget.Feed feed : feeds) {
+            findings.add(check(session, feed, Destination.of(routing, feed.schema())));
         }
         return findings;
     }
@@ -39,10 +41,11 @@ record Preflight(Routing routing, LoadPolicy policy) {
                 .toList();
     }
 
-    private Finding check(Session session, Schema schema, Destination destination) throws SQLException {
+    private Finding check(Session session, TwoPhaseTarget.Feed feed, Destination destination) throws SQLException {
+        Schema schema = feed.schema();
         String stream = schema.stream();
         TableName table = destination.table();
-        if (OWN_TABLES.contains(table.name()) || Upsert.usesTable(table.name())) {
+        if (Ledger.OWN_TABLES.contains(table.name()) || Upsert.usesTable(table.name())) {
             throw new ConfigException(
                     "Tapline needs the table name " + table.name() + ". Give stream " + stream + " a table_name.");
         }
@@ -67,6 +70,9 @@ record Preflight(Routing routing, LoadPolicy policy) {
             throw new ConfigException(
                     "Stream " + stream + " would go to the new table " + table + ", but " + rival.get()
                             + " exists, which pipelinewise-target-redshift would load. Set table_names to pipelinewise or to keep.");
+        }
+        if (!policy.modeOrDefault().replaces()) {
+            stored.feeders(session, table).admit(feed.source(), feed.replaces(), destination.rules(policy));
         }
         ColumnRules rules = ColumnRules.of(table, stored, destination.options(), policy);
         TableShape shape = TableShape.declared(destination, policy, schema, rules.apply(routing, schema));

@@ -10,12 +10,19 @@ import java.util.List;
  *
  * @param files the URLs of its files
  * @param demands one for each column of the writer's schema
+ * @param sparse whether any row has an absent value that an upsert must leave alone
  */
-record Receipt(List<String> files, Format format, List<Demand> demands) {
-    private static final StoredFormat FORMAT = new StoredFormat("Redshift receipt", 1);
+record Receipt(List<String> files, Format format, List<Demand> demands, boolean sparse) {
+    private static final StoredFormat FORMAT = new StoredFormat("Redshift receipt", 2);
 
-    /** With {@code upsert}, each row ends with its place in the load, which decides between records of one key. */
-    record Format(boolean zstd, char delimiter, boolean upsert) {
+    /**
+     * What follows a row's values.
+     *
+     * @param tagged its tag
+     * @param upsert its place in the load, which decides between records of one key
+     * @param masked a 1 or a 0 for each value, as it is absent or not; or nothing if none is
+     */
+    record Format(boolean zstd, char delimiter, boolean tagged, boolean upsert, boolean masked) {
         String sql() {
             return "CSV DELIMITER " + Sql.literal(String.valueOf(delimiter)) + (zstd ? " ZSTD" : " GZIP");
         }
@@ -30,7 +37,10 @@ record Receipt(List<String> files, Format format, List<Demand> demands) {
                 .with("files", files)
                 .with("zstd", format.zstd())
                 .with("delimiter", String.valueOf(format.delimiter()))
+                .with("tagged", format.tagged())
                 .with("upsert", format.upsert())
+                .with("masked", format.masked())
+                .with("sparse", sparse)
                 .with("demands", demands.stream().map(Demand::toJson).toList());
     }
 
@@ -44,7 +54,15 @@ record Receipt(List<String> files, Format format, List<Demand> demands) {
                 new Format(
                         json.get("zstd").asBoolean(),
                         json.get("delimiter").asText().charAt(0),
-                        json.get("upsert").asBoolean()),
-                json.get("demands").asList().stream().map(Demand::fromJson).toList());
+                        isSet(json, "tagged"),
+                        json.get("upsert").asBoolean(),
+                        isSet(json, "masked")),
+                json.get("demands").asList().stream().map(Demand::fromJson).toList(),
+                isSet(json, "sparse"));
+    }
+
+    // Format 1 has none of these flags.
+    private static boolean isSet(Json.Obj json, String flag) {
+        return json.find(flag).map(Json::asBoolean).orElse(false);
     }
 }

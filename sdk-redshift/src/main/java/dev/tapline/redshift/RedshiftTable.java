@@ -47,6 +47,14 @@ public final class RedshiftTable extends ConfigBuilder<RedshiftTable> {
         return set("sort_keys", List.of(columns));
     }
 
+    /**
+     * Says that other sources feed the table too. By default a whole read of a source that is new to a table with rows
+     * is refused, since it may be an old source in a new place.
+     */
+    public RedshiftTable shared() {
+        return set("shared", true);
+    }
+
     /** Adds options to COPY, such as {@code TRIMBLANKS} or {@code STATUPDATE ON}. */
     public RedshiftTable copyOptions(String... options) {
         return set("copy_options", List.of(options));

@@ -8,15 +8,17 @@ import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -31,8 +33,8 @@ public final class RedshiftTarget implements TwoPhaseTarget {
     private final Database database;
     private final S3Buckets buckets;
     private final Staging staging;
-    // Changes to columns by load, kept across the attempts at a commit, since an attempt that fails may make them.
-    private final Map<String, Set<String>> unreported = new ConcurrentHashMap<>();
+    // By load, until it is released or its run ends.
+    private final Map<String, LoadCommit.Effects> effects = new ConcurrentHashMap<>();
     // By stream, from its last check or first writer until the end of the run.
     private final Map<String, ColumnRules> rules = new ConcurrentHashMap<>();
 
@@ -48,6 +50,23 @@ public final class RedshiftTarget implements TwoPhaseTarget {
     @Override
     public Loading loading() {
         return policy.modeOrDefault().replaces() ? Loading.REPLACING : Loading.AT_CHECKPOINTS;
+    }
+
+    @Override
+    public Set<Scope.Kind> removable() {
+        return EnumSet.allOf(Scope.Kind.class);
+    }
+
+    @Override
+    public boolean upserts(Schema schema) {
+        return policy.keepsOneRowAKey(schema);
+    }
+
+    @Override
+    public List<String> deletions(Feed feed) {
+        return policy.hardDelete() && upserts(feed.schema())
+                ? List.of("the row of each record that has " + Upsert.DELETED_AT + ", as hard_delete is set")
+                : List.of();
     }
 
     @Override
@@ -71,14 +90,17 @@ public final class RedshiftTarget implements TwoPhaseTarget {
         Stream<String> tables = findings.stream()
                 .flatMap(finding -> Stream.concat(
                         finding.changes().stream().flatMap(change -> change.statements().stream()),
-                        finding.changes().stream().flatMap(change -> change.restoration().stream())));
+                        finding.changes().stream()
+                                .flatMap(change -> change.lifted().stream()
+                                        .map(key -> key.restoration(routing.table(finding.stream()))))));
         return Stream.concat(ownTables, tables).toList();
     }
 
     @Override
     public PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
         char delimiter = routing.options(schema.stream()).copy().delimiter();
-        Receipt.Format format = new Receipt.Format(config.files().zstd(), delimiter, policy.keepsOneRowAKey(schema));
+        Receipt.Format format = new Receipt.Format(
+                config.files().zstd(), delimiter, attempt.tagged(), upserts(schema), upserts(schema));
         List<StagedColumn> columns = rules(schema.stream()).apply(routing, schema);
         return new StagedWriter(staging, config.files(), format, attempt, columns, rejects);
     }
@@ -102,19 +124,29 @@ public final class RedshiftTarget implements TwoPhaseTarget {
     @Override
     public List<String> commit(Load load) {
         Destination destination = Destination.of(routing, load.schema().orElseGet(() -> Schema.of(load.stream())));
-        existingLedger(load);
-        Set<String> changes =
-                unreported.computeIfAbsent(load.run() + "/" + load.id(), id -> new CopyOnWriteArraySet<>());
+        Ledger ledger = existingLedger(load);
+        String schema = destination.table().schema();
+        // A schema that an earlier release loaded has a ledger and no notes.
+        if (!database.autocommit("look for the notes", session -> TableNotes.existIn(session, schema))) {
+            database.transaction("create Tapline's notes in schema " + schema, ledger::create);
+        }
+        LoadCommit.Effects done = effects.computeIfAbsent(id(load), id -> new LoadCommit.Effects());
         S3Grant grant = new S3Grant(config.copyRole(), config.bucketRegion(), buckets);
         new LoadCommit(
                         load,
                         destination,
                         policy,
                         session -> new Copier(session, load, destination, staging, grant),
-                        changes::add)
+                        done)
                 .run(database);
-        unreported.remove(load.run() + "/" + load.id());
-        return List.copyOf(changes);
+        List<String> notes = List.copyOf(done.notes);
+        done.notes.clear();
+        return notes;
+    }
+
+    @Override
+    public Optional<TableChanges> changes(Load load) {
+        return Optional.ofNullable(effects.get(id(load))).map(done -> done.rows);
     }
 
     @Override
@@ -131,6 +163,7 @@ public final class RedshiftTarget implements TwoPhaseTarget {
 
     @Override
     public void release(Load load) {
+        effects.remove(id(load));
         Ledger ledger = existingLedger(load);
         staging.delete(load);
         database.tidy("clear the ledger", session -> ledger.forget(session, load));
@@ -147,7 +180,7 @@ public final class RedshiftTarget implements TwoPhaseTarget {
 
     @Override
     public void discard(RunId run) {
-        unreported.keySet().removeIf(load -> load.startsWith(run + "/"));
+        effects.keySet().removeIf(load -> load.startsWith(run + "/"));
         rules.clear();
         staging.delete(run);
         for (String schema : routing.schemas()) {
@@ -172,11 +205,15 @@ public final class RedshiftTarget implements TwoPhaseTarget {
     }
 
     private List<Preflight.Finding> inspect(List<Feed> feeds) {
-        List<Schema> streams = feeds.stream().map(Feed::schema).toList();
+
         List<Preflight.Finding> findings = database.autocommit(
-                "look at the tables", session -> new Preflight(routing, policy).check(session, streams));
+                "look at the tables", session -> new Preflight(routing, policy).check(session, feeds));
         staging.check();
         return findings;
+    }
+
+    private static String id(Load load) {
+        return load.run() + "/" + load.id();
     }
 
     private ColumnRules rules(String stream) {

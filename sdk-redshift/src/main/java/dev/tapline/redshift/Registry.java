@@ -6,7 +6,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.OptionalLong;
 
-/** A table's row in its schema's {@code tapline_tables}: the stream that Tapline created it for, if it did, and its active version. */
+/** A table's row in its schema's {@code tapline_tables}: the stream that Tapline created it for, if it did. Only a table
+ * without {@link TableNotes} goes by the active version here. */
 record Registry(String createdFor, OptionalLong activeVersion) {
     static final String NAME = "tapline_tables";
     static final Registry NONE = new Registry("", OptionalLong.empty());

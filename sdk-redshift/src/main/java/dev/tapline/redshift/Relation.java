@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -47,6 +48,16 @@ record Relation(TableName name, boolean isView, List<SourceColumn> columns, List
                                 .map(Map.Entry::getValue)
                                 .toList()))
                 .toList();
+    }
+
+    /** Leaves out the columns by which the target knows a row again, which mean nothing elsewhere. */
+    Relation withoutBookkeeping() {
+        Set<String> own = Set.of(Identifiers.SOURCE, Identifiers.TAG);
+        return new Relation(
+                name,
+                isView,
+                columns.stream().filter(column -> !own.contains(column.name())).toList(),
+                key);
     }
 
     /** Says whether any name differs from what Redshift would fold it to. */

@@ -53,6 +53,13 @@ final class Session implements AutoCloseable {
         }
     }
 
+    /** Runs a statement without parameters, and returns how many rows it changed. */
+    long change(String sql) throws SQLException {
+        try (Statement statement = plainStatement()) {
+            return statement.executeLargeUpdate(sql);
+        }
+    }
+
     /** Runs a statement under a deadline of its own, which the server keeps, so that it holds even if this process is gone. */
     void execute(String sql, Duration limit) throws SQLException {
         execute("SET LOCAL statement_timeout TO " + limit.toMillis());

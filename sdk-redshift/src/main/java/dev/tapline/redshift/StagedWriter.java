@@ -26,6 +26,7 @@ final class StagedWriter implements PartWriter {
     private final List<String> files = new ArrayList<>();
     private @Nullable Spool spool;
     private long rows;
+    private boolean sparse;
 
     StagedWriter(
             Staging staging,
@@ -67,7 +68,7 @@ final class StagedWriter implements PartWriter {
         } catch (IOException e) {
             throw cannotSpool(e);
         }
-        return new Receipt(files, format, encoder.demands()).toJson();
+        return new Receipt(files, format, encoder.demands(), sparse).toJson();
     }
 
     @Override
@@ -79,7 +80,8 @@ final class StagedWriter implements PartWriter {
     }
 
     private void encode(Batch batch) {
-        for (Row row : batch.rows()) {
+        for (int i = 0; i < batch.rows().size(); i++) {
+            Row row = batch.rows().get(i);
             CsvEncoder.Refusal refusal = encoder.values(row);
             if (refusal != null) {
                 rejects.accept(batch.bad(row, refusal.column(), refusal.reason()));
@@ -88,9 +90,13 @@ final class StagedWriter implements PartWriter {
             if (attempt.version().isPresent()) {
                 encoder.number(attempt.version().getAsLong());
             }
+            if (format.tagged()) {
+                encoder.word(batch.tags().get(i));
+            }
             if (format.upsert()) {
                 encoder.number(attempt.order());
                 encoder.number(rows++);
+                sparse |= encoder.absences(row);
             }
             encoder.endRow();
         }

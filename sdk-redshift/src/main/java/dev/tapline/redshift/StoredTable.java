@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import dev.tapline.spi.TableSources;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,8 +17,14 @@ import java.util.stream.Stream;
  * @param columns in order; none if there is no such table
  * @param views the views that depend on it
  */
-record StoredTable(Map<String, StoredColumn> columns, List<String> views, Registry registry, ColumnSources sources) {
-    static final StoredTable MISSING = new StoredTable(Map.of(), List.of(), Registry.NONE, ColumnSources.NONE);
+record StoredTable(
+        Map<String, StoredColumn> columns,
+        List<String> views,
+        Registry registry,
+        ColumnSources sources,
+        TableNotes notes) {
+    static final StoredTable MISSING =
+            new StoredTable(Map.of(), List.of(), Registry.NONE, ColumnSources.NONE, TableNotes.NONE);
 
     private static final Set<String> RIGID_ENCODINGS = Set.of("bytedict", "runlength", "text255", "text32k");
     private static final String OF_TABLE =
@@ -83,11 +90,26 @@ record StoredTable(Map<String, StoredColumn> columns, List<String> views, Regist
                 columns,
                 views(uses.stream()),
                 recorded ? Registry.of(session, table) : Registry.NONE,
-                recorded ? ColumnSources.of(session, table) : ColumnSources.NONE);
+                recorded ? ColumnSources.of(session, table) : ColumnSources.NONE,
+                recorded && TableNotes.existIn(session, table.schema())
+                        ? TableNotes.of(session, table)
+                        : TableNotes.NONE);
     }
 
     boolean exists() {
         return !columns.isEmpty();
+    }
+
+    /** Returns the sources whose rows the table may hold, so none if it has been emptied. */
+    TableSources feeders(Session session, TableName table) throws SQLException {
+        List<TableSources.Entry> known = notes.sources().entries();
+        if ((known.isEmpty() && registry.activeVersion().isEmpty()) || !table.hasRows(session, "")) {
+            return TableSources.NONE;
+        } else if (known.isEmpty()) {
+            // Format 1 kept one active version for the whole table, and no source.
+            return new TableSources(List.of(new TableSources.Entry("", "", registry.activeVersion(), "", false)));
+        }
+        return notes.sources();
     }
 
     /** Returns the columns of a compound sort key, in its order. */

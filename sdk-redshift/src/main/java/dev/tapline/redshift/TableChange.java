@@ -16,10 +16,9 @@ import java.util.stream.Stream;
  *
  * @param transactional whether it can be part of the load's transaction. The others harm nothing if the load then fails.
  * @param note a sentence for the report
- * @param restoration what undoes a change that only makes way for another, to be run however the load ends
+ * @param lifted the key that this change takes off to make way for another, to be put back however the load ends
  */
-record TableChange(
-        List<String> statements, boolean transactional, Optional<String> note, Optional<String> restoration) {
+record TableChange(List<String> statements, boolean transactional, Optional<String> note, Optional<LiftedKey> lifted) {
     private static final String DRAFT = Sql.name("_tapline_widened");
     private static final Set<String> BLOCKED = Set.of("2BP01", "0A000");
 
@@ -59,7 +58,8 @@ record TableChange(
         return new TableChange(
                 alter(table, "ADD COLUMN " + Sql.name(name) + " " + definition),
                 true,
-                Optional.of(table + "." + name + " was added as " + definition));
+                Optional.of(table + "." + name + " was added as " + definition)
+                        .filter(note -> !Identifiers.isOwnColumn(name)));
     }
 
     static TableChange resize(TableName table, String name, SqlType from, SqlType to) {
@@ -81,14 +81,8 @@ record TableChange(
         return new TableChange(statements, true, widened(table, name, from, to));
     }
 
-    /** Frees a column that is to be retyped, since Redshift drops none that is part of the sort key. */
-    static TableChange liftSortKey(TableName table, List<String> columns) {
-        return lift(table, "ALTER SORTKEY NONE", "ALTER SORTKEY (" + Sql.names(columns) + ")");
-    }
-
-    /** Frees a column that is to be retyped, since Redshift does not drop the distribution key. */
-    static TableChange liftDistributionKey(TableName table, String name) {
-        return lift(table, "ALTER DISTSTYLE EVEN", "ALTER DISTSTYLE KEY DISTKEY " + Sql.name(name));
+    static TableChange lift(TableName table, LiftedKey key) {
+        return new TableChange(alter(table, key.lift()), false, Optional.empty(), Optional.of(key));
     }
 
     void run(Session session) throws SQLException {
@@ -105,14 +99,6 @@ record TableChange(
                         + String.valueOf(e.getMessage()).split("\\s*Hint:", 2)[0]);
             }
         }
-    }
-
-    private static TableChange lift(TableName table, String action, String opposite) {
-        return new TableChange(
-                alter(table, action),
-                false,
-                Optional.empty(),
-                Optional.of(alter(table, opposite).get(0)));
     }
 
     private static Optional<String> widened(TableName table, String name, SqlType from, SqlType to) {

@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,6 +22,11 @@ record TableName(String schema, String name) {
                         name)
                 .forEach(column -> columns.put(column.getKey(), column.getValue()));
         return columns;
+    }
+
+    /** Says whether any row meets a WHERE clause, which may be empty. */
+    boolean hasRows(Session session, String where) throws SQLException {
+        return session.inspect("SELECT 1 FROM " + sql() + where + " LIMIT 1", ResultSet::next);
     }
 
     @Override

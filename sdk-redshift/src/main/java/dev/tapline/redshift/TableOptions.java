@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param renames table columns by the stream's names for them
  * @param columnList table columns in the stream's order, as cascading-redshift names them
  * @param definitions SQL definitions by table column
+ * @param shared whether several sources feed it, so that a whole read of a new one replaces only its own rows
  */
 record TableOptions(
         String schema,
@@ -26,6 +27,7 @@ record TableOptions(
         String distributionKey,
         String distributionStyle,
         List<String> sortKeys,
+        boolean shared,
         CopyOptions copy)
         implements Serializable {
 
@@ -34,7 +36,7 @@ record TableOptions(
             "[a-z](?:[\\w ]|\\( *(?:\\d+|max)? *(?:, *\\d+ *)?\\)|'[^'\\\\]*'|[-.]\\d)*+", Pattern.CASE_INSENSITIVE);
 
     static TableOptions defaults(CopyOptions copy) {
-        return new TableOptions("", "", Map.of(), List.of(), Map.of(), "", "", List.of(), copy);
+        return new TableOptions("", "", Map.of(), List.of(), Map.of(), "", "", List.of(), false, copy);
     }
 
     static TableOptions read(Settings table, CopyOptions inherited) {
@@ -64,6 +66,7 @@ record TableOptions(
                 key,
                 style,
                 table.texts("sort_keys").stream().map(Identifiers::column).toList(),
+                table.flag("shared").orElse(false),
                 CopyOptions.read(table, inherited));
     }
 

@@ -35,16 +35,24 @@ final class TableShape {
         this.policy = policy;
     }
 
-    /** Returns the shape that a load's staged values need. */
-    static TableShape measured(Destination destination, LoadPolicy policy, Load load) {
+    /** Returns the shape that a load's staged values need; {@code marked} says whether its rows get their source's mark. */
+    static TableShape measured(Destination destination, LoadPolicy policy, Load load, boolean marked) {
         TableShape shape = new TableShape(destination, policy, true);
         for (Load.Part part : load.parts()) {
             Receipt receipt = Receipt.of(part);
             shape.include(part.schema(), receipt.demands(), receipt.upsert());
         }
-        if (!shape.demands.isEmpty()
-                && load.parts().stream().anyMatch(part -> part.version().isPresent())) {
+        if (shape.demands.isEmpty()) {
+            return shape;
+        }
+        if (load.parts().stream().anyMatch(part -> part.version().isPresent())) {
             shape.demands.put(Identifiers.VERSION, new Demand(Type.INTEGER, Extent.NONE));
+        }
+        if (load.parts().stream().anyMatch(part -> Receipt.of(part).format().tagged())) {
+            shape.demands.put(Identifiers.TAG, new Demand(Type.TEXT, Extent.NONE));
+        }
+        if (marked) {
+            shape.demands.put(Identifiers.SOURCE, new Demand(Type.TEXT, Extent.NONE));
         }
         return shape;
     }
@@ -127,7 +135,7 @@ final class TableShape {
     }
 
     private TableChange add(String name, Demand demand) {
-        if (policy.frozen() && !name.equals(Identifiers.VERSION)) {
+        if (policy.frozen() && !Identifiers.isOwnColumn(name)) {
             throw new DataException("Cannot load " + table + ": it has no column " + name
                     + ", and schema_changes is fail. Add the column, or exclude it in the catalog.");
         }
@@ -156,10 +164,10 @@ final class TableShape {
         }
         List<TableChange> changes = new ArrayList<>();
         if (column.sortKey()) {
-            changes.add(TableChange.liftSortKey(table, stored.sortKey()));
+            changes.add(TableChange.lift(table, new LiftedKey(false, stored.sortKey())));
         }
         if (column.distributionKey()) {
-            changes.add(TableChange.liftDistributionKey(table, name));
+            changes.add(TableChange.lift(table, new LiftedKey(true, List.of(name))));
         }
         Type held = switch (from.family()) {
             case INTEGER, DECIMAL -> Type.DECIMAL;

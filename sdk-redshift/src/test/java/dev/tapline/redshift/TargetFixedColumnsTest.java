@@ -194,7 +194,8 @@ class TargetFixedColumnsTest extends TargetFixture {
         Map<String, Object> settings = warehouse.settings(true);
         settings.put("default_target_schema", warehouse.schema);
         RedshiftTargetConfig config = RedshiftTargetConfig.fromMap(settings);
-        List<Schema> asText = List.of(single("t", Type.TEXT, "word").schema());
+        var asText =
+                List.of(new TwoPhaseTarget.Feed(single("t", Type.TEXT, "word").schema(), false));
 
         try (Database database = new Database(config.connection())) {
             assertThatThrownBy(() -> database.autocommit("check", session -> {

@@ -2,6 +2,7 @@ package dev.tapline.testkit.contract;
 
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
+import java.util.List;
 
 /** Passes every call on to a real store. Override a method to make that one step fail or wait. */
 public class ForwardingStore implements StateStore {
@@ -24,5 +25,10 @@ public class ForwardingStore implements StateStore {
     @Override
     public String location() {
         return store.location();
+    }
+
+    @Override
+    public List<String> warnings() {
+        return store.warnings();
     }
 }

@@ -6,8 +6,11 @@ import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -22,6 +25,31 @@ public class ForwardingTarget implements TwoPhaseTarget {
     @Override
     public Loading loading() {
         return target.loading();
+    }
+
+    @Override
+    public Set<Scope.Kind> removable() {
+        return target.removable();
+    }
+
+    @Override
+    public boolean upserts(Schema schema) {
+        return target.upserts(schema);
+    }
+
+    @Override
+    public List<String> deletions(Feed feed) {
+        return target.deletions(feed);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return target.warnings();
+    }
+
+    @Override
+    public Optional<TableChanges> changes(Load load) {
+        return target.changes(load);
     }
 
     @Override

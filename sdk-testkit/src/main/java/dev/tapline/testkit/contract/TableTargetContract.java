@@ -1,6 +1,7 @@
 package dev.tapline.testkit.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +15,7 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.JsonSchema;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
@@ -22,10 +24,14 @@ import dev.tapline.data.Type;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Split;
+import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
+import dev.tapline.state.StateStore;
+import dev.tapline.transform.Transforms;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -33,7 +39,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -170,13 +178,13 @@ public abstract class TableTargetContract extends TwoPhaseTargetContract {
     @Test
     void aLeadingActivationWaitsForACleanEndAndSparesRowsWithoutAVersion() {
         load(Row.of(NUMBERS, 9));
-        send(activate(1), record(1, 1));
+        send(activate(1), record(1, 1), state());
         assertNumbers(9, 1);
 
         assertThatThrownBy(() -> send(activate(2), state(), "{\"type\": \"REC")).isInstanceOf(DataException.class);
         assertNumbers(9, 1);
 
-        send(activate(2), record(2, 2));
+        send(activate(2), record(2, 2), state());
         assertNumbers(9, 2);
     }
 
@@ -202,7 +210,7 @@ public abstract class TableTargetContract extends TwoPhaseTargetContract {
     @Test
     void theActiveVersionNeverRemovesRowsWithoutAVersionLater() {
         load(Row.of(NUMBERS, 9));
-        send(activate(1), record(1, 1));
+        send(activate(1), record(1, 1), state());
 
         send(activate(1), record(2, 1), activate(1));
 
@@ -216,6 +224,195 @@ public abstract class TableTargetContract extends TwoPhaseTargetContract {
         send(activate(1), record(1, 1), activate(1));
 
         assertNumbers(1);
+    }
+
+    @Test
+    void anUpsertLeavesAloneTheValuesThatARecordLacks() {
+        Schema wide = PEOPLE.with(Column.of("city", Type.TEXT));
+        load(Row.of(wide, 1, "Ada", "London"), Row.of(wide, 2, "Bo", "Oslo"), Row.of(wide, 3, "Cy", "Rome"));
+
+        load(Stream.of(
+                        "{'id':1,'name':'Ada L.'}",
+                        "{'id':2,'city':null}",
+                        "{'id':3,'city':'Bari'}",
+                        "{'id':3,'name':'Cyd'}",
+                        "{'id':3,'city':'Pisa'}",
+                        "{'id':4,'name':'Di','city':'Bern'}",
+                        "{'id':4,'name':'Dee'}")
+                .map(json ->
+                        Row.fromJson(wide, Json.parse(json.replace('\'', '"')).asObject()))
+                .toArray(Row[]::new));
+
+        assertStored(
+                wide,
+                List.of(
+                        Row.of(wide, 1, "Ada L.", "London"),
+                        Row.of(wide, 2, "Bo", null),
+                        Row.of(wide, 3, "Cyd", "Pisa"),
+                        Row.of(wide, 4, "Dee", "Bern")));
+    }
+
+    @Test
+    void anIncrementalStreamNeitherDeletesNorRepeatsWhateverItsState() {
+        StateStore eu = StateStores.memory();
+        sync(PlaceTap.incremental("eu", 1, 2, 2), eu).run();
+        State older = eu.load().state();
+        sync(PlaceTap.incremental("us", 2, 7), StateStores.memory()).run();
+        sync(PlaceTap.incremental("eu", 2, 2, 3), eu).run();
+
+        sync(PlaceTap.incremental("eu", 3, 4), StateStores.memory(older)).run();
+        sync(PlaceTap.incremental("eu", 2, 2, 2, 4), StateStores.memory()).run();
+        SyncReport refreshed =
+                sync(PlaceTap.incremental("eu", 4, 5), eu).fullRefresh().run();
+
+        assertNumbers(1, 2, 2, 2, 3, 4, 5, 2, 7);
+        assertThat(refreshed.stream("numbers"))
+                .extracting(s -> s.read(), s -> s.written(), s -> s.skipped(), s -> s.table())
+                .containsExactly(2L, 1L, 1L, Optional.of(new TableChanges(1, 0, 0, 1)));
+    }
+
+    @Test
+    void aWholeReadReplacesOnlyItsOwnRows() {
+        sync(PlaceTap.inFull("eu", 1, 2), StateStores.memory()).run();
+        StateStore us = StateStores.memory();
+        sync(PlaceTap.incremental("us", 7, 8), us).run();
+
+        SyncReport report = sync(PlaceTap.inFull("eu", 3), StateStores.memory()).run();
+        assertNumbers(3, 7, 8);
+        assertThat(report.stream("numbers").table()).contains(new TableChanges(1, 0, 2, 0));
+
+        sync(PlaceTap.incremental("us", 8, 9), us).rebuild().run();
+        assertNumbers(3, 8, 9);
+
+        sync(PlaceTap.inFull("us"), us).run();
+        assertNumbers(3);
+    }
+
+    @Test
+    void aWholeReadOfASourceThatTheTableDoesNotKnowIsRefused() {
+        StateStore eu = StateStores.memory();
+        sync(PlaceTap.inFull("eu", 1), eu).run();
+        StateStore other = StateStores.memory();
+
+        assertThatThrownBy(sync(PlaceTap.inFull("us", 7), other)::run)
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContainingAll(
+                        "the rows of us", "it has rows of eu", "mode set to replace", "a table of its own");
+        assertThatThrownBy(sync(PlaceTap.incremental("us", 7), other).rebuild()::run)
+                .isInstanceOf(ConfigException.class);
+        assertThatThrownBy(() -> send(record(7, 9), activate(9))).isInstanceOf(ConfigException.class);
+        assertNumbers(1);
+        assertThat(other.load()).isEqualTo(SavedState.NONE);
+
+        sync(PlaceTap.inFull("eu, moved, with its state", 2), eu).run();
+        assertNumbers(2);
+    }
+
+    @Test
+    void aReadThatIsNotWholeReplacesNothing() {
+        StateStore store = StateStores.memory();
+        Consumer<Output> passOver = out -> out.incomplete("numbers", "a file is damaged");
+        sync(PlaceTap.inFull("eu", 1, 2).first(passOver), store).run();
+        assertNumbers(1, 2);
+
+        SyncReport report =
+                sync(PlaceTap.inFull("eu", 2, 3).first(passOver), store).run();
+
+        assertNumbers(1, 2);
+        assertThat(report.stream("numbers").skipped()).isEqualTo(2);
+        assertThat(report.warnings()).singleElement().asString().contains("a file is damaged");
+        assertThatThrownBy(sync(PlaceTap.incremental("eu", 3).first(passOver), store)
+                        .rebuild()::run)
+                .hasMessageContainingAll("Cannot rebuild", "a file is damaged");
+        assertNumbers(1, 2);
+    }
+
+    @Test
+    void theRowsOfATagAreRemovedWithTheLoadThatFollows() {
+        StateStore store = StateStores.memory();
+        sync(PlaceTap.incremental("a.csv", 1, 1).first(out -> out.tag("a")), store)
+                .run();
+        sync(PlaceTap.incremental("a.csv", 2).first(out -> out.tag("b")), store).run();
+
+        SyncReport report = sync(PlaceTap.incremental("a.csv", 3).first(out -> out.remove("numbers", "a")), store)
+                .run();
+
+        assertNumbers(2, 3);
+        assertThat(report.stream("numbers").table()).contains(new TableChanges(1, 0, 2, 0));
+    }
+
+    @Test
+    void aRetiredVersionRemovesNothing() {
+        send(record(1, 1), activate(1));
+        send(record(2, 2), activate(2));
+
+        send(activate(1), record(3, 1), activate(1));
+
+        assertNumbers(2, 3);
+    }
+
+    @Test
+    void anOutsideTapsIncrementalStreamNeverDeletes() {
+        String state =
+                "{\"type\":\"STATE\",\"value\":{\"bookmarks\":{\"dev.numbers\":{\"version\":%s,\"replication_key\":\"n\"}}}}";
+
+        send(activate(1), record(1, 1), state.formatted(1));
+        send(activate(2), record(2, 2), state.formatted(2));
+
+        assertNumbers(1, 2);
+    }
+
+    @Test
+    void inputThatEndsOnARecordReplacesNothing() {
+        send(record(1, 1), activate(1));
+
+        assertThatThrownBy(() -> send(activate(2), record(2, 2), state(), record(3, 2)))
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining("may have been cut");
+
+        assertNumbers(1);
+    }
+
+    @Test
+    void theReportCountsWhatBecameOfEveryRow() {
+        load(Row.of(PEOPLE, 1, "old"));
+        List<Row> rows = List.of(
+                Row.of(PEOPLE, 1, "new"),
+                Row.of(PEOPLE, 2, "new"),
+                Row.of(PEOPLE, 3, "unwanted"),
+                Row.of(PEOPLE, 4, null));
+
+        SyncReport report = Sync.from(Taps.of(PEOPLE, rows))
+                .to(target())
+                .map(Transforms.filter(row -> requireNonNull(row.get("name")).equals("new")))
+                .onBadRecord(bad -> {})
+                .run();
+
+        assertThat(report.stream("people"))
+                .extracting(s -> s.read(), s -> s.written(), s -> s.rejected(), s -> s.filtered(), s -> s.table())
+                .containsExactly(4L, 2L, 1L, 1L, Optional.of(new TableChanges(1, 1, 0, 0)));
+    }
+
+    @Test
+    void aDryRunSaysWhatCouldBeDeleted() {
+        assertThat(sync(PlaceTap.inFull("eu", 1), StateStores.memory()).dryRun().deletions())
+                .singleElement()
+                .asString()
+                .contains("no longer has");
+        assertThat(Sync.from(Taps.of(PEOPLE, List.of())).to(target()).dryRun().deletions())
+                .isEmpty();
+        assertThat(Sync.from(Taps.of(PEOPLE, List.of()))
+                        .to(target())
+                        .rebuild()
+                        .dryRun()
+                        .deletions())
+                .singleElement()
+                .asString()
+                .contains("rebuilt");
+    }
+
+    private Sync sync(PlaceTap tap, StateStore store) {
+        return Sync.from(tap).to(target()).withState(store);
     }
 
     private SyncReport load(Row... rows) {

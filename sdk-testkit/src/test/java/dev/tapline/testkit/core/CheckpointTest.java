@@ -9,6 +9,7 @@ import dev.tapline.SyncReport;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Json;
+import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.spi.Replan;
 import dev.tapline.spi.Tap;
@@ -36,7 +37,7 @@ class CheckpointTest extends EngineFixture {
             } else if (row.get("n").equals(17L)) {
                 assertThatCode(laterSplitsRead::await).doesNotThrowAnyException();
                 await(() -> count("a") == 15);
-                throw new IllegalStateException("broken");
+                throw new TaplineException("broken");
             }
             return row;
         }));

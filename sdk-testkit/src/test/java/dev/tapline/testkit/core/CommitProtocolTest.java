@@ -255,7 +255,7 @@ class CommitProtocolTest extends EngineFixture {
     @Test
     void aRunThatFailsBeforeItsOwnSaveSweepsNothingOfALiveRun() {
         Sync failing = sync(tap).map("a", Transform.rows(row -> {
-            throw new IllegalStateException("broken");
+            throw new TaplineException("broken");
         }));
 
         sync(tap, new Watched() {
