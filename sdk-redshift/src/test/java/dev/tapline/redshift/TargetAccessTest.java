@@ -148,7 +148,7 @@ class TargetAccessTest extends TargetFixture {
         Sync second = sync(Map.of("user", user, "password", "Secret123"), single("own", Type.INTEGER, 1));
         assertThatThrownBy(second::run).hasMessageContainingAll("tapline_loads", "Grant");
 
-        warehouse.execute("GRANT ALL ON tapline_loads, tapline_tables, tapline_columns TO " + user);
+        warehouse.execute("GRANT ALL ON tapline_loads, tapline_tables, tapline_columns, tapline_notes TO " + user);
         second.run();
 
         assertThat(warehouse.query("SELECT c FROM own")).containsExactly("1");

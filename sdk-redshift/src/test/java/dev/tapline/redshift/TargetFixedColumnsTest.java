@@ -155,7 +155,7 @@ class TargetFixedColumnsTest extends TargetFixture {
 
     @Test
     @StandInOnly
-    void aFailedLoadPutsTheKeysBackAndAKeyThatStaysLiftedIsReported() {
+    void aFailedLoadPutsTheKeysBackAndTheNextRunOneThatStayedLifted() {
         Row wider = Row.of(laidOutByHand().with(Column.of("a", Type.TEXT)), "word", 2);
         Warehouse.REDSHIFT.faults().cutBefore("COPY");
 
@@ -166,9 +166,13 @@ class TargetFixedColumnsTest extends TargetFixture {
 
         Warehouse.REDSHIFT.faults().cutBefore("ALTER TABLE.*DISTKEY");
 
-        assertThat(load(wider).schemaChanges())
-                .anyMatch(change -> change.endsWith("ALTER DISTSTYLE KEY DISTKEY \"a\""));
+        assertThat(load(wider).schemaChanges()).anyMatch(change -> change.startsWith("Cannot put back a key"));
         assertThat(layout()).containsExactly("a|2|0", "b|1|0");
+
+        load(wider);
+
+        assertThat(layout()).containsExactly("a|2|1", "b|1|0");
+        assertThat(warehouse.query("SELECT kind FROM tapline_notes")).containsExactly("source");
     }
 
     @ParameterizedTest

@@ -91,7 +91,9 @@ class CoreConnectorsTest {
         @Override
         protected Tap tap() {
             ByteArrayOutputStream lines = new ByteArrayOutputStream();
-            Sync.from(super.tap()).to(Targets.singer(lines)).run();
+            SingerWriter writer = new SingerWriter(lines);
+            writer.write(Batch.of(SCHEMA, Taps.preview(super.tap(), SCHEMA.stream(), 100)));
+            writer.flush();
             return Taps.singer(new ByteArrayInputStream(lines.toByteArray()));
         }
 
