@@ -46,7 +46,7 @@ record Layout(TimeSource time, List<Field> fields) {
         return new Layout(time, List.copyOf(fields));
     }
 
-    /** Returns the types of the columns that a stream adds, in order. One whose type changed on the way is a string. */
+    /** Returns the types that schemas call for in the columns they add, in order. Where they differ, it is string. */
     static Map<String, TdType> newColumns(
             List<Schema> schemas, Map<String, TdType> existing, TreasureDataConfig config) {
         Map<String, TdType> types = new LinkedHashMap<>();

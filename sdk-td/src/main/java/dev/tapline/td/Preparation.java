@@ -83,8 +83,7 @@ final class Preparation {
         // A load without parts names no columns, and a table without any would break the queries on it.
         Map<String, TdType> existing =
                 load.parts().isEmpty() ? current.map(Table::types).orElse(Map.of()) : options.keptTypes(current);
-        Map<String, TdType> added =
-                Layout.newColumns(load.parts().stream().map(Load.Part::schema).toList(), existing, config);
+        Map<String, TdType> added = NewColumns.of(load, to, existing, config);
         if (to.staging().isPresent() && current.isPresent()) {
             current.get().expireDays().ifPresent(days -> api.setExpireDays(to.database(), to.loaded(), days));
             if (!existing.isEmpty()) {

@@ -13,15 +13,19 @@ import java.util.stream.Stream;
  *
  * @param tableId the id of the table that the session loads, which a rename does not change
  */
-record Receipt(Destination destination, String tableId, String attempt, int parts) {
-    private static final StoredFormat FORMAT = new StoredFormat("Treasure Data receipt", 1);
+record Receipt(Destination destination, String tableId, String attempt, int parts, SentTypes types) {
+    private static final StoredFormat FORMAT = new StoredFormat("Treasure Data receipt", 2);
 
     static List<Receipt> of(Load load) {
         return load.parts().stream().map(part -> fromJson(part.receipt())).toList();
     }
 
     Receipt withOneMorePart() {
-        return new Receipt(destination, tableId, attempt, parts + 1);
+        return new Receipt(destination, tableId, attempt, parts + 1, types);
+    }
+
+    Receipt with(SentTypes sent) {
+        return new Receipt(destination, tableId, attempt, parts, sent);
     }
 
     String partName(int index) {
@@ -40,10 +44,10 @@ record Receipt(Destination destination, String tableId, String attempt, int part
                 .with("staging", destination.staging().orElse(null))
                 .with("table_id", tableId)
                 .with("attempt", attempt)
-                .with("parts", parts);
+                .with("parts", parts).with("types", types.toJson());
     }
 
-    private static Receipt fromJson(Json json) {
+    static Receipt fromJson(Json json) {
         return FORMAT.read(
                 json,
                 receipt -> new Receipt(
@@ -54,6 +58,6 @@ record Receipt(Destination destination, String tableId, String attempt, int part
                                 receipt.textAt("staging")),
                         receipt.get("table_id").asText(),
                         receipt.get("attempt").asText(),
-                        Math.toIntExact(receipt.get("parts").asLong())));
+                        Math.toIntExact(receipt.get("parts").asLong()), SentTypes.fromJson(receipt.objectAt("types"))));
     }
 }

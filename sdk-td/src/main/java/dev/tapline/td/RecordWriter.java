@@ -26,6 +26,7 @@ final class RecordWriter implements PartWriter {
     private final byte[] opening;
     private final PackedRow packed = new PackedRow();
     private final List<Future<?>> running = new ArrayList<>();
+    private final List<Field> onlyNulls;
     private Receipt receipt;
     private @Nullable PartFile file;
     private long rows;
@@ -37,6 +38,7 @@ final class RecordWriter implements PartWriter {
         this.uploads = uploads;
         this.options = options;
         this.layout = layout;
+        this.onlyNulls = new ArrayList<>(layout.fields());
         this.receipt = empty;
         this.rejects = rejects;
         this.keys = Stream.concat(layout.fields().stream().map(field -> field.key), Stream.of(TimeSource.KEY))
@@ -52,6 +54,9 @@ final class RecordWriter implements PartWriter {
             for (Row row : batch.rows()) {
                 if (packFields(batch, row) && packTime(batch, row)) {
                     append();
+                    if (!onlyNulls.isEmpty()) {
+onlyNulls.removeIf(field -> row.get(field.position) != null);
+}
                 }
             }
         } catch (IOException e) {
@@ -69,7 +74,9 @@ final class RecordWriter implements PartWriter {
             throw cannotWrite(e);
         }
         running.removeIf(RecordWriter::await);
-        return receipt.toJson();
+        List<Field> filled = new ArrayList<>(layout.fields());
+        filled.removeAll(onlyNulls);
+        return receipt.with(SentTypes.of(filled)).toJson();
     }
 
     @Override

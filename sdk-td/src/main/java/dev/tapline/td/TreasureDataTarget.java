@@ -104,7 +104,7 @@ final class TreasureDataTarget implements TwoPhaseTarget {
         checkColumns(schema);
         Preparation.Opened session = session(run, Destination.of(options, attempt.run(), schema.stream()));
         Layout layout = Layout.of(schema, session.existing(), config, session.at());
-        Receipt empty = new Receipt(session.destination(), session.tableId(), attempt.id(), 0);
+        Receipt empty = new Receipt(session.destination(), session.tableId(), attempt.id(), 0, SentTypes.NONE);
         return new RecordWriter(api, uploads, options, layout, empty, rejects);
     }
 

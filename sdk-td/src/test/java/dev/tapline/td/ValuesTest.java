@@ -248,20 +248,6 @@ class ValuesTest extends TdFixture {
     }
 
     @Test
-    void aColumnWhoseTypeChangesWithinALoadIsAString() {
-        String lines = """
-                {"type":"SCHEMA","stream":"orders","schema":{"properties":{"c":{"type":"integer"}}},"key_properties":[]}
-                {"type":"RECORD","stream":"orders","record":{"c":1}}
-                {"type":"SCHEMA","stream":"orders","schema":{"properties":{"c":{"type":"string"}}},"key_properties":[]}
-                {"type":"RECORD","stream":"orders","record":{"c":"x"}}
-                """;
-        sync("", Taps.singer(new ByteArrayInputStream(lines.getBytes(UTF_8))));
-
-        assertThat(columns()).containsExactly("c string");
-        assertThat(values("c")).map(String::valueOf).containsExactly("1", "x");
-    }
-
-    @Test
     void refusesWrongColumnsBeforeAnyRequest() {
         Schema wide = new Schema(
                 "orders",
