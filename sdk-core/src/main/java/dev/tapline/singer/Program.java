@@ -1,5 +1,6 @@
 package dev.tapline.singer;
 
+import org.jspecify.annotations.Nullable;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
@@ -30,10 +31,10 @@ final class Program implements AutoCloseable {
     private static final Duration DRAIN_DEADLINE = Duration.ofSeconds(5);
 
     private final String name;
-    private final List<Path> files = new ArrayList<>();
     private final Process process;
     private final ProgramLog log;
     private final Thread logging;
+    private @Nullable OptionFiles files;
 
     /**
      * Starts the program. Each option's value goes into a temporary file that only its owner can read, so that no
@@ -46,11 +47,11 @@ final class Program implements AutoCloseable {
         options.putAll(more);
         List<String> arguments = new ArrayList<>(command.arguments());
         try {
-            for (Map.Entry<String, Json> option : options.entrySet()) {
-                Path file = Files.createTempFile("tapline-", ".json");
-                files.add(file);
-                Files.writeString(file, option.getValue().toString());
-                arguments.addAll(List.of(option.getKey(), file.toString()));
+            if (!options.isEmpty()) {
+                files = new OptionFiles();
+                for (Map.Entry<String, Json> option : options.entrySet()) {
+                    arguments.addAll(List.of(option.getKey(), files.write(option.getValue()).toString()));
+                }
             }
             ProcessBuilder builder = new ProcessBuilder(arguments).directory(command.directory());
             builder.environment().putAll(command.environment());
@@ -167,12 +168,9 @@ final class Program implements AutoCloseable {
     }
 
     private void deleteFiles() {
-        for (Path file : files) {
-            try {
-                Files.deleteIfExists(file);
-            } catch (IOException e) {
-                LOG.warn("Cannot delete {}, which may hold secrets", file, e);
-            }
+        if (files != null) {
+            files.close();
+            files = null;
         }
     }
 }
