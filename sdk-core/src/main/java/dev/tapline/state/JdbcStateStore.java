@@ -1,5 +1,9 @@
 package dev.tapline.state;
 
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
+import java.util.Objects;
+import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.ConfigException;
@@ -29,10 +33,13 @@ public final class JdbcStateStore implements StateStore {
     private static final String NO_SUCH_TABLE = "42P01";
     // Lost connections, conflicts, and a race to create the table.
     private static final Pattern PASSING = Pattern.compile("08...|57P0.|40001|40P01|23505|42P07|42710");
+    // Only the hosts and ports, since a login may stand before them and parameters after.
+    private static final Pattern SERVER = Pattern.compile("jdbc:[\\w:-]+//(?:[^/?;]*@)?([\\w.:,\\[\\]-]+)(?:[/?;].*)?");
 
     private final DataSource database;
     private final String name;
     private final int deadlineSeconds;
+    private volatile @Nullable String whereabouts;
 
     public JdbcStateStore(DataSource database, String name) {
         this(database, name, USUAL_DEADLINE);
@@ -77,9 +84,13 @@ public final class JdbcStateStore implements StateStore {
         }
     }
 
+    /**
+     * Contacts nothing. A data source does not say where it leads, so the server, database and schema are named only
+     * once this store has read its table.
+     */
     @Override
     public String location() {
-        return "\"" + name + "\" of table " + TABLE;
+        return "\"" + name + "\" of table " + TABLE + Objects.requireNonNullElse(whereabouts, "");
     }
 
     private void createTable() throws SQLException {
@@ -134,10 +145,13 @@ public final class JdbcStateStore implements StateStore {
                 json.append(result.getString(2));
             }
         }
+        if (whereabouts == null) {
+            whereabouts = locate(connection);
+        }
         if (expected == 0) {
             return SavedState.NONE;
         } else if (rows != expected) {
-            throw new SQLException("the result was cut short", "08006");
+            throw cutShort();
         }
         try {
             return SavedState.fromJson(Json.parse(json.toString()));
@@ -147,6 +161,27 @@ public final class JdbcStateStore implements StateStore {
                             + " from a backup, or delete them to start over, which reads every row again.",
                     e);
         }
+    }
+
+    // The table's own schema, which need not be the first on the search path.
+    private String locate(Connection connection) throws SQLException {
+        try (PreparedStatement query = prepare(
+                        connection,
+                        "SELECT n.nspname, current_database() FROM pg_catalog.pg_class c"
+                                + " JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace"
+                                + " WHERE c.relname = '" + TABLE + "' AND pg_catalog.pg_table_is_visible(c.oid)");
+                ResultSet result = query.executeQuery()) {
+            if (!result.next()) {
+                throw cutShort();
+            }
+            Matcher url = SERVER.matcher(String.valueOf(connection.getMetaData().getURL()));
+            return " in schema " + result.getString(1) + " of database " + result.getString(2)
+                    + (url.matches() ? " at " + url.group(1).toLowerCase(Locale.ROOT) : "");
+        }
+    }
+
+    private static SQLException cutShort() {
+        return new SQLException("the result was cut short", "08006");
     }
 
     private interface Work<T> {

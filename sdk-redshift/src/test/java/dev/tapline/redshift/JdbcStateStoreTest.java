@@ -1,5 +1,18 @@
 package dev.tapline.redshift;
 
+import dev.tapline.testkit.contract.ForwardingStore;
+import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.export.FilesTargetConfig;
+import dev.tapline.SyncReport;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.Target;
+import org.junit.jupiter.api.io.TempDir;
+import javax.sql.DataSource;
+import java.sql.Statement;
+import java.sql.Connection;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import static dev.tapline.redshift.Warehouse.REDSHIFT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -78,6 +91,23 @@ class JdbcStateStoreTest {
         }
 
         @Test
+        void theLocationNamesServerDatabaseAndSchemaWithoutTheLogin() {
+            pool.setJdbcUrl(REDSHIFT.jdbcUrl() + (REDSHIFT.jdbcUrl().contains("?") ? "&" : "?") + "ApplicationName=a@b");
+            StateStore saving = store();
+            saving.compareAndSet(SavedState.NONE.next("run", State.EMPTY, Optional.empty()));
+            StateStore loading = store();
+            loading.load();
+            pool.close();
+
+            Map<String, Object> server = REDSHIFT.settings();
+            assertThat(loading.location())
+                    .isEqualTo(saving.location())
+                    .isEqualTo("\"it's ours\" of table tapline_state in schema " + warehouse.schema + " of database "
+                            + server.get("dbname") + " at " + server.get("host") + ":" + server.get("port"));
+            assertThat(store().location()).isEqualTo("\"it's ours\" of table tapline_state");
+        }
+
+        @Test
         void aSyncSurvivesALostReplyToASave() {
             MemoryTarget target = Targets.memory();
             Sync sync = Sync.from(new CountingTap(10, "a"))
@@ -122,6 +152,59 @@ class JdbcStateStoreTest {
         @Override
         protected StateStore store() {
             return StateStores.jdbc(postgres.getPostgresDatabase(), name);
+        }
+
+        @Test
+        void aCopyInAnotherDatabaseOrSchemaSweepsNothingOfTheOriginals(@TempDir Path out) throws Exception {
+            try (Connection connection = postgres.getPostgresDatabase().getConnection();
+                    Statement statement = connection.createStatement()) {
+                statement.execute("CREATE DATABASE other");
+                statement.execute("CREATE SCHEMA copy");
+            }
+            Target target = Targets.files(FilesTargetConfig.builder().path(out).build());
+            Sync sync = Sync.from(new CountingTap(1, "a")).to(target);
+            TwoPhaseTarget neverClearing = new ForwardingTarget((TwoPhaseTarget) target) {
+                @Override
+                public void discard(RunId run) {}
+            };
+            Sync.from(new CountingTap(1, "a")).to(neverClearing).withState(store()).run();
+            SavedState saved = store().load();
+            SavedState copied = new SavedState(saved.state(), saved.id(), 1, "dba", Optional.empty(), Optional.empty());
+
+            for (DataSource elsewhere : List.of(
+                    postgres.getDatabase("postgres", "other"),
+                    postgres.getPostgresDatabase(Map.of("currentSchema", "copy")))) {
+                assertThat(StateStores.jdbc(elsewhere, name).compareAndSet(copied)).isTrue();
+                sync.withState(StateStores.jdbc(elsewhere, name)).run();
+                assertThat(out.resolve(".tapline")).isNotEmptyDirectory();
+            }
+
+            sync.withState(store()).run();
+            assertThat(out.resolve(".tapline")).isEmptyDirectory();
+        }
+
+        @Test
+        void aCommitThatWasLeftPendingUnderTheEarlierLocationIsFinished() {
+            MemoryTarget target = Targets.memory();
+            StateStore asReleased = new ForwardingStore(store()) {
+                @Override
+                public String location() {
+                    return "\"" + name + "\" of table tapline_state";
+                }
+            };
+            TwoPhaseTarget dying = new ForwardingTarget(target) {
+                @Override
+                public List<String> commit(Load load) {
+                    throw new UnknownOutcomeException("killed");
+                }
+            };
+            Sync first = Sync.from(new CountingTap(10, "a")).to(dying).withState(asReleased);
+            assertThatThrownBy(first::run).hasMessageContaining("stays pending");
+
+            SyncReport report = Sync.from(new CountingTap(10, "a")).to(target).withState(store()).run();
+
+            assertThat(report.recoveredRows()).isEqualTo(10);
+            assertThat(target.rows("a")).hasSize(10);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.tapline.s3;
 
+import java.util.Optional;
+import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.ConfigException;
@@ -39,6 +41,7 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     private final Encryption encryption;
     private final @Nullable String acl;
     private final S3Location object;
+    private final String location;
     private volatile boolean obeysConditions;
 
     S3StateStore(S3Connection connection, S3Location object) {
@@ -46,8 +49,12 @@ public final class S3StateStore implements StateStore, AutoCloseable {
         this.encryption = connection.encryption();
         this.acl = connection.acl();
         this.object = object;
-        this.obeysConditions =
-                buckets.client().serviceClientConfiguration().endpointOverride().isEmpty();
+        Optional<URI> endpoint = buckets.client().serviceClientConfiguration().endpointOverride();
+        // A bucket's name is unique only on AWS. The caller's client may have a login in its endpoint.
+        this.location = object
+                + endpoint.map(url -> " at " + url.getAuthority().replaceFirst(".*@", "") + url.getPath().replaceFirst("/$", ""))
+                        .orElse("");
+        this.obeysConditions = endpoint.isEmpty();
     }
 
     @Override
@@ -71,7 +78,7 @@ public final class S3StateStore implements StateStore, AutoCloseable {
 
     @Override
     public String location() {
-        return object.toString();
+        return location;
     }
 
     /** Closes the S3 client, unless it is the caller's. */

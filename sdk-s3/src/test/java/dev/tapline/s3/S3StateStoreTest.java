@@ -1,5 +1,6 @@
 package dev.tapline.s3;
 
+import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -104,6 +105,19 @@ class S3StateStoreTest extends StateStoreContract {
         s3.inject(S3Fault.status(200).on(S3Call.Action.PUT));
 
         assertThatThrownBy(() -> store().compareAndSet(FIRST)).hasMessageContaining("ignores If-Match");
+    }
+
+    @Test
+    void theSameBucketOnAnotherServerIsAnotherLocation() {
+        Map<String, Object> settings = s3.settings();
+        String server = URI.create(settings.get("aws_endpoint_url").toString()).getAuthority();
+        settings.put("path", "s3://" + bucket + "/state.json");
+        settings.remove("aws_endpoint_url");
+
+        assertThat(store().location()).isEqualTo("s3://" + bucket + "/state.json at " + server);
+        try (S3StateStore onAws = StateStores.s3(S3StateConfig.fromMap(settings))) {
+            assertThat(onAws.location()).isEqualTo("s3://" + bucket + "/state.json");
+        }
     }
 
     @Test
