@@ -25,25 +25,42 @@ import org.slf4j.LoggerFactory;
  * Reads a connector's settings, gathering every problem so that the user can mend them all at once. A getter that
  * finds a problem returns a placeholder, which never escapes, because {@link #read} then throws. An empty text counts
  * as not set, and numbers and booleans may be given as text. Problems name keys and never values.
+ *
+ * <p>A key that the reader never asked for is a problem if it is a near miss of one that it did ask for, or belongs at
+ * another level. Any other is a {@linkplain #takeWarnings warning}.
  */
 public final class Settings {
     private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
 
+    /** What the sections of one config share. */
+    private record Reading(String what, List<String> problems, Set<String> topLevelKeys) {
+        Reading(String what) {
+            this(what, new ArrayList<>(), new LinkedHashSet<>());
+        }
+    }
+
+    /** A key that nothing reads, with what to tell the user. */
+    private record Unknown(String message, boolean mistaken) {}
+
     private final Json.Obj values;
     private final String path;
-    private final List<String> problems;
+    private final Reading reading;
     private final Set<String> known = new LinkedHashSet<>();
+    private final Set<String> asked;
+    private final Map<String, String> placesBelow = new LinkedHashMap<>();
     private final List<Settings> sections = new ArrayList<>();
     private final SettingsSchema schema = new SettingsSchema();
+    private boolean warningsTaken;
 
-    private Settings(Json.Obj values, String path, List<String> problems) {
+    private Settings(Json.Obj values, String path, Reading reading) {
         this.values = values;
         this.path = path;
-        this.problems = problems;
+        this.reading = reading;
+        this.asked = path.isEmpty() ? reading.topLevelKeys() : new LinkedHashSet<>();
     }
 
     /**
-     * Runs a reader over the settings. A key that the reader never asked for is logged as a warning.
+     * Runs a reader over the settings. Warnings that the reader did not {@linkplain #takeWarnings take} are logged.
      *
      * @param what names the config in messages, such as {@code "Redshift target config"}
      * @throws ConfigException listing every problem
@@ -52,22 +69,31 @@ public final class Settings {
         if (!(json instanceof Json.Obj object)) {
             throw new ConfigException("The " + what + " must be a JSON object");
         }
-        Settings settings = new Settings(object, "", new ArrayList<>());
+        Settings settings = new Settings(object, "", new Reading(what));
         T config = reader.apply(settings);
-        List<String> unknown = settings.unknownKeys();
-        if (!settings.problems.isEmpty()) {
-            throw new ConfigException(Stream.concat(settings.problems.stream(), unknown.stream())
-                    .collect(Collectors.joining("\n  - ", "The " + what + " is not valid:\n  - ", "")));
+        List<Unknown> unknown = settings.unknownKeys();
+        List<String> problems = settings.reading.problems();
+        if (!problems.isEmpty() || unknown.stream().anyMatch(Unknown::mistaken)) {
+            throw new ConfigException(
+                    Stream.concat(problems.stream(), unknown.stream().map(Unknown::message))
+                            .collect(Collectors.joining("\n  - ", "The " + what + " is not valid:\n  - ", "")));
         }
-        unknown.forEach(warning -> LOG.warn("In the {}, {}", what, warning));
+        if (!settings.warningsTaken) {
+            settings.takeWarnings().forEach(warning -> LOG.warn("{}", warning));
+        }
         return config;
     }
 
     /** Returns the JSON Schema of the keys that a reader asks for when nothing is set. */
     public static Json.Obj describe(Function<Settings, ?> reader) {
-        Settings settings = new Settings(Json.object(), "", new ArrayList<>());
-        Object unused = reader.apply(settings);
+        Settings settings = rehearse(reader);
         return settings.schema.toJson(settings.known);
+    }
+
+    private static Settings rehearse(Function<Settings, ?> reader) {
+        Settings settings = new Settings(Json.object(), "", new Reading(""));
+        Object unused = reader.apply(settings);
+        return settings;
     }
 
     public Optional<String> text(String key) {
@@ -145,7 +171,7 @@ public final class Settings {
     public Settings section(String key) {
         schema.type(key, "object");
         Json.Obj nested = parsed(key, "an object", Json::asObject).orElse(Json.object());
-        Settings section = new Settings(nested, path + key + ".", problems);
+        Settings section = new Settings(nested, path + key + ".", reading);
         sections.add(section);
         return section;
     }
@@ -162,7 +188,7 @@ public final class Settings {
         List<Json.Obj> objects =
                 parsed(key, "a list of objects", Settings::objects).orElse(List.of());
         List<Settings> listed = IntStream.range(0, objects.size())
-                .mapToObj(i -> new Settings(objects.get(i), path + key + "[" + i + "].", problems))
+                .mapToObj(i -> new Settings(objects.get(i), path + key + "[" + i + "].", reading))
                 .toList();
         sections.addAll(listed);
         return listed;
@@ -178,9 +204,30 @@ public final class Settings {
         known.addAll(List.of(keys));
     }
 
+    /**
+     * Makes it a problem to find here a key that belongs further down, such as a table's setting beside {@code tables}.
+     *
+     * @param place completes the sentence "key belongs ..."
+     * @param reader reads one such section. It is run once on an empty one, to learn the keys.
+     */
+    public void expectBelow(String place, Function<Settings, ?> reader) {
+        rehearse(reader).asked.forEach(key -> placesBelow.putIfAbsent(key, place));
+    }
+
+    /**
+     * Returns a sentence for each key, at any depth, that has no effect. A reader calls this last, on the settings that it
+     * was given, and its connector returns them from {@code warnings()} for the report. They are then not logged here.
+     */
+    public List<String> takeWarnings() {
+        warningsTaken = true;
+        return unknownKeys().stream()
+                .map(unknown -> "In the " + reading.what() + ", " + unknown.message())
+                .toList();
+    }
+
     /** Makes a problem of each key not asked for so far, where a mistyped one could do harm. */
     public void refuseUnknownKeys() {
-        problems.addAll(unknownKeys());
+        unknownKeys().forEach(unknown -> reading.problems().add(unknown.message()));
         acceptAllKeys();
     }
 
@@ -191,11 +238,12 @@ public final class Settings {
 
     /** Records a problem, worded to follow the key's name. */
     public void problem(String key, String complaint) {
-        problems.add(path + key + " " + complaint);
+        reading.problems().add(path + key + " " + complaint);
     }
 
     private Optional<Json> find(String key) {
         known.add(key);
+        asked.add(key);
         return values.find(key).filter(value -> !value.equals(new Json.Str("")));
     }
 
@@ -210,10 +258,23 @@ public final class Settings {
                 .toLowerCase(Locale.ROOT);
     }
 
-    private List<String> unknownKeys() {
-        Stream<String> here = keys().stream()
-                .filter(key -> !known.contains(key))
-                .map(key -> path + key + " is not a setting. " + Names.hint(key, known));
+    private Unknown unknown(String key) {
+        Map<String, String> advice = new LinkedHashMap<>();
+        asked.forEach(name -> advice.put(name, ". Did you mean \"" + name + "\"?"));
+        placesBelow.forEach((name, place) -> advice.putIfAbsent(name, " here: \"" + name + "\" belongs " + place));
+        reading.topLevelKeys()
+                .forEach(name -> advice.putIfAbsent(name, " here: \"" + name + "\" belongs at the top level"));
+        Optional<String> meant = Names.meant(key, asked)
+                .or(() -> Names.meant(key, advice.keySet()))
+                .map(advice::get);
+        return new Unknown(
+                path + key + " is not a setting" + meant.orElseGet(() -> ". " + Names.hint(key, known)),
+                meant.isPresent());
+    }
+
+    private List<Unknown> unknownKeys() {
+        Stream<Unknown> here =
+                keys().stream().filter(key -> !known.contains(key)).map(this::unknown);
         return Stream.concat(here, sections.stream().flatMap(section -> section.unknownKeys().stream()))
                 .toList();
     }

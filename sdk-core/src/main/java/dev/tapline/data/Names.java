@@ -37,6 +37,28 @@ public final class Names {
                 .filter(name -> isSlip(wrong, name));
     }
 
+    /**
+     * Returns the known key that a key can only have been meant for: it is the same but for case, separators and at most
+     * one letter in four, up to three. This is stricter than {@link #nearest}, since it is grounds for a refusal. A key
+     * such as {@code _mode} or {@code $schema} is meant for none.
+     */
+    public static Optional<String> meant(String key, Collection<String> known) {
+        String bare = bare(key);
+        if (bare.isEmpty()
+                || bare.length() > LONGEST_COMPARED
+                || !Character.isLetterOrDigit(key.strip().charAt(0))) {
+            return Optional.empty();
+        }
+        return known.stream()
+                .filter(name -> distance(bare, bare(name))
+                        <= Math.max(1, Math.min(3, bare(name).length() / 4)))
+                .min(Comparator.comparingInt(name -> distance(bare, bare(name))));
+    }
+
+    private static String bare(String key) {
+        return key.strip().replaceAll("[-_.\\s]", "");
+    }
+
     /** Finds {@code customer_id} for {@code custmer}, if no other name has such a word. */
     private static Optional<String> nearestByWord(String wrong, Collection<String> known) {
         List<String> found = known.stream()

@@ -39,10 +39,12 @@ public final class FileTarget implements TwoPhaseTarget {
 
     private final Shelf shelf;
     private final FileFormat format;
+    private final List<String> configWarnings;
     private final Optional<Recipe<Target>> recipe;
 
     /** For connectors: makes a target that owns the shelf, and closes it with itself. */
-    public FileTarget(Shelf shelf, FileFormat format, Optional<Recipe<Target>> recipe) {
+    public FileTarget(Shelf shelf, FileFormat format, List<String> configWarnings, Optional<Recipe<Target>> recipe) {
+        this.configWarnings = List.copyOf(configWarnings);
         this.shelf = shelf;
         this.format = format;
         this.recipe = recipe;
@@ -103,6 +105,11 @@ public final class FileTarget implements TwoPhaseTarget {
     @Override
     public void discard(RunId run) {
         shelf.deleteFolder(staging(run));
+    }
+
+    @Override
+    public List<String> warnings() {
+        return configWarnings;
     }
 
     @Override

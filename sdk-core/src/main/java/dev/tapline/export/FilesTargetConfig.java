@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,6 +15,7 @@ import java.util.Optional;
 public final class FilesTargetConfig implements Serializable {
     private final String path;
     private final FileFormat format;
+    private final List<String> warnings;
 
     private FilesTargetConfig(Settings settings) {
         this.path = settings.requiredText("path");
@@ -25,6 +27,7 @@ public final class FilesTargetConfig implements Serializable {
         } catch (InvalidPathException e) {
             settings.problem("path", "is not a valid path: " + e.getReason());
         }
+        this.warnings = settings.takeWarnings();
     }
 
     static Json.Obj settingsSchema() {
@@ -48,7 +51,7 @@ public final class FilesTargetConfig implements Serializable {
     }
 
     public FileTarget target() {
-        return new FileTarget(new FolderShelf(Path.of(path)), format, Optional.of(this::target));
+        return new FileTarget(new FolderShelf(Path.of(path)), format, warnings, Optional.of(this::target));
     }
 
     @Override

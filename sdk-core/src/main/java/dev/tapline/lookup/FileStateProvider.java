@@ -20,16 +20,16 @@ public final class FileStateProvider implements StateStoreProvider {
 
     @Override
     public Json.Obj settingsSchema() {
-        return Settings.describe(FileStateProvider::path);
+        return Settings.describe(FileStateProvider::store);
     }
 
     @Override
     public StateStore create(ConnectorConfig config) {
-        return new FileStateStore(
-                Path.of(Settings.read("state file config", config.resolving("path"), FileStateProvider::path)));
+        return Settings.read("state file config", config.resolving("path"), FileStateProvider::store);
     }
 
-    private static String path(Settings settings) {
-        return settings.requiredText("path");
+    private static StateStore store(Settings settings) {
+        Path file = Path.of(settings.requiredText("path"));
+        return new ConfiguredStore(new FileStateStore(file), settings.takeWarnings());
     }
 }

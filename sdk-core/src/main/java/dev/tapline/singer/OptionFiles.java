@@ -31,7 +31,11 @@ final class OptionFiles implements AutoCloseable {
     private static final String LOCK = "lock";
     // Closing any channel to a file ends the whole process's lock on it, so a process never tries its own folders.
     private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-"
-            + ProcessHandle.current().info().startInstant().orElse(Instant.EPOCH).toEpochMilli() + "-";
+            + ProcessHandle.current()
+                    .info()
+                    .startInstant()
+                    .orElse(Instant.EPOCH)
+                    .toEpochMilli() + "-";
 
     private final Path folder;
     private final FileChannel lock;

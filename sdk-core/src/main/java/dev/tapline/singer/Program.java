@@ -1,14 +1,11 @@
 package dev.tapline.singer;
 
-import org.jspecify.annotations.Nullable;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,6 +16,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,7 +48,8 @@ final class Program implements AutoCloseable {
             if (!options.isEmpty()) {
                 files = new OptionFiles();
                 for (Map.Entry<String, Json> option : options.entrySet()) {
-                    arguments.addAll(List.of(option.getKey(), files.write(option.getValue()).toString()));
+                    arguments.addAll(List.of(
+                            option.getKey(), files.write(option.getValue()).toString()));
                 }
             }
             ProcessBuilder builder = new ProcessBuilder(arguments).directory(command.directory());

@@ -1,9 +1,5 @@
 package dev.tapline.state;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.ConfigException;
@@ -17,8 +13,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps state in the table {@code tapline_state} of a Redshift or PostgreSQL database, which it creates in the

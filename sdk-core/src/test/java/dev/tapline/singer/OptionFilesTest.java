@@ -69,7 +69,8 @@ class OptionFilesTest {
     void aLinkIsNotFollowed(@TempDir Path elsewhere) throws IOException {
         Files.createSymbolicLink(temporary.resolve("tapline-program-1-1-1"), elsewhere);
         Path kept = abandon(elsewhere);
-        Files.createSymbolicLink(abandon(temporary.resolve("tapline-program-2-2-2")).resolveSibling("link"), elsewhere);
+        Files.createSymbolicLink(
+                abandon(temporary.resolve("tapline-program-2-2-2")).resolveSibling("link"), elsewhere);
 
         start();
 

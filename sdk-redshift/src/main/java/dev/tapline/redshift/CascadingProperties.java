@@ -7,16 +7,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.PropertyResourceBundle;
 import java.util.ResourceBundle;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BOMInputStream;
-import org.slf4j.LoggerFactory;
 
 /** Translates the two .properties files of cascading-redshift into settings. */
 final class CascadingProperties {
@@ -36,7 +39,7 @@ final class CascadingProperties {
     }
 
     /** Returns the target's own settings from {@code redshift-protocol.properties}. */
-    static Json.Obj protocol(Path file) {
+    static Json.Obj protocol(Path file, Consumer<String> warnings) {
         CascadingProperties source = new CascadingProperties(file);
         source.copy("s3OutputPath", "s3_path", String::strip);
         source.copy("jdbcUser", "user", String::strip);
@@ -46,11 +49,11 @@ final class CascadingProperties {
         source.copy("awsAccessKey", "aws_access_key_id", String::strip);
         source.copy("awsSecretKey", "aws_secret_access_key", String::strip);
         source.copy("copyTimeout", "copy_timeout_seconds", source::minutes);
-        return source.finish();
+        return source.finish(warnings);
     }
 
     /** Returns one table's settings from {@code redshift-format.properties}. */
-    static Json.Obj format(Path file) {
+    static Json.Obj format(Path file, Consumer<String> warnings) {
         CascadingProperties source = new CascadingProperties(file);
         String separator = source.find("separator").map(String::strip).orElse(":");
         Function<String, Object> list = text -> Stream.of(text.split(Pattern.quote(separator)))
@@ -65,7 +68,7 @@ final class CascadingProperties {
         source.copy("sortKeys", "sort_keys", names);
         source.copy("copyOptions", "copy_options", list);
         source.copy("fieldDelimiter", "field_delimiter", delimiter -> delimiter);
-        return source.finish();
+        return source.finish(warnings);
     }
 
     /** cascading-redshift pastes names into its SQL, so its users quote reserved words themselves. */
@@ -93,14 +96,23 @@ final class CascadingProperties {
         }
     }
 
-    private Json.Obj finish() {
+    private Json.Obj finish(Consumer<String> warnings) {
+        List<String> mistakes = new ArrayList<>();
+        for (String key : new TreeSet<>(properties.keySet())) {
+            if (!known.contains(key)) {
+                String unknown = "In " + file + ", " + key + " is not a property. ";
+                Names.meant(key, known)
+                        .ifPresentOrElse(
+                                name -> mistakes.add(unknown + "Did you mean \"" + name + "\"?"),
+                                () -> warnings.accept(unknown + Names.hint(key, known)));
+            }
+        }
+        if (!mistakes.isEmpty()) {
+            throw new ConfigException(String.join("\n", mistakes));
+        }
         if (settings.members().isEmpty()) {
             throw new ConfigException(file + " has none of the properties " + Names.list(known));
         }
-        properties.keySet().stream()
-                .filter(key -> !known.contains(key))
-                .forEach(key -> LoggerFactory.getLogger(CascadingProperties.class)
-                        .warn("In {}, {} is not a property. {}", file, key, Names.hint(key, known)));
         return settings;
     }
 }

@@ -2,6 +2,7 @@ package dev.tapline.redshift;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.lookup.ConfiguredStore;
 import dev.tapline.lookup.ConnectorConfig;
 import dev.tapline.lookup.StateStoreProvider;
 import dev.tapline.state.JdbcStateStore;
@@ -28,15 +29,17 @@ public final class JdbcStateProvider implements StateStoreProvider {
     @Override
     public StateStore create(ConnectorConfig config) {
         Place place = Settings.read("JDBC state config", config.resolving("sslrootcert"), Place::new);
-        return new JdbcStateStore(
-                place.connection().dataSource(),
-                place.name(),
-                place.connection().timeout());
+        return new ConfiguredStore(
+                new JdbcStateStore(
+                        place.connection().dataSource(),
+                        place.name(),
+                        place.connection().timeout()),
+                place.warnings());
     }
 
-    private record Place(RedshiftConnection connection, String name) {
+    private record Place(RedshiftConnection connection, String name, List<String> warnings) {
         Place(Settings settings) {
-            this(new RedshiftConnection(settings, null), settings.requiredText("name"));
+            this(new RedshiftConnection(settings, null), settings.requiredText("name"), settings.takeWarnings());
         }
     }
 }

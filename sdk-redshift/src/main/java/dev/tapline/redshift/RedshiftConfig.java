@@ -39,6 +39,7 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
     private final @Nullable Instant startDate;
     private final @Nullable Duration lookback;
     private final @Nullable Unloading unloading;
+    private final List<String> warnings;
 
     private RedshiftConfig(Settings settings, Borrowed borrowed) {
         connection = new RedshiftConnection(settings, borrowed.dataSource());
@@ -59,6 +60,8 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
         lookback = settings.parsed("lookback", "a number of seconds, or a duration like PT2H", ReplicationKey::duration)
                 .orElse(null);
         unloading = unloading(settings, borrowed).orElse(null);
+        settings.expectBelow("to a query under queries", query -> query("", query));
+        warnings = settings.takeWarnings();
     }
 
     static Json.Obj settingsSchema() {
@@ -110,6 +113,10 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
     /** Says whether this holds a pool or a client of the caller's, and so cannot leave its JVM. */
     boolean borrows() {
         return connection.isBorrowed() || (unloading != null && unloading.s3().isBorrowed());
+    }
+
+    List<String> warnings() {
+        return warnings;
     }
 
     List<String> schemas() {

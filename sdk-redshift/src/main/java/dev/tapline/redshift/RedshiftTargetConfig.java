@@ -7,6 +7,7 @@ import dev.tapline.s3.S3Connection;
 import dev.tapline.s3.S3Location;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,8 +28,9 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
     private final Routing routing;
     private final LoadPolicy policy;
     private final FileOptions files;
+    private final List<String> warnings;
 
-    private RedshiftTargetConfig(Settings settings, Borrowed borrowed) {
+    private RedshiftTargetConfig(Settings settings, Borrowed borrowed, List<String> fromProperties) {
         connection = new RedshiftConnection(settings, borrowed.dataSource());
         s3 = S3Connection.read(settings, borrowed.s3Client());
         staging = settings.parsed(
@@ -56,10 +58,13 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
                 settings.problem(key, "is applied by the command line. In Java, set it on the tap or use Sync.map.");
             }
         }
+        settings.expectBelow("to a stream under tables", table -> TableOptions.read(table, CopyOptions.DEFAULT));
+        warnings = Stream.concat(fromProperties.stream(), settings.takeWarnings().stream())
+                .toList();
     }
 
     static Json.Obj settingsSchema() {
-        return Settings.describe(settings -> new RedshiftTargetConfig(settings, Borrowed.NOTHING));
+        return Settings.describe(settings -> new RedshiftTargetConfig(settings, Borrowed.NOTHING, List.of()));
     }
 
     public static Builder builder() {
@@ -75,10 +80,15 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
     }
 
     static RedshiftTargetConfig of(Json json, Map<String, String> environment, Borrowed borrowed) {
+        return of(json, environment, borrowed, List.of());
+    }
+
+    private static RedshiftTargetConfig of(
+            Json json, Map<String, String> environment, Borrowed borrowed, List<String> fromProperties) {
         return Settings.read(
                 "Redshift target config",
                 withCascadingKeys(json, environment),
-                settings -> new RedshiftTargetConfig(settings, borrowed));
+                settings -> new RedshiftTargetConfig(settings, borrowed, fromProperties));
     }
 
     /** cascading-redshift reads keys from two variables that the AWS SDK does not know. Any other source comes first. */
@@ -126,6 +136,10 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
         return Optional.ofNullable(copyRole);
     }
 
+    List<String> warnings() {
+        return warnings;
+    }
+
     Routing routing() {
         return routing;
     }
@@ -145,6 +159,8 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
 
     /** Builds a {@link RedshiftTargetConfig}. */
     public static final class Builder extends RedshiftConnection.Builder<Builder> {
+        private final List<String> propertyWarnings = new ArrayList<>();
+
         private Builder() {}
 
         /** Sets the schema of the tables, which is created if need be. The default is {@code public}. */
@@ -198,17 +214,19 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
 
         /** Takes the staging path, user, password, AWS keys and COPY timeout from cascading-redshift's protocol file. */
         public Builder cascadingProtocol(Path properties) {
-            CascadingProperties.protocol(properties).members().forEach(this::set);
+            CascadingProperties.protocol(properties, propertyWarnings::add)
+                    .members()
+                    .forEach(this::set);
             return this;
         }
 
         /** Takes the options of one stream's table from cascading-redshift's format file. */
         public Builder cascadingFormat(String stream, Path properties) {
-            return set("tables", stream, CascadingProperties.format(properties));
+            return set("tables", stream, CascadingProperties.format(properties, propertyWarnings::add));
         }
 
         public RedshiftTargetConfig build() {
-            return of(toJson(), System.getenv(), borrowed());
+            return of(toJson(), System.getenv(), borrowed(), propertyWarnings);
         }
 
         @Override

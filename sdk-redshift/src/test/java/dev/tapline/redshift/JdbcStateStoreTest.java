@@ -1,18 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.testkit.contract.ForwardingStore;
-import dev.tapline.data.UnknownOutcomeException;
-import dev.tapline.export.FilesTargetConfig;
-import dev.tapline.SyncReport;
-import dev.tapline.spi.RunId;
-import dev.tapline.spi.Target;
-import org.junit.jupiter.api.io.TempDir;
-import javax.sql.DataSource;
-import java.sql.Statement;
-import java.sql.Connection;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import static dev.tapline.redshift.Warehouse.REDSHIFT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,21 +7,33 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tapline.StateStores;
 import dev.tapline.Sync;
+import dev.tapline.SyncReport;
 import dev.tapline.Targets;
 import dev.tapline.data.TransientException;
+import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.Load;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
 import dev.tapline.testkit.contract.CountingTap;
+import dev.tapline.testkit.contract.ForwardingStore;
 import dev.tapline.testkit.contract.ForwardingTarget;
 import dev.tapline.testkit.contract.StateStoreContract;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,6 +41,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 @StandInOnly
 class JdbcStateStoreTest {
@@ -92,7 +92,8 @@ class JdbcStateStoreTest {
 
         @Test
         void theLocationNamesServerDatabaseAndSchemaWithoutTheLogin() {
-            pool.setJdbcUrl(REDSHIFT.jdbcUrl() + (REDSHIFT.jdbcUrl().contains("?") ? "&" : "?") + "ApplicationName=a@b");
+            pool.setJdbcUrl(
+                    REDSHIFT.jdbcUrl() + (REDSHIFT.jdbcUrl().contains("?") ? "&" : "?") + "ApplicationName=a@b");
             StateStore saving = store();
             saving.compareAndSet(SavedState.NONE.next("run", State.EMPTY, Optional.empty()));
             StateStore loading = store();
@@ -167,14 +168,18 @@ class JdbcStateStoreTest {
                 @Override
                 public void discard(RunId run) {}
             };
-            Sync.from(new CountingTap(1, "a")).to(neverClearing).withState(store()).run();
+            Sync.from(new CountingTap(1, "a"))
+                    .to(neverClearing)
+                    .withState(store())
+                    .run();
             SavedState saved = store().load();
             SavedState copied = new SavedState(saved.state(), saved.id(), 1, "dba", Optional.empty(), Optional.empty());
 
             for (DataSource elsewhere : List.of(
                     postgres.getDatabase("postgres", "other"),
                     postgres.getPostgresDatabase(Map.of("currentSchema", "copy")))) {
-                assertThat(StateStores.jdbc(elsewhere, name).compareAndSet(copied)).isTrue();
+                assertThat(StateStores.jdbc(elsewhere, name).compareAndSet(copied))
+                        .isTrue();
                 sync.withState(StateStores.jdbc(elsewhere, name)).run();
                 assertThat(out.resolve(".tapline")).isNotEmptyDirectory();
             }
@@ -201,7 +206,10 @@ class JdbcStateStoreTest {
             Sync first = Sync.from(new CountingTap(10, "a")).to(dying).withState(asReleased);
             assertThatThrownBy(first::run).hasMessageContaining("stays pending");
 
-            SyncReport report = Sync.from(new CountingTap(10, "a")).to(target).withState(store()).run();
+            SyncReport report = Sync.from(new CountingTap(10, "a"))
+                    .to(target)
+                    .withState(store())
+                    .run();
 
             assertThat(report.recoveredRows()).isEqualTo(10);
             assertThat(target.rows("a")).hasSize(10);

@@ -85,7 +85,8 @@ class TargetOptionsTest extends TargetFixture {
         Path format =
                 Files.writeString(folder.resolve("format.properties"), "tableName=cafés", Charset.forName(charset));
 
-        assertThat(CascadingProperties.format(format).textAt("table_name")).contains("cafés");
+        assertThat(CascadingProperties.format(format, warning -> {}).textAt("table_name"))
+                .contains("cafés");
     }
 
     @Test

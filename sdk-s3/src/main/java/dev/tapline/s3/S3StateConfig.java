@@ -4,6 +4,7 @@ import dev.tapline.StateStores;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -12,6 +13,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 public final class S3StateConfig implements StateStores.S3<S3StateStore> {
     private final S3Connection connection;
     private final S3Location object;
+    private final List<String> warnings;
 
     private S3StateConfig(Settings settings, @Nullable S3Client borrowed) {
         this.connection = S3Connection.read(settings, borrowed);
@@ -19,6 +21,7 @@ public final class S3StateConfig implements StateStores.S3<S3StateStore> {
                 ? new S3Location("", "")
                 : settings.parsed("path", "an object such as s3://bucket/state/orders.json", S3StateConfig::object)
                         .orElse(new S3Location("", ""));
+        this.warnings = settings.takeWarnings();
     }
 
     static Json.Obj settingsSchema() {
@@ -49,7 +52,7 @@ public final class S3StateConfig implements StateStores.S3<S3StateStore> {
 
     @Override
     public S3StateStore store() {
-        return new S3StateStore(connection, object);
+        return new S3StateStore(connection, object, warnings);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.tapline.s3;
 
-import java.util.Optional;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.ConfigException;
@@ -10,7 +8,10 @@ import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
+import java.net.URI;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -42,17 +43,20 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     private final @Nullable String acl;
     private final S3Location object;
     private final String location;
+    private final List<String> warnings;
     private volatile boolean obeysConditions;
 
-    S3StateStore(S3Connection connection, S3Location object) {
+    S3StateStore(S3Connection connection, S3Location object, List<String> warnings) {
         this.buckets = new S3Buckets(connection);
         this.encryption = connection.encryption();
         this.acl = connection.acl();
         this.object = object;
+        this.warnings = warnings;
         Optional<URI> endpoint = buckets.client().serviceClientConfiguration().endpointOverride();
         // A bucket's name is unique only on AWS. The caller's client may have a login in its endpoint.
         this.location = object
-                + endpoint.map(url -> " at " + url.getAuthority().replaceFirst(".*@", "") + url.getPath().replaceFirst("/$", ""))
+                + endpoint.map(url -> " at " + url.getAuthority().replaceFirst(".*@", "")
+                                + url.getPath().replaceFirst("/$", ""))
                         .orElse("");
         this.obeysConditions = endpoint.isEmpty();
     }
@@ -79,6 +83,11 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     @Override
     public String location() {
         return location;
+    }
+
+    @Override
+    public List<String> warnings() {
+        return warnings;
     }
 
     /** Closes the S3 client, unless it is the caller's. */

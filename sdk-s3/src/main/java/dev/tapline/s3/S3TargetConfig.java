@@ -9,6 +9,7 @@ import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Target;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializabl
     private final S3Connection connection;
     private final S3Location location;
     private final FileFormat format;
+    private final List<String> warnings;
 
     private S3TargetConfig(Settings settings, @Nullable S3Client borrowed) {
         this.connection = S3Connection.read(settings, borrowed);
@@ -29,6 +31,7 @@ public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializabl
         if (location.bucket().contains("/")) {
             settings.problem("s3_bucket", "must be only the bucket's name. Put the rest in s3_key_prefix");
         }
+        this.warnings = settings.takeWarnings();
     }
 
     static Json.Obj settingsSchema() {
@@ -54,7 +57,7 @@ public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializabl
     @Override
     public FileTarget target() {
         Optional<Recipe<Target>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::target);
-        return new FileTarget(new S3Shelf(connection, location), format, recipe);
+        return new FileTarget(new S3Shelf(connection, location), format, warnings, recipe);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.tapline.s3;
 
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +14,7 @@ import dev.tapline.testkit.contract.StateStoreContract;
 import dev.tapline.testkit.s3.LocalS3;
 import dev.tapline.testkit.s3.S3Call;
 import dev.tapline.testkit.s3.S3Fault;
+import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;

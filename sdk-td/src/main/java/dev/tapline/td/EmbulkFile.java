@@ -2,6 +2,7 @@ package dev.tapline.td;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.data.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -9,12 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -28,7 +28,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads the output's settings from an Embulk YAML file. The only class that needs SnakeYAML. */
 final class EmbulkFile {
-    private static final Logger LOG = LoggerFactory.getLogger(EmbulkFile.class);
+    private static final Set<String> USUAL_SECTIONS = Set.of("in", "out", "exec");
     private static final int DEEPEST_SETTING = 4;
     private static final Set<String> FLAGS = Set.of(
             "use_ssl",
@@ -58,10 +58,28 @@ final class EmbulkFile {
         if (!sections.containsKey("out") && sections.containsKey("in")) {
             throw unreadable(file, "it has no out: section");
         }
-        if (sections.containsKey("filters")) {
-            LOG.warn("The filters in {} are not applied: only out: is read", file);
+        Json output = toJson(file, "out", sections.containsKey("out") ? sections.get("out") : sections, 1);
+        return sections.containsKey("out") && output instanceof Json.Obj settings
+                ? withUnreadSections(file, settings, sections.keySet())
+                : output;
+    }
+
+    private static Json withUnreadSections(Path file, Json.Obj settings, Set<?> sections) {
+        List<String> unread = sections.stream()
+                .map(name -> name instanceof String text ? text : "null")
+                .filter(name -> !USUAL_SECTIONS.contains(name))
+                .toList();
+        Set<String> known = TreasureDataConfig.settingsSchema()
+                .objectAt("properties")
+                .members()
+                .keySet();
+        for (String name : unread) {
+            // One that out: has too may be there only to hold a YAML anchor.
+            Names.meant(name, known).filter(key -> settings.find(key).isEmpty()).ifPresent(key -> {
+                throw unreadable(file, name + " is not a section: \"" + key + "\" belongs under out:, indented");
+            });
         }
-        return toJson(file, "out", sections.containsKey("out") ? sections.get("out") : sections, 1);
+        return unread.isEmpty() ? settings : settings.with(TreasureDataConfig.UNREAD_SECTIONS, unread);
     }
 
     // SnakeYAML's exceptions quote the text, which may be a secret, so they are never passed on.
@@ -101,6 +119,10 @@ final class EmbulkFile {
                 members.put(text, toJson(file, text, member, depth + 1));
             });
             return new Json.Obj(members);
+        } else if (value instanceof List<?> items && depth < DEEPEST_SETTING) {
+            return Json.of(items.stream()
+                    .map(item -> toJson(file, key, item, depth + 1))
+                    .toList());
         } else if (value instanceof String text) {
             if (text.contains("{{") && text.contains("}}")) {
                 throw template(file, key);

@@ -1,7 +1,7 @@
 package dev.tapline.td;
 
-import dev.tapline.data.Json;
 import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
 import dev.tapline.spi.Load;
 import java.time.Instant;
 import java.util.HashMap;
@@ -63,7 +63,8 @@ final class NewColumns {
                 .map(name -> Json.of(name) + ": {\"type\": \"string\"}")
                 .collect(Collectors.joining(", ", "{", "}"));
         return new DataException("Cannot load " + to + ": a new column changed its type during the load, and would hold"
-                + " values of both (" + found + "). No row was loaded. Choose its type in column_options and run again: "
+                + " values of both (" + found
+                + "). No row was loaded. Choose its type in column_options and run again: "
                 + setting + " holds every value, and \"double\" suits numbers.");
     }
 }

@@ -44,7 +44,8 @@ record Receipt(Destination destination, String tableId, String attempt, int part
                 .with("staging", destination.staging().orElse(null))
                 .with("table_id", tableId)
                 .with("attempt", attempt)
-                .with("parts", parts).with("types", types.toJson());
+                .with("parts", parts)
+                .with("types", types.toJson());
     }
 
     static Receipt fromJson(Json json) {
@@ -58,6 +59,7 @@ record Receipt(Destination destination, String tableId, String attempt, int part
                                 receipt.textAt("staging")),
                         receipt.get("table_id").asText(),
                         receipt.get("attempt").asText(),
-                        Math.toIntExact(receipt.get("parts").asLong()), SentTypes.fromJson(receipt.objectAt("types"))));
+                        Math.toIntExact(receipt.get("parts").asLong()),
+                        SentTypes.fromJson(receipt.objectAt("types"))));
     }
 }

@@ -55,8 +55,8 @@ final class RecordWriter implements PartWriter {
                 if (packFields(batch, row) && packTime(batch, row)) {
                     append();
                     if (!onlyNulls.isEmpty()) {
-onlyNulls.removeIf(field -> row.get(field.position) != null);
-}
+                        onlyNulls.removeIf(field -> row.get(field.position) != null);
+                    }
                 }
             }
         } catch (IOException e) {

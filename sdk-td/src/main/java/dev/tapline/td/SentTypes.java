@@ -40,7 +40,8 @@ record SentTypes(Map<TdType, BitSet> positions) {
 
     Json toJson() {
         Map<String, String> json = new LinkedHashMap<>();
-        positions.forEach((type, bits) -> json.put(type.toString(), HexFormat.of().formatHex(bits.toByteArray())));
+        positions.forEach(
+                (type, bits) -> json.put(type.toString(), HexFormat.of().formatHex(bits.toByteArray())));
         return Json.of(json);
     }
 }

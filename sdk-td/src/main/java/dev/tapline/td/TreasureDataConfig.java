@@ -8,8 +8,10 @@ import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The settings of the Treasure Data target, under the names that embulk-output-td gives them. Immutable. */
 public final class TreasureDataConfig implements Targets.TreasureData<TwoPhaseTarget> {
@@ -60,10 +62,14 @@ public final class TreasureDataConfig implements Targets.TreasureData<TwoPhaseTa
         MAP
     }
 
+    /** Carries the names of an Embulk file's other sections, among its settings, to the warnings. */
+    static final String UNREAD_SECTIONS = "unread_embulk_sections";
+
     final Connection connection;
     final LoadOptions load;
     final TimeOptions time;
     final ValueOptions values;
+    final List<String> warnings;
     private final Json json;
 
     private TreasureDataConfig(Json json, Settings settings) {
@@ -75,6 +81,12 @@ public final class TreasureDataConfig implements Targets.TreasureData<TwoPhaseTa
         if (!settings.text("type").orElse("td").equals("td")) {
             settings.problem("type", "must be td");
         }
+        List<String> unread = settings.keys().contains(UNREAD_SECTIONS) ? settings.texts(UNREAD_SECTIONS) : List.of();
+        this.warnings = Stream.concat(
+                        unread.stream()
+                                .map(name -> "The Embulk file's " + name + ": is not applied, since only out: is read"),
+                        settings.takeWarnings().stream())
+                .toList();
     }
 
     static Json.Obj settingsSchema() {

@@ -149,6 +149,11 @@ final class TreasureDataTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public List<String> warnings() {
+        return config.warnings;
+    }
+
+    @Override
     public Optional<Recipe<Target>> recipe() {
         return Optional.of(config.recipe());
     }

@@ -20,6 +20,7 @@ record ValueOptions(
                 pattern(settings, "default_timestamp_format"),
                 zone(settings, "default_timezone").orElse(TimestampFormat.UTC));
         Settings section = settings.section("column_options");
+        settings.expectBelow("to a column under column_options", column -> forColumn(column, format));
         Map<String, ForColumn> columns = new LinkedHashMap<>();
         section.keys().forEach(name -> columns.put(name, forColumn(section.section(name), format)));
         return new ValueOptions(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.data.ConfigException;
+import dev.tapline.spi.Target;
 import dev.tapline.td.TreasureDataConfig.BooleanType;
 import dev.tapline.td.TreasureDataConfig.Mode;
 import dev.tapline.td.TreasureDataConfig.TimestampType;
@@ -114,7 +115,10 @@ class ConfigTest {
                 read("c.json", builder.toJson().pretty()),
                 read("c.yml", EMBULK),
                 read("C.YAML", "\uFEFF" + EMBULK.replace("\n", "\r\n")))) {
-            assertThat(read).usingRecursiveComparison().ignoringFields("json").isEqualTo(builder.build());
+            assertThat(read)
+                    .usingRecursiveComparison()
+                    .ignoringFields("json", "warnings")
+                    .isEqualTo(builder.build());
             assertThat(read.toString()).contains("td.example").doesNotContain("secret", "0123");
         }
     }
@@ -156,6 +160,10 @@ class ConfigTest {
             'http_proxy':{'port':1}                            | http_proxy.host is required
             'endpoint':'http://td.example','use_ssl':true      | use_ssl contradicts
             'endpoint':'td.example/v3'                         | endpoint must be a host name
+            'Mode':'replace'                                   | Mode is not a setting
+            'http_proxy':{'host':'h','pasword':'x'}            | http_proxy.pasword is not a setting
+            'column_options':{'c':{'value-type':'long'}}       | c.value-type is not a setting
+            'timezone':'JST'                                   | belongs to a column under column_options
             'type':'stdout'                                    | type must be td
             """)
     void namesWhatIsWrong(String setting, String problem) {
@@ -172,6 +180,7 @@ class ConfigTest {
             out: {apikey: '{{ env.secret }}'}       | apikey holds a Liquid template
             out: {apikey: {{ env.secret }}}         | apikey holds a Liquid template
             out: &a {apikey: *a}                    | apikey must be a single value
+            {out: {apikey: secret}, mode: replace}  | belongs under out:
             in: {type: file}                        | no out: section
             """)
     void namesWhatIsWrongWithAFileWithoutQuotingIt(String yaml, String problem) {
@@ -179,6 +188,23 @@ class ConfigTest {
                 .hasMessageContaining(problem)
                 .hasMessageNotContaining("secret")
                 .hasNoCause();
+    }
+
+    @Test
+    void whatAnEmbulkFileHasInVainIsAmongTheTargetsWarnings() throws IOException {
+        TreasureDataConfig config = read("c.yml", """
+                exec: {max_threads: 2}
+                in: {type: file}
+                filters: [{type: column}]
+                out: {type: td, apikey: k, database: shop, owners: [ann, bob]}
+                """);
+
+        try (Target target = config.target()) {
+            assertThat(target.warnings())
+                    .satisfiesExactly(
+                            first -> assertThat(first).contains("filters: is not applied"),
+                            second -> assertThat(second).contains("owners is not a setting"));
+        }
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.tapline.td;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,7 +13,6 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.spi.TwoPhaseTarget;
-import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;

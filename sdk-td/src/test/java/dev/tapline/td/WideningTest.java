@@ -69,14 +69,17 @@ class WideningTest extends TdFixture {
                     td.createTable(DB, "orders", column.equals("new") ? List.of() : List.of(List.of("c", column)));
                     RunId run = new RunId("p", "r" + loads++);
                     Load load = new Load(
-                            run, "1", "orders", List.of(stage(one, run, 0, ONE_OF_EACH_TYPE.get(i)), stage(other, run, 1, second)));
+                            run,
+                            "1",
+                            "orders",
+                            List.of(stage(one, run, 0, ONE_OF_EACH_TYPE.get(i)), stage(other, run, 1, second)));
                     try {
                         one.prepare(load);
                         one.commit(load);
                         assertThat(values("c"))
                                 .hasSize((int) load.rows())
-                                .hasOnlyElementsOfType(
-                                        CLASSES.get(td.schema(DB, "orders").get(0).get(1)));
+                                .hasOnlyElementsOfType(CLASSES.get(
+                                        td.schema(DB, "orders").get(0).get(1)));
                     } catch (DataException e) {
                         assertThat(column).isEqualTo("new");
                         assertThat(e).hasMessageContaining("column_options");

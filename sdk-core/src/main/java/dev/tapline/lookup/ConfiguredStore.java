@@ -1,0 +1,23 @@
+package dev.tapline.lookup;
+
+import dev.tapline.state.SavedState;
+import dev.tapline.state.StateStore;
+import java.util.List;
+
+/** For providers: a store that has no config of its own and needs no closing, with the warnings of the settings it was made from. */
+public record ConfiguredStore(StateStore store, List<String> warnings) implements StateStore {
+    @Override
+    public SavedState load() {
+        return store.load();
+    }
+
+    @Override
+    public boolean compareAndSet(SavedState next) {
+        return store.compareAndSet(next);
+    }
+
+    @Override
+    public String location() {
+        return store.location();
+    }
+}
