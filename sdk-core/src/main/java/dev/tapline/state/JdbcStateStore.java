@@ -36,6 +36,12 @@ public final class JdbcStateStore implements StateStore {
     // Only the hosts and ports, since a login may stand before them and parameters after.
     private static final Pattern SERVER = Pattern.compile("jdbc:[\\w:-]+//(?:[^/?;]*@)?([\\w.:,\\[\\]-]+)(?:[/?;].*)?");
 
+    // The table's own schema need not be the first on the search path.
+    private static final String WHERE_IT_IS = "SELECT n.nspname, current_database() FROM pg_catalog.pg_class c"
+            + " JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace"
+            + " WHERE c.relname = '" + TABLE + "' AND pg_catalog.pg_table_is_visible(c.oid)";
+    private static final String WHERE_IT_WILL_BE = "SELECT current_schema(), current_database()";
+
     private final DataSource database;
     private final String name;
     private final int deadlineSeconds;
@@ -58,11 +64,18 @@ public final class JdbcStateStore implements StateStore {
     @Override
     public SavedState load() {
         try {
-            return inTransaction(this::read);
-        } catch (SQLException e) {
-            if (NO_SUCH_TABLE.equals(e.getSQLState())) {
-                return SavedState.NONE;
+            try {
+                return inTransaction(this::read);
+            } catch (SQLException e) {
+                if (!NO_SUCH_TABLE.equals(e.getSQLState())) {
+                    throw e;
+                }
             }
+            return inTransaction(connection -> {
+                locate(connection, WHERE_IT_WILL_BE);
+                return SavedState.NONE;
+            });
+        } catch (SQLException e) {
             throw explain("read", e);
         }
     }
@@ -86,7 +99,7 @@ public final class JdbcStateStore implements StateStore {
 
     /**
      * Contacts nothing. A data source does not say where it leads, so the server, database and schema are named only
-     * once this store has read its table.
+     * once this store has loaded or saved.
      */
     @Override
     public String location() {
@@ -146,7 +159,7 @@ public final class JdbcStateStore implements StateStore {
             }
         }
         if (whereabouts == null) {
-            whereabouts = locate(connection);
+            locate(connection, WHERE_IT_IS);
         }
         if (expected == 0) {
             return SavedState.NONE;
@@ -163,20 +176,19 @@ public final class JdbcStateStore implements StateStore {
         }
     }
 
-    // The table's own schema, which need not be the first on the search path.
-    private String locate(Connection connection) throws SQLException {
-        try (PreparedStatement query = prepare(
-                        connection,
-                        "SELECT n.nspname, current_database() FROM pg_catalog.pg_class c"
-                                + " JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace"
-                                + " WHERE c.relname = '" + TABLE + "' AND pg_catalog.pg_table_is_visible(c.oid)");
+    /** Learns where the table is or will be, from a query for the schema and the database. */
+    private void locate(Connection connection, String sql) throws SQLException {
+        try (PreparedStatement query = prepare(connection, sql);
                 ResultSet result = query.executeQuery()) {
             if (!result.next()) {
                 throw cutShort();
             }
             Matcher url = SERVER.matcher(String.valueOf(connection.getMetaData().getURL()));
-            return " in schema " + result.getString(1) + " of database " + result.getString(2)
-                    + (url.matches() ? " at " + url.group(1).toLowerCase(Locale.ROOT) : "");
+            String schema = result.getString(1);
+            if (schema != null) {
+                whereabouts = " in schema " + schema + " of database " + result.getString(2)
+                        + (url.matches() ? " at " + url.group(1).toLowerCase(Locale.ROOT) : "");
+            }
         }
     }
 

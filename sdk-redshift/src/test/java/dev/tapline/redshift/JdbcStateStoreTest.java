@@ -9,6 +9,7 @@ import dev.tapline.StateStores;
 import dev.tapline.Sync;
 import dev.tapline.SyncReport;
 import dev.tapline.Targets;
+import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.export.FilesTargetConfig;
@@ -94,6 +95,8 @@ class JdbcStateStoreTest {
         void theLocationNamesServerDatabaseAndSchemaWithoutTheLogin() {
             pool.setJdbcUrl(
                     REDSHIFT.jdbcUrl() + (REDSHIFT.jdbcUrl().contains("?") ? "&" : "?") + "ApplicationName=a@b");
+            StateStore beforeTheTable = store();
+            beforeTheTable.load();
             StateStore saving = store();
             saving.compareAndSet(SavedState.NONE.next("run", State.EMPTY, Optional.empty()));
             StateStore loading = store();
@@ -103,6 +106,7 @@ class JdbcStateStoreTest {
             Map<String, Object> server = REDSHIFT.settings();
             assertThat(loading.location())
                     .isEqualTo(saving.location())
+                    .isEqualTo(beforeTheTable.location())
                     .isEqualTo("\"it's ours\" of table tapline_state in schema " + warehouse.schema + " of database "
                             + server.get("dbname") + " at " + server.get("host") + ":" + server.get("port"));
             assertThat(store().location()).isEqualTo("\"it's ours\" of table tapline_state");
@@ -172,8 +176,9 @@ class JdbcStateStoreTest {
                     .to(neverClearing)
                     .withState(store())
                     .run();
-            SavedState saved = store().load();
-            SavedState copied = new SavedState(saved.state(), saved.id(), 1, "dba", Optional.empty(), Optional.empty());
+            Json.Obj saved = store().load().toJson();
+            SavedState copied = SavedState.fromJson(
+                    saved.with("tapline", saved.objectAt("tapline").with("revision", 1)));
 
             for (DataSource elsewhere : List.of(
                     postgres.getDatabase("postgres", "other"),
