@@ -108,7 +108,7 @@ class StoredFormatsTest {
             said = e.getMessage();
         }
 
-        assertThat(said).contains("Cannot read the " + format + ": it has format 2", "Upgrade Tapline");
+        assertThat(said).contains("Cannot read the " + format + ": it has format 99", "Upgrade Tapline");
     }
 
     private SyncReport finishRedshiftLoad() {
@@ -187,7 +187,7 @@ class StoredFormatsTest {
         });
         AtomicInteger place = new AtomicInteger();
         return VERSION.matcher(text.replace("sample", name))
-                .replaceAll(version -> newer.equals(file + " " + place.incrementAndGet()) ? "2" : "1");
+                .replaceAll(version -> newer.equals(file + " " + place.incrementAndGet()) ? "99" : "1");
     }
 
     private static void assertFinishedAndNothingNew(SyncReport report) {

@@ -29,6 +29,7 @@ final class DiscoverCommand implements Runnable {
     @Override
     public void run() {
         try (Pipeline pipeline = new Pipeline(file, terminal.environment())) {
+            pipeline.tap().warnings().forEach(warning -> terminal.err().println("WARN " + warning));
             Catalog catalog = pipeline.catalog();
             if (json) {
                 terminal.print((stream == null ? catalog : Catalog.of(catalog.stream(stream)))

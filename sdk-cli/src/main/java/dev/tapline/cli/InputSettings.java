@@ -2,6 +2,7 @@ package dev.tapline.cli;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.data.Names;
 import dev.tapline.s3.S3BatchFiles;
 import dev.tapline.singer.BatchFiles;
 import dev.tapline.singer.SingerOptions;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -23,7 +25,7 @@ record InputSettings(SingerOptions options, long batchRows, Optional<Duration> b
 
     static InputSettings of(Json.Obj config) {
         return Settings.read(
-                "target config", only(config, PROPERTIES.members()::containsKey), settings -> read(settings, config));
+                "target config", meantFor(config, PROPERTIES.members().keySet()), settings -> read(settings, config));
     }
 
     static Json.Obj removeFrom(Json.Obj config) {
@@ -37,7 +39,12 @@ record InputSettings(SingerOptions options, long batchRows, Optional<Duration> b
         return settingsSchema.with("properties", properties);
     }
 
-    static Json.Obj only(Json.Obj config, Predicate<String> keys) {
+    /** Keeps these keys and their near misses, which their reader then refuses. */
+    static Json.Obj meantFor(Json.Obj config, Set<String> keys) {
+        return only(config, key -> Names.meant(key, keys).isPresent());
+    }
+
+    private static Json.Obj only(Json.Obj config, Predicate<String> keys) {
         Map<String, Json> kept = new LinkedHashMap<>(config.members());
         kept.keySet().removeIf(keys.negate());
         return new Json.Obj(kept);

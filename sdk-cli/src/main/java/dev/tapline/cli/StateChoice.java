@@ -35,7 +35,7 @@ record StateChoice(Endpoint shared, Json.Obj own) {
         Set<String> known =
                 provider.settingsSchema().objectAt("properties").members().keySet();
         Map<String, Json> settings =
-                new LinkedHashMap<>(InputSettings.only(shared.settings(provider::readConfig), known::contains)
+                new LinkedHashMap<>(InputSettings.meantFor(shared.settings(provider::readConfig), known)
                         .members());
         settings.putAll(own.members());
         return provider.create(new ConnectorConfig(new Json.Obj(settings), shared.folder()));

@@ -63,6 +63,7 @@ final class TapCommand extends SingerCommand {
     void run(Json.Obj settings) {
         try (Tap tap = provider.create(ConnectorConfig.of(settings.members()))) {
             if (discover) {
+                tap.warnings().forEach(warning -> terminal.err().println("WARN " + warning));
                 terminal.print(discover(tap).toJson().pretty());
             } else {
                 State from = state();

@@ -51,7 +51,7 @@ class LauncherIT extends CommandFixture {
     void aPipeOfLinksBuildsOnceAndKeepsStdoutForData() throws Exception {
         people();
         filesTap();
-        filesTarget("'validate_records':true,'add_metadata_columns':true,'batch_size_rows':5,'fromat':'csv'");
+        filesTarget("'validate_records':true,'add_metadata_columns':true,'batch_size_rows':5,'colour':'red'");
 
         Result result = finish(start("set -o pipefail; tap-files -c tap.json | target-files -c target.json"));
 
@@ -63,7 +63,7 @@ class LauncherIT extends CommandFixture {
         assertThat(result.err().lines().filter(line -> line.contains("is not a setting")))
                 .singleElement()
                 .asString()
-                .contains("fromat");
+                .contains("colour");
         assertThat(lines("out/people")).hasSize(2);
         assertThat(checkout.resolve("builds")).hasContent("built");
         assertThat(checkout.resolve("sdk-cli/target/launcher/tapline.jsa")).isNotEmptyFile();

@@ -29,6 +29,16 @@ class SyncCommandTest extends CommandFixture {
             """;
 
     @Test
+    void aNearMissOfAnInputSettingIsRefusedBeforeAnyRowMoves() {
+        people();
+
+        assertThat(sync(FILES_TO_FILES.replace("path: out", "path: out, validate_record: true"))
+                        .failedWith(2))
+                .contains("Did you mean \"validate_records\"?");
+        assertThat(lines("out/people")).isEmpty();
+    }
+
+    @Test
     void loadsEachFileOnceWithPathsThatStartAtThePipelineFile() {
         people();
 

@@ -28,6 +28,7 @@ public final class PushedRun {
         this.schema = schema;
         this.protocol = new CommitProtocol(target, journal, retrier, tally, false);
         this.run = new RunId(pipeline, protocol.begin().run());
+        target.warnings().forEach(tally::warn);
         Engine.asCaller(() -> retrier.call(() -> target.check(List.of(new TwoPhaseTarget.Feed(schema, false)))))
                 .forEach(tally::warn);
     }

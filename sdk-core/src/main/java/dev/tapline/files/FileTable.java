@@ -89,6 +89,7 @@ public final class FileTable implements Serializable {
                 .orElse(Instant.MIN);
         OnBadFile onBadFile = settings.choice("on_bad_file", OnBadFile.class).orElse(OnBadFile.FAIL);
         Shared shared = new Shared(locationKey, location, startDate, onBadFile, !settings.isSection("tables"));
+        settings.expectBelow("to a table under tables", table -> new FileTable("", table, shared));
         List<FileTable> tables = new ArrayList<>();
         if (shared.listed()) {
             Set<String> names = new HashSet<>();

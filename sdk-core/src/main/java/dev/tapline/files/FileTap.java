@@ -29,6 +29,7 @@ public final class FileTap implements Tap {
     private final Map<String, ConcurrentMap<String, ColumnType>> typesByPlan = new ConcurrentHashMap<>();
     private final Optional<Recipe<Tap>> recipe;
     private final Runnable onClose;
+    private final List<String> configWarnings;
 
     /**
      * For connectors: makes a tap over any kind of store.
@@ -39,11 +40,13 @@ public final class FileTap implements Tap {
     public FileTap(
             List<FileTable> tables,
             Function<String, FileStore> stores,
+            List<String> configWarnings,
             Optional<Recipe<Tap>> recipe,
             Runnable onClose) {
         tables.forEach(table -> this.tables.put(table.stream(), new TableFiles(table, stores.apply(table.location()))));
         this.recipe = recipe;
         this.onClose = onClose;
+        this.configWarnings = List.copyOf(configWarnings);
     }
 
     /** Samples the first 1,000 rows of up to 10 files a table, spread from the oldest to the newest. */
@@ -100,6 +103,11 @@ public final class FileTap implements Tap {
     @Override
     public Optional<Recipe<Tap>> recipe() {
         return recipe;
+    }
+
+    @Override
+    public List<String> warnings() {
+        return configWarnings;
     }
 
     @Override

@@ -14,17 +14,19 @@ import java.util.function.UnaryOperator;
 /** The settings of the tap that reads local folders. Relative paths start at the working directory. */
 public final class FilesConfig implements Serializable {
     private final List<FileTable> tables;
+    private final List<String> warnings;
 
-    private FilesConfig(Json json) {
-        this.tables = Settings.read("files tap config", json, FilesConfig::tables);
+    private FilesConfig(Settings settings) {
+        this.tables = FileTable.readAll(settings, "path");
+        this.warnings = settings.takeWarnings();
     }
 
-    private static List<FileTable> tables(Settings settings) {
-        return FileTable.readAll(settings, "path");
+    private static FilesConfig of(Json json) {
+        return Settings.read("files tap config", json, FilesConfig::new);
     }
 
     static Json.Obj settingsSchema() {
-        return Settings.describe(FilesConfig::tables);
+        return Settings.describe(FilesConfig::new);
     }
 
     public static Builder builder() {
@@ -32,11 +34,11 @@ public final class FilesConfig implements Serializable {
     }
 
     public static FilesConfig fromMap(Map<String, ?> settings) {
-        return new FilesConfig(Json.of(settings));
+        return of(Json.of(settings));
     }
 
     public static FilesConfig fromFile(Path file) {
-        return new FilesConfig(Json.read(file));
+        return of(Json.read(file));
     }
 
     public FileTap tap() {
@@ -48,6 +50,7 @@ public final class FilesConfig implements Serializable {
         return new FileTap(
                 tables,
                 folder -> new FolderStore(Path.of(start).resolve(folder)),
+                warnings,
                 Optional.of(() -> tap(start)),
                 () -> {});
     }
@@ -79,7 +82,7 @@ public final class FilesConfig implements Serializable {
         }
 
         public FilesConfig build() {
-            return new FilesConfig(toJson());
+            return of(toJson());
         }
 
         @Override

@@ -135,6 +135,11 @@ public final class RedshiftTap implements Previewing {
                         UnloadedFile.fromJson(step.details()).entry().key()))));
     }
 
+    @Override
+    public List<String> warnings() {
+        return config.warnings();
+    }
+
     /** There is none for a tap on the caller's DataSource or S3 client. */
     @Override
     public Optional<Recipe<Tap>> recipe() {

@@ -191,6 +191,11 @@ public final class RedshiftTarget implements TwoPhaseTarget {
         }
     }
 
+    @Override
+    public List<String> warnings() {
+        return config.warnings();
+    }
+
     /** There is none for a target on the caller's DataSource or S3 client. */
     @Override
     public Optional<Recipe<Target>> recipe() {

@@ -97,6 +97,10 @@ final class Routing implements Serializable {
     }
 
     private static List<String> grantees(Settings settings, String key) {
+        if (settings.isSection(key)) {
+            // Asked for so that any other key is noticed.
+            List.of("users", "groups").forEach(settings.section(key)::texts);
+        }
         return settings.parsed(key, "a user, a list of users, or an object with users and groups", value -> {
                     Json.Obj named = value instanceof Json.Obj object
                             ? object

@@ -21,10 +21,12 @@ import software.amazon.awssdk.services.s3.S3Client;
 public final class S3Config implements Taps.S3<FileTap>, Serializable {
     private final S3Connection connection;
     private final List<FileTable> tables;
+    private final List<String> warnings;
 
     private S3Config(Settings settings, @Nullable S3Client borrowed) {
         this.connection = S3Connection.read(settings, borrowed);
         this.tables = FileTable.readAll(settings, "bucket_name", settings.text("bucket"));
+        this.warnings = settings.takeWarnings();
     }
 
     static Json.Obj settingsSchema() {
@@ -51,7 +53,7 @@ public final class S3Config implements Taps.S3<FileTap>, Serializable {
     public FileTap tap() {
         S3Buckets buckets = new S3Buckets(connection);
         Optional<Recipe<Tap>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::tap);
-        return new FileTap(tables, buckets::bucket, recipe, buckets::close);
+        return new FileTap(tables, buckets::bucket, warnings, recipe, buckets::close);
     }
 
     @Override

@@ -25,6 +25,7 @@ import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.slf4j.LoggerFactory;
 
 /** One stream as a Spark table. Each side is looked up only when it is used. */
 final class StreamTable implements SupportsRead, SupportsWrite, StagedTable {
@@ -37,6 +38,7 @@ final class StreamTable implements SupportsRead, SupportsWrite, StagedTable {
                             "Spark cannot read the tap " + connector.provider().name()
                                     + ", which is an outside program or has no recipe to build it on an executor");
                 }
+                tap.warnings().forEach(LoggerFactory.getLogger(StreamTable.class)::warn);
                 return RetryPolicy.exponential().call(tap::discover, fault -> {});
             }
         }
