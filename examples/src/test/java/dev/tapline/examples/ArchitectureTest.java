@@ -32,7 +32,7 @@ class ArchitectureTest {
             .importPackages("dev.tapline");
 
     private static final String BASE = "data catalog state config retry";
-    private static final String CORE_API = BASE + " spi lookup singer files export memory transform root";
+    private static final String CORE_API = BASE + " spi incremental lookup singer files export memory transform root";
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("data", ""),
             Map.entry("catalog", "data"),
@@ -44,7 +44,8 @@ class ArchitectureTest {
             Map.entry("lookup", BASE + " spi"),
             Map.entry("files", BASE + " spi lookup"),
             Map.entry("export", BASE + " spi lookup singer"),
-            Map.entry("memory", BASE + " spi"),
+            Map.entry("incremental", BASE + " spi"),
+            Map.entry("memory", BASE + " spi incremental"),
             Map.entry("transform", BASE + " spi"),
             Map.entry("engine", BASE + " spi"),
             Map.entry("root", CORE_API + " engine"),

@@ -8,6 +8,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.incremental.Lookback;
 import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Split;
@@ -16,12 +17,14 @@ import dev.tapline.state.State;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /**
  * Streams of rows from {@code Iterable}s, which are iterated anew, and lazily, in every run. A catalog can make a stream
- * incremental by any column; the rows need not be in its order.
+ * incremental by any column; the rows need not be in its order. Those within the {@linkplain Lookback lookback}, and
+ * those without a value, are held in memory until the iteration ends.
  */
 public final class MemoryTap implements Tap {
     private record Source(Schema schema, Iterable<Row> rows) {}
@@ -80,12 +83,7 @@ public final class MemoryTap implements Tap {
                     String key = stream.replicationKey()
                             .orElseThrow(() -> new ConfigException("Stream " + name
                                     + " needs a replication key. Select it with incremental(\"column\")."));
-                    return new Split(
-                            name,
-                            Json.object()
-                                    .with("id", stream.id())
-                                    .with("key", key)
-                                    .with("from", from.bookmark(stream.id())));
+                    return new Split(name, NewRows.work(stream, key, from));
                 })
                 .toList();
     }
@@ -97,20 +95,24 @@ public final class MemoryTap implements Tap {
                 .findFirst()
                 .orElseThrow();
         Schema schema = source.schema();
-        Optional<NewRows> fresh = split.work()
-                .textAt("key")
-                .map(key -> new NewRows(schema, key, split.work().objectAt("from")));
         out.rows(Batch.of(schema, List.of()));
         Batcher batcher = new Batcher(out, "", OptionalLong.empty());
+        Consumer<Row> send = row -> batcher.add(row, size(row));
+        NewRows fresh = split.work().members().isEmpty() ? null : new NewRows(schema, split.work(), out, send);
+        Consumer<Row> take = fresh == null ? send : fresh::offer;
         for (Row given : source.rows()) {
-            Row row = given.schema().equals(schema) ? given : given.as(schema);
-            if (fresh.isEmpty() || fresh.get().admit(row)) {
-                batcher.add(row, size(row));
-            }
+            take.accept(given.schema().equals(schema) ? given : given.as(schema));
         }
+        Optional<Json.Obj> bookmark = Optional.ofNullable(fresh).map(NewRows::finish);
         batcher.flush();
-        fresh.ifPresent(rows ->
-                out.mark(Json.object().with("id", split.work().get("id")).with("bookmark", rows.bookmark())));
+        bookmark.ifPresent(next ->
+                out.mark(Json.object().with("id", split.work().get("id")).with("bookmark", next)));
+    }
+
+    /** The rows of an incremental stream are known by their values. */
+    @Override
+    public boolean mayResend(CatalogStream stream) {
+        return stream.replication() != Replication.FULL_TABLE;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tapline.memory;
 
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Casts;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
@@ -8,81 +9,90 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Values;
-import java.util.ArrayList;
+import dev.tapline.incremental.Increment;
+import dev.tapline.incremental.Lookback;
+import dev.tapline.incremental.RowLayout;
+import dev.tapline.incremental.UnorderedIncrement;
+import dev.tapline.spi.Output;
+import dev.tapline.state.State;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Picks, from rows in any order, those that are new since a bookmark. Rows that tie with the bookmark, and those without
- * a replication key, are known again by their digests.
- */
+/** Picks, from rows in any order, those that are new since a memory tap's bookmark, and makes the next bookmark. */
 final class NewRows {
-    private static final int DIGEST_LENGTH = 24;
+    private static final String KEY = "replication_key";
+    private static final String VALUE = "replication_key_value";
+    private static final int LISTED_DIGEST_LENGTH = 24;
 
     private final Column key;
-    private final int position;
-    private final @Nullable Object from;
-    private final Map<String, Integer> sentBefore = new HashMap<>();
-    // Only of the rows that are there now, or a row that changed and changed back would pass for sent.
-    private final List<String> ties = new ArrayList<>();
-    private final List<String> nulls = new ArrayList<>();
-    private @Nullable Object highest;
+    private final UnorderedIncrement<Row> rows;
 
-    NewRows(Schema schema, String column, Json.Obj saved) {
+    /** Takes what {@link #work} made. */
+    NewRows(Schema schema, Json.Obj work, Output out, Consumer<Row> send) {
+        String column = work.get("key").asText();
         this.key = schema.column(column);
-        this.position = schema.require(column);
-        Json.Obj bookmark = saved.textAt("replication_key").orElse(column).equals(column) ? saved : Json.object();
-        this.from = bookmark.find("replication_key_value").map(this::typed).orElse(null);
-        this.highest = from;
-        Stream.concat(bookmark.listAt("ties").stream(), bookmark.listAt("nulls").stream())
-                .forEach(digest -> sentBefore.merge(digest.asText(), 1, Integer::sum));
+        Json.Obj saved = work.objectAt("from");
+        Json.Obj bookmark = saved.textAt(KEY).orElse(column).equals(column) ? saved : Json.object();
+        Set<String> excluded = Set.copyOf(work.get("excluded").asTexts());
+        List<String> selected = schema.names().stream().filter(name -> !excluded.contains(name)).toList();
+        Increment<Row> increment = new Increment<>(
+                new RowLayout<>(schema, selected, column, Row::get),
+                Lookback.of(key, work.find(Lookback.SETTING)),
+                bookmark.find(VALUE).map(value -> typed(key, value)),
+                bookmark,
+                out,
+                send);
+        increment.passOver(listedIn(bookmark));
+        this.rows = new UnorderedIncrement<>(increment);
     }
 
-    /** Says whether the row is new, and if so takes it as sent. */
-    boolean admit(Row row) {
-        Object value = row.get(position);
-        int order = value == null ? 0 : from == null ? 1 : Values.compare(value, from);
-        if (order < 0) {
-            return false;
-        }
-        remember(row, value);
-        return order > 0 || sentBefore.merge(digest(row), -1, Integer::sum) < 0;
-    }
-
-    private void remember(Row row, @Nullable Object value) {
-        if (value == null) {
-            nulls.add(digest(row));
-            return;
-        }
-        if (highest == null || Values.compare(value, highest) > 0) {
-            highest = value;
-            ties.clear();
-        }
-        if (Values.compare(value, highest) == 0) {
-            ties.add(digest(row));
-        }
-    }
-
-    Json.Obj bookmark() {
+    /** Describes the read of an incremental stream, for its split. */
+    static Json.Obj work(CatalogStream stream, String key, State from) {
         return Json.object()
-                .with("replication_key", key.name())
-                .with("replication_key_value", Values.json(highest))
-                .with("ties", ties)
-                .with("nulls", nulls);
+                .with("id", stream.id())
+                .with("key", key)
+                .with("excluded", stream.schema().names().stream().filter(name -> !stream.isSelected(name)).toList())
+                .with(Lookback.SETTING, stream.metadata(Lookback.SETTING).orElse(null))
+                .with("from", from.bookmark(stream.id()));
     }
 
-    private Object typed(Json value) {
+    void offer(Row row) {
+        rows.offer(row);
+    }
+
+    /** Sends the rows that were held back, and returns the bookmark. */
+    Json.Obj finish() {
+        UnorderedIncrement.Result result = rows.finish();
+        Map<String, Json> members = new LinkedHashMap<>(Map.of(KEY, Json.of(key.name())));
+        result.position().ifPresent(position -> {
+            members.put(VALUE, Values.json(position.value()));
+            members.put(Increment.WINDOW, position.window());
+        });
+        members.put(Increment.NULLS, result.nulls());
+        members.values().removeIf(Json.Null.class::isInstance);
+        return new Json.Obj(members);
+    }
+
+    /** A bookmark in the first format lists a digest of the text of each row that ties or has no key. */
+    private static Predicate<Row> listedIn(Json.Obj bookmark) {
+        Map<String, Integer> left = new HashMap<>();
+        Stream.concat(bookmark.listAt("ties").stream(), bookmark.listAt("nulls").stream())
+                .forEach(digest -> left.merge(digest.asText(), 1, Integer::sum));
+        return row ->
+                !left.isEmpty() && left.merge(Digests.hex(LISTED_DIGEST_LENGTH, row.toString()), -1, Integer::sum) >= 0;
+    }
+
+    private static Object typed(Column key, Json value) {
         Object typed = Casts.to(key.type(), value);
         if (typed == null) {
             throw new ConfigException("The saved bookmark does not fit the column " + key + ". Reset the stream.");
         }
         return typed;
-    }
-
-    private static String digest(Row row) {
-        return Digests.hex(DIGEST_LENGTH, row.toString());
     }
 }

@@ -1,6 +1,7 @@
 package dev.tapline.redshift;
 
 import dev.tapline.data.Json;
+import dev.tapline.incremental.Increment;
 import dev.tapline.state.State;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,21 +9,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An incremental stream's bookmark: tap-redshift's three keys, and two of Tapline's. Every row below the value has been
- * sent; of the rows at the value, and of those without a key, exactly the ones in their {@link RowGroup} have.
+ * An incremental stream's bookmark: tap-redshift's three keys, and the two members in which an {@link Increment}
+ * remembers the rows that it has sent.
  *
  * <p>A mark holds only the members that change, with JSON's null for one to remove.
  */
 record Bookmark(String id, Json.Obj json) {
-    static final String TIES = "tapline_tied_rows";
-    static final String NULLS = "tapline_null_key_rows";
-
     private static final String KEY = "replication_key";
     private static final String VALUE = "replication_key_value";
     private static final String VERSION = "version";
     private static final String SYNCING = "currently_syncing";
 
-    /** A bookmark on another key is dropped, version and all, so that the rows read again replace the table's. */
+    /** A bookmark on another key is dropped. No row carries the version, which is there for tap-redshift. */
     static Bookmark of(State state, String id, String key, long newVersion) {
         Json.Obj saved = state.bookmark(id);
         Json.Obj kept = saved.textAt(KEY).equals(Optional.of(key))
@@ -80,17 +78,25 @@ record Bookmark(String id, Json.Obj json) {
 
     /** Returns this bookmark with only what marks need, for splits that read neither group. */
     Bookmark withoutGroups() {
-        return new Bookmark(id, json.without(TIES).without(NULLS));
+        return new Bookmark(id, json.without(Increment.WINDOW).without(Increment.NULLS));
     }
 
-    /** Marks that every row below a value has been sent, and these of the rows at it. */
-    Json mark(Object value, Json ties) {
-        return mark(Json.object().with(VALUE, ReplicationKey.toJson(value)).with(TIES, ties), false);
+    /** Returns the bookmark that holds once every row below a value has been sent, and none at it. */
+    Bookmark movedTo(Object value) {
+        return new Bookmark(id, json.without(Increment.WINDOW).with(VALUE, ReplicationKey.toJson(value)));
+    }
+
+    Json mark(Increment.Position position) {
+        return mark(
+                Json.object()
+                        .with(VALUE, ReplicationKey.toJson(position.value()))
+                        .with(Increment.WINDOW, position.window()),
+                false);
     }
 
     /** Marks the end of the stream, after the rows without a key. */
     Json lastMark(Json nulls) {
-        return mark(Json.object().with(NULLS, nulls), true);
+        return mark(Json.object().with(Increment.NULLS, nulls), true);
     }
 
     private Json mark(Json.Obj changes, boolean last) {

@@ -4,6 +4,7 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
+import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import dev.tapline.data.Names;
 import dev.tapline.state.JdbcStateStore;
@@ -76,6 +77,13 @@ final class Discovery {
     /** Tells Tapline's own tables, which selecting everything should not copy. */
     private static boolean isBookkeeping(TableName table) {
         return Ledger.OWN_TABLES.contains(table.name()) || table.name().equals(JdbcStateStore.TABLE);
+    }
+
+    /** Names what a stream reads, without asking the database. A query is only digested, since it may hold a secret. */
+    String name(CatalogStream stream) {
+        return query(stream)
+                .map(query -> "query-" + Digests.hex(16, query.sql().strip()))
+                .orElseGet(() -> readings(stream).get(0).toString());
     }
 
     // The name depends on the config alone, so that no table made later can change it.

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 
 /** Turns the connection settings, however they are given, into one URL with the driver's parameters. */
 final class DriverSettings {
-    private static final int DEFAULT_PORT = 5439;
+    static final int DEFAULT_PORT = 5439;
+
     private static final int LOGIN_SECONDS = 120;
     private static final int LEAST_LOGIN_SECONDS = 2;
     private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[0-9a-fA-F:]+]");

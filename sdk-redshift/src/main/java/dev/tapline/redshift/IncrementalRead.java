@@ -2,80 +2,80 @@ package dev.tapline.redshift;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.incremental.Increment;
+import dev.tapline.incremental.Lookback;
+import dev.tapline.incremental.RowLayout;
+import dev.tapline.spi.Output;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an incremental stream over JDBC: the rows around its bookmark, those past it, and those without a key. */
+/** Reads an incremental stream over JDBC: the rows within its lookback, those past its bookmark, and those without a key. */
 final class IncrementalRead {
     private final TableScan scan;
     private final RowSender sender;
-    private final Bookmark bookmark;
+    private final ReadStep step;
     private final ReplicationKey key;
+    private final Increment<@Nullable Object[]> increment;
 
-    IncrementalRead(TableScan scan, RowSender sender, Bookmark bookmark) {
+    IncrementalRead(TableScan scan, RowSender sender, ReadStep step, Output out) {
+        Bookmark bookmark = step.bookmark();
+        Schema schema = sender.schema();
         this.scan = scan;
         this.sender = sender;
-        this.bookmark = bookmark;
+        this.step = step;
         this.key = ReplicationKey.of(scan.source(), bookmark.key());
+        Lookback lookback = key.lookback(
+                step.details().find(ReadStep.LOOKBACK),
+                step.details().find(ReadStep.START).map(key::fromJson));
+        sender.announce();
+        this.increment = new Increment<>(
+                new RowLayout<>(schema, schema.names(), bookmark.key(), IncrementalRead::cell),
+                lookback,
+                bookmark.value().map(key::fromJson),
+                bookmark.json(),
+                out,
+                sender::send);
     }
 
-    /** Sends every row of the lookback, if there is one, and the rows at the bookmark that have not been sent. */
-    void catchUp(Optional<String> lookback) throws SQLException {
-        sender.activate();
-        if (lookback.isPresent()) {
-            scan.read(lookback.get(), key.order(), sender::send);
+    /** Sends only the late rows and new ties. It makes no mark, since the unloaded files that follow pass them all. */
+    void catchUp() throws SQLException {
+        lookBack(step.details().find(ReadStep.HIGHEST).map(key::fromJson));
+    }
+
+    void readAll() throws SQLException {
+        Bookmark bookmark = step.bookmark();
+        String condition = step.details().get(ReadStep.CONDITION).asText();
+        record Ahead(long rows, Optional<Object> highest) {}
+        Ahead ahead = scan.session()
+                .inspect(
+                        scan.source().query("COUNT(*), " + key.highest(), condition),
+                        row -> row.next()
+                                ? new Ahead(row.getLong(1), key.fromText(row.getString(2)))
+                                : new Ahead(1, Optional.empty()));
+        lookBack(ahead.highest());
+        if (ahead.rows() > 0) {
+            scan.read(condition, key.order(), new KeyProgress(sender, bookmark, increment)::send);
         }
-        if (bookmark.value().isPresent()) {
-            Object value = key.fromJson(bookmark.value().get());
-            sender.mark(
-                    bookmark.mark(value, sendUnseen(key.is("=", value), Bookmark.TIES, "that tie with the bookmark")));
-        }
-    }
-
-    /** Marks that unloaded files held every row below a value. */
-    void skipTo(Json floor) {
-        sender.mark(bookmark.mark(key.fromJson(floor), Json.Null.INSTANCE));
-    }
-
-    /** Sends the rows that meet a condition, in order, and then the rows without a key that have not been sent. */
-    void readOn(String condition) throws SQLException {
-        KeyProgress progress = new KeyProgress(sender, bookmark);
-        scan.read(condition, key.order(), progress::send);
-        progress.end();
+        increment.finish().ifPresent(position -> sender.mark(bookmark.mark(position)));
         sender.mark(bookmark.lastMark(
                 key.column().nullable()
-                        ? sendUnseen(key.column().sql() + " IS NULL", Bookmark.NULLS, "without a replication key")
+                        ? increment.sendWithoutKey(rows -> scan.read(key.column().sql() + " IS NULL", "", rows))
                         : Json.Null.INSTANCE));
     }
 
-    /** Returns the group as it is now. */
-    private Json sendUnseen(String condition, String member, String description) throws SQLException {
-        Schema schema = sender.schema();
-        RowGroup now = new RowGroup(schema, schema.names());
-        RowGroup before = bookmark.json()
-                .find(member)
-                .map(json -> RowGroup.fromJson(schema, json))
-                .orElse(now);
-        String again = "Stream " + schema.stream() + ": all rows " + description + " were sent again, because ";
-        if (!before.isComparable()) {
-            sender.warn(again + "a column is no longer selected");
-        } else if (before.isPastCap()) {
-            RowGroup found = new RowGroup(schema, before.columns());
-            scan.read(condition, "", found::add);
-            if (found.hasSameRows(before)) {
-                return before.toJson();
-            }
-            sender.warn(again + "they have changed and were more than " + RowGroup.MOST_DIGESTS);
-        }
-        Predicate<@Nullable Object[]> seen = before.isComparable() ? before.recognizer() : row -> false;
-        scan.read(condition, "", row -> {
-            now.add(row);
-            if (!seen.test(row)) {
-                sender.send(row);
+    // Ties are not sorted, so that they come in the order in which they are stored.
+    private void lookBack(Optional<Object> highest) throws SQLException {
+        increment.lookBack(highest, (from, to, rows) -> {
+            if (from.equals(to)) {
+                scan.read(key.is("=", to), "", rows);
+            } else {
+                scan.read(key.is(">=", from) + " AND " + key.is("<=", to), key.order(), rows);
             }
         });
-        return now.toJson();
+    }
+
+    private static @Nullable Object cell(@Nullable Object[] row, int position) {
+        return row[position] instanceof SourceColumn.Unreadable raw ? raw.text() : row[position];
     }
 }

@@ -3,10 +3,11 @@ package dev.tapline.redshift;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.data.Values;
+import dev.tapline.incremental.Lookback;
 import dev.tapline.redshift.ReadStep.Kind;
 import dev.tapline.state.State;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,31 +17,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Divides one stream into steps, and unloads it if it is large enough. */
 final class ReadPlanner {
-    private final RedshiftConfig config;
     private final Source source;
     private final Bookmark bookmark;
     private final Optional<ReplicationKey> key;
     private final String condition;
-    private final Optional<String> lookback;
+    private final Optional<Object> start;
+    private final Optional<Json> distance;
+    private final Optional<Lookback> lookback;
 
     /** Refuses a stream that cannot be read as its catalog entry asks. */
     ReadPlanner(RedshiftConfig config, CatalogStream stream, Source source, State from) {
-        this.config = config;
         this.source = source;
         this.key = replicationKey(stream, source);
         long version = Instant.now().toEpochMilli();
         this.bookmark = key.map(
                         column -> Bookmark.of(from, source.id(), column.column().name(), version))
                 .orElseGet(() -> Bookmark.ofVersion(source.id(), version));
+        Optional<ReplicationKey> time = key.filter(column -> column.column().type().isTime());
+        this.start = time.flatMap(column -> config.startDate().map(column::at));
         this.condition = key.map(this::pastBookmark).orElse(Source.EVERY_ROW);
-        this.lookback = key.flatMap(column -> lookback(stream, column));
+        this.distance = stream.metadata(Lookback.SETTING)
+                .or(() -> time.flatMap(column -> config.lookback()).map(span -> Json.of(span.toString())));
+        this.lookback = key.map(column -> column.lookback(distance, start));
     }
 
     /** Returns the step that reads the stream over JDBC. */
     List<ReadStep> direct() {
-        return List.of(step(
-                key.isPresent() ? Kind.INCREMENT : Kind.TABLE,
-                Json.object().with(ReadStep.LOOKBACK, lookback.orElse(null)).with(ReadStep.CONDITION, condition)));
+        return List.of(step(key.isPresent() ? Kind.INCREMENT : Kind.TABLE, details(start, condition)));
     }
 
     /** Returns steps that read files under a folder, unless the stream is too small or its text would not be exact. */
@@ -49,8 +52,7 @@ final class ReadPlanner {
                 .flatMap(column -> column.losesDigits().stream())
                 .collect(Collectors.joining(" OR "));
         String survey = "COUNT(*), " + (inexact.isEmpty() ? "0" : "COUNT(CASE WHEN " + inexact + " THEN 1 END)") + ", "
-                + key.map(column -> "CAST(MAX(" + column.column().sql() + ") AS VARCHAR(128))")
-                        .orElse("''");
+                + key.map(ReplicationKey::highest).orElse("''");
         record Survey(long rows, long inexact, @Nullable String highest) {}
         Survey found = session.inspect(
                 source.query(survey, condition),
@@ -67,23 +69,25 @@ final class ReadPlanner {
             steps.add(step(Kind.ACTIVATE, Json.object()));
             return steps;
         }
-        Object highest = key.get().column().read(found.highest());
-        if (highest == null || highest instanceof SourceColumn.Unreadable) {
+        ReplicationKey column = key.get();
+        Optional<Object> highest = column.fromText(found.highest());
+        // The next window stays out of the files, so that one split sees all its rows and can digest them.
+        Optional<Object> floor = highest.map(lookback.orElseThrow()::floor)
+                .filter(value -> bookmark.value().isEmpty()
+                        || Values.compare(value, column.fromJson(bookmark.value().get())) > 0);
+        if (floor.isEmpty()) {
             return direct();
         }
-        // The rows of the highest key stay out of the files, so that one split sees them all and can digest them.
-        String query = source.select(
-                        SourceColumn::unloaded, condition + " AND " + key.get().is("<", highest))
-                + key.get().order();
-        steps.add(step(Kind.CATCH_UP, Json.object().with(ReadStep.LOOKBACK, lookback.orElse(null))));
+        String query = source.select(SourceColumn::unloaded, condition + " AND " + column.is("<", floor.get()))
+                + column.order();
+        steps.add(step(
+                Kind.CATCH_UP,
+                details(start, condition).with(ReadStep.HIGHEST, ReplicationKey.toJson(highest.orElseThrow()))));
         area.unload(session, query, folder, true)
                 .forEach(file ->
                         steps.add(new ReadStep(Kind.ORDERED_FILE, source, bookmark.withoutGroups(), file.toJson())));
-        steps.add(step(
-                Kind.READ_ON,
-                Json.object()
-                        .with(ReadStep.FLOOR, ReplicationKey.toJson(highest))
-                        .with(ReadStep.CONDITION, key.get().is(">=", highest))));
+        steps.add(new ReadStep(
+                Kind.INCREMENT, source, bookmark.movedTo(floor.get()), details(floor, column.is(">", floor.get()))));
         return steps;
     }
 
@@ -93,6 +97,13 @@ final class ReadPlanner {
 
     private ReadStep step(Kind kind, Json.Obj details) {
         return new ReadStep(kind, source, bookmark, details);
+    }
+
+    private Json.Obj details(Optional<Object> lowest, String rows) {
+        return Json.object()
+                .with(ReadStep.LOOKBACK, distance.orElse(null))
+                .with(ReadStep.START, lowest.map(ReplicationKey::toJson).orElse(null))
+                .with(ReadStep.CONDITION, rows);
     }
 
     private static Optional<ReplicationKey> replicationKey(CatalogStream stream, Source source) {
@@ -113,31 +124,7 @@ final class ReadPlanner {
     private String pastBookmark(ReplicationKey column) {
         return bookmark.value()
                 .map(value -> column.is(">", column.fromJson(value)))
-                .orElseGet(() -> fromStart(column));
-    }
-
-    private String fromStart(ReplicationKey column) {
-        return config.startDate()
-                .filter(start -> column.column().type().isTime())
-                .map(start -> column.is(">=", column.at(start)))
+                .or(() -> start.map(value -> column.is(">=", value)))
                 .orElse(column.column().sql() + " IS NOT NULL");
-    }
-
-    private Optional<String> lookback(CatalogStream stream, ReplicationKey column) {
-        Optional<Json> distance = stream.metadata("lookback")
-                .or(() -> config.lookback()
-                        .filter(span -> column.column().type().isTime())
-                        .map(span -> Json.of(span.toString())))
-                .filter(given -> !Duration.ZERO.equals(ReplicationKey.duration(given)));
-        if (distance.isPresent() && source.key().isEmpty()) {
-            throw new ConfigException(
-                    "Stream " + stream.id() + " has no key, so a lookback would repeat its rows. Give it"
-                            + " table-key-properties or view-key-properties in the catalog, or a lookback of 0.");
-        }
-        return distance.map(column::lookback)
-                .flatMap(stepBack -> bookmark.value()
-                        .map(column::fromJson)
-                        .map(value -> column.is(">=", stepBack.apply(value)) + " AND " + column.is("<", value) + " AND "
-                                + fromStart(column)));
     }
 }

@@ -5,6 +5,7 @@ import dev.tapline.spi.Split;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * The work of one split.
@@ -15,21 +16,20 @@ import java.util.Map;
 record ReadStep(Kind kind, Source source, Bookmark bookmark, Json.Obj details) {
     static final String LOOKBACK = "lookback";
     static final String CONDITION = "condition";
-    static final String FLOOR = "floor";
+    static final String START = "start";
+    static final String HIGHEST = "highest";
 
     enum Kind {
         /** A whole table over JDBC, and its activation. */
         TABLE,
-        /** An incremental stream over JDBC: {@link #CATCH_UP} and {@link #READ_ON} on one snapshot. */
+        /** An incremental stream over JDBC, or what follows its files: its {@code LOOKBACK}, which stops at {@code START}, and the rows that meet {@code CONDITION}. */
         INCREMENT,
-        /** Before an incremental stream's files: its {@code LOOKBACK} and the ties with its bookmark. */
+        /** Before an incremental stream's files: only its {@code LOOKBACK}. The stream goes on to {@code HIGHEST}. */
         CATCH_UP,
         /** One unloaded file of a whole table. */
         FILE,
         /** One unloaded file of an incremental stream. */
         ORDERED_FILE,
-        /** After an incremental stream's files, which end below {@code FLOOR}: the rows that meet {@code CONDITION}. */
-        READ_ON,
         /** After a whole table's files: its activation. */
         ACTIVATE
     }
@@ -42,6 +42,13 @@ record ReadStep(Kind kind, Source source, Bookmark bookmark, Json.Obj details) {
                 source,
                 new Bookmark(source.id(), work.objectAt("bookmark")),
                 work.objectAt("details"));
+    }
+
+    /** Only a whole read has a version, since activating one removes every other row. */
+    OptionalLong version() {
+        return kind == Kind.TABLE || kind == Kind.FILE || kind == Kind.ACTIVATE
+                ? OptionalLong.of(bookmark.version())
+                : OptionalLong.empty();
     }
 
     boolean isFile() {

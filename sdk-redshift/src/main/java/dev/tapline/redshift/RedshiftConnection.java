@@ -7,8 +7,11 @@ import dev.tapline.s3.S3Connection;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class RedshiftConnection implements Serializable {
     private static final int MOST_SECONDS = 7 * 24 * 3600;
     private static final Pattern SECRET_PARAMETER = Pattern.compile("password|secret|token$|accesskeyid");
+    private static final Pattern ADDRESS = Pattern.compile("//(?:.*@)?([^/@]+)/([^/@]*)$");
 
     private final @Nullable JdbcUrl url;
     private final transient @Nullable DataSource borrowed;
@@ -46,6 +50,22 @@ public final class RedshiftConnection implements Serializable {
             requireIamModules();
         }
         return new DriverSource(url);
+    }
+
+    /**
+     * Names the server and the database, without the login, alike however they were given.
+     *
+     * @param borrowedUrl asks the caller's DataSource for its URL
+     */
+    String address(Supplier<String> borrowedUrl) {
+        String given = url == null ? borrowedUrl.get() : url.address();
+        // The parameters go first, since a password among them may look like any other part.
+        Matcher parts = ADDRESS.matcher(given.split("[?;]", 2)[0]);
+        if (!parts.find()) {
+            return "unknown";
+        }
+        String server = parts.group(1).toLowerCase(Locale.ROOT);
+        return (server.matches(".*:[\\w-]+") ? server : server + ":" + DriverSettings.DEFAULT_PORT) + "/" + parts.group(2);
     }
 
     Map<String, String> driverParameters() {

@@ -2,6 +2,7 @@ package dev.tapline.redshift;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
@@ -12,6 +13,7 @@ import dev.tapline.redshift.ReadStep.Kind;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Recipe;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
@@ -30,6 +32,7 @@ public final class RedshiftTap implements Previewing {
     private final Database database;
     private final Discovery discovery;
     private final Optional<UnloadArea> area;
+    private @Nullable String address;
 
     RedshiftTap(RedshiftConfig config) {
         this.config = config;
@@ -98,17 +101,17 @@ public final class RedshiftTap implements Previewing {
     public void read(Split split, Output out) {
         ReadStep step = ReadStep.of(split);
         Source source = step.source();
-        RowSender sender = new RowSender(source, step.bookmark().version(), out);
+        RowSender sender = new RowSender(source, step.version(), out);
         switch (step.kind()) {
             case FILE -> readFile(step, sender::send);
-            case ORDERED_FILE -> readFile(step, new KeyProgress(sender, step.bookmark())::pass);
+            case ORDERED_FILE -> readFile(step, new KeyProgress(sender, step.bookmark(), null)::send);
             case ACTIVATE -> {}
-            case TABLE, INCREMENT, CATCH_UP, READ_ON ->
+            case TABLE, INCREMENT, CATCH_UP ->
                 source.within(database, session -> {
                     query(
                             step,
                             new TableScan(source, session, config.connection().isBorrowed()),
-                            sender);
+                            sender, out);
                     return true;
                 });
         }
@@ -122,6 +125,25 @@ public final class RedshiftTap implements Previewing {
     @Override
     public State advance(State from, List<Json> marks) {
         return Bookmark.advance(from, marks);
+    }
+
+    /** Names the server, the database, and the table or a digest of the query. A caller's DataSource is asked once. */
+    @Override
+    public String origin(CatalogStream stream) {
+        return "redshift://" + address() + "/" + discovery.name(stream);
+    }
+
+    /** Only a stream that is read in full removes rows. */
+    @Override
+    public Optional<Scope.Kind> removes(CatalogStream stream) {
+        return stream.replication() == Replication.FULL_TABLE
+                ? Optional.of(Scope.Kind.OTHER_VERSIONS)
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean mayResend(CatalogStream stream) {
+        return true;
     }
 
     /** Deletes the files that the plan unloaded. */
@@ -190,19 +212,21 @@ public final class RedshiftTap implements Previewing {
         UnloadedFile.fromJson(step.details()).read(area.orElseThrow().files(), step.source(), rows);
     }
 
-    private static void query(ReadStep step, TableScan scan, RowSender sender) throws SQLException {
+    private static void query(ReadStep step, TableScan scan, RowSender sender, Output out) throws SQLException {
         if (step.kind() == Kind.TABLE) {
             scan.read(Source.EVERY_ROW, "", sender::send);
-            return;
-        }
-        IncrementalRead read = new IncrementalRead(scan, sender, step.bookmark());
-        if (step.kind() == Kind.READ_ON) {
-            read.skipTo(step.details().get(ReadStep.FLOOR));
+        } else if (step.kind() == Kind.CATCH_UP) {
+            new IncrementalRead(scan, sender, step, out).catchUp();
         } else {
-            read.catchUp(step.details().textAt(ReadStep.LOOKBACK));
+            new IncrementalRead(scan, sender, step, out).readAll();
         }
-        if (step.kind() != Kind.CATCH_UP) {
-            read.readOn(step.details().get(ReadStep.CONDITION).asText());
+    }
+
+    private synchronized String address() {
+        if (address == null) {
+            address = config.connection()
+                    .address(() -> database.autocommit("find the database's address", Session::url));
         }
+        return address;
     }
 }

@@ -3,20 +3,19 @@ package dev.tapline.redshift;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Times;
-import dev.tapline.data.Type;
 import dev.tapline.data.Values;
-import java.time.DateTimeException;
+import dev.tapline.incremental.Lookback;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The column that a stream is incremental on. Its values are a {@code Long}, {@code LocalDate} or {@code Instant}. */
 record ReplicationKey(SourceColumn column, int position) {
-    private static final Duration LONGEST_LOOKBACK = Duration.ofDays(36_500);
+    private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
 
     static ReplicationKey of(Source source, String name) {
         int position = source.schema().require(name);
@@ -30,13 +29,7 @@ record ReplicationKey(SourceColumn column, int position) {
 
     /** Reads a number of seconds or an ISO 8601 duration, or returns null. */
     static @Nullable Duration duration(Json given) {
-        String text = text(given);
-        try {
-            Duration duration = Duration.parse(text.chars().allMatch(Character::isDigit) ? "PT" + text + "S" : text);
-            return duration.isNegative() || duration.compareTo(LONGEST_LOOKBACK) > 0 ? null : duration;
-        } catch (DateTimeException e) {
-            return null;
-        }
+        return Lookback.duration(given);
     }
 
     /** Returns a value as tap-redshift keeps it in a bookmark, where a fraction of a second has six digits. */
@@ -65,17 +58,22 @@ record ReplicationKey(SourceColumn column, int position) {
                 : time.truncatedTo(ChronoUnit.MICROS);
     }
 
-    /** Returns what steps back from a value by a duration or, for an integer key, a number. */
-    UnaryOperator<Object> lookback(Json distance) {
-        Duration span = duration(distance);
-        if (column.type().isTime() && span != null) {
-            return value -> at(((Instant) Values.widen(value, Type.TIMESTAMP)).minus(span));
-        } else if (!column.type().isTime() && column.read(text(distance)) instanceof Long count && count >= 0) {
-            return value -> Math.max((Long) value, Long.MIN_VALUE + count) - count;
-        }
-        throw new ConfigException(
-                "The lookback " + distance + " does not suit the " + column.type() + " column \"" + column.name()
-                        + "\". Give seconds or a duration like PT2H for a time, and a whole number for an integer.");
+    /** Returns the given lookback or the default one, which stops where the stream starts. */
+    Lookback lookback(Optional<Json> distance, Optional<Object> start) {
+        Lookback lookback = Lookback.of(column.column(), distance);
+        return start.map(lookback::notBelow).orElse(lookback);
+    }
+
+    /** Returns an aggregate, for {@link #fromText}: the highest value that a bookmark can hold. */
+    String highest() {
+        String held = column.type().isTime()
+                ? "CASE WHEN " + is("<=", at(LATEST)) + " THEN " + column.sql() + " END"
+                : column.sql();
+        return "CAST(MAX(" + held + ") AS VARCHAR(128))";
+    }
+
+    Optional<Object> fromText(@Nullable String text) {
+        return Optional.ofNullable(text).map(column::read).filter(value -> !(value instanceof SourceColumn.Unreadable));
     }
 
     /** Returns a condition. A value goes as text, since the driver would bind a time in the JVM's zone. */

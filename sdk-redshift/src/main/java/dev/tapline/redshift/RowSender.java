@@ -25,11 +25,11 @@ final class RowSender {
     private long sent;
     private long sentAtMark;
 
-    RowSender(Source source, long version, Output out) {
+    RowSender(Source source, OptionalLong version, Output out) {
         this.source = source;
         this.schema = source.schema();
         this.out = out;
-        this.version = OptionalLong.of(version);
+        this.version = version;
         this.batcher = new Batcher(out, "", this.version);
         this.builder = Row.builder(schema);
     }
@@ -42,10 +42,15 @@ final class RowSender {
         return schema;
     }
 
-    /** Sends the schema, so that a stream without rows has a table too, and then ACTIVATE_VERSION. */
-    void activate() {
+    /** Sends the schema, so that a stream without rows has a table too. */
+    void announce() {
         batcher.flush();
         out.rows(new Batch(schema, List.of(), "", version));
+    }
+
+    /** Ends a whole read. */
+    void activate() {
+        announce();
         out.activate(schema.stream(), version.getAsLong());
     }
 
@@ -72,10 +77,6 @@ final class RowSender {
         batcher.flush();
         out.mark(position);
         sentAtMark = sent;
-    }
-
-    void warn(String message) {
-        out.warn(message);
     }
 
     void flush() {

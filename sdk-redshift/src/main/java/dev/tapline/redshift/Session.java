@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -150,6 +151,11 @@ final class Session implements AutoCloseable {
             }
             throw e;
         }
+    }
+
+    /** Returns the driver's URL, which may hold secrets. */
+    String url() throws SQLException {
+        return Objects.requireNonNullElse(connection.getMetaData().getURL(), "");
     }
 
     void rollback() throws SQLException {
