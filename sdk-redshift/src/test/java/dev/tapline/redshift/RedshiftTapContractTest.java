@@ -58,7 +58,8 @@ class RedshiftTapContractTest {
 
         @Override
         protected Catalog catalog(Tap tap) {
-            return tap.discover().select("items", stream -> stream.incremental("id"));
+            // Only the rows below the window are unloaded.
+            return tap.discover().select("items", stream -> stream.incremental("id").withMetadata("lookback", 2));
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Json;
 import dev.tapline.data.Times;
+import dev.tapline.incremental.Increment;
 import dev.tapline.state.State;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -163,8 +164,8 @@ class TapCorpusTest extends TapFixture {
         Run first = run("incremental", State.EMPTY);
         Run theirs = new Run(text("incremental-1.singer"));
         assertThat(first.records()).containsExactlyInAnyOrderElementsOf(theirs.records());
-        assertThat(first.outline()).isEqualTo(theirs.outline());
-        assertThat(first.state().bookmark(ALL_TYPES).without(Bookmark.TIES).without("version"))
+        assertThat(first.ofType("ACTIVATE_VERSION")).isEmpty();
+        assertThat(first.state().bookmark(ALL_TYPES).without(Increment.WINDOW).without("version"))
                 .isEqualTo(theirs.state().bookmark(ALL_TYPES).without("version"));
 
         REDSHIFT.execute(text("02-changes.sql"));
@@ -173,7 +174,7 @@ class TapCorpusTest extends TapFixture {
                 .containsExactlyInAnyOrderElementsOf(new Run(text("incremental-2.singer")).records());
         assertThat(second.state()
                         .withBookmark(
-                                ALL_TYPES, second.state().bookmark(ALL_TYPES).without(Bookmark.TIES)))
+                                ALL_TYPES, second.state().bookmark(ALL_TYPES).without(Increment.WINDOW)))
                 .isEqualTo(state("incremental-2"));
         assertThat(run("incremental", first.state()).ids()).containsExactly(1L, 6L);
     }

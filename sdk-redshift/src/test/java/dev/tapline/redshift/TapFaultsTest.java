@@ -111,6 +111,26 @@ class TapFaultsTest extends TapFixture {
     }
 
     @Test
+    void anOriginIsTheSameThroughACallersPoolAndHoldsNoLogin() {
+        try (HikariDataSource pool = pool("")) {
+            RedshiftTap borrowing = open(RedshiftConfig.builder()
+                    .dataSource(pool)
+                    .schemas(warehouse.schema)
+                    .query("a", "SELECT 'secret' AS a")
+                    .query("b", "SELECT 'other' AS a")
+                    .build());
+            Catalog catalog = borrowing.discover();
+
+            assertThat(borrowing.origin(catalog.stream("t")))
+                    .isEqualTo(tap().origin(catalog.stream("t")))
+                    .matches("redshift://[\\w.]+:" + REDSHIFT.port() + "/dev/" + warehouse.schema + "\\.t");
+            assertThat(borrowing.origin(catalog.stream("a")))
+                    .doesNotContain("secret")
+                    .isNotEqualTo(borrowing.origin(catalog.stream("b")));
+        }
+    }
+
+    @Test
     void aCallersPoolStaysOpenWithItsSettings() throws SQLException {
         try (HikariDataSource pool = pool("SET timezone TO 'Asia/Tokyo'; SET extra_float_digits TO 0")) {
             try (RedshiftTap tap = Taps.redshift(RedshiftConfig.builder()

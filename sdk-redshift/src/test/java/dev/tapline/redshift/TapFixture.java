@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.StateStores;
@@ -8,12 +9,14 @@ import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
+import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.state.StateStore;
 import dev.tapline.testkit.redshift.LocalRedshift;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,9 +73,18 @@ abstract class TapFixture {
         return new ArrayList<>(target.rows("t"));
     }
 
-    /** Syncs table {@code t} incrementally on column {@code k}, and returns the ids that this run sent. */
+    /** Syncs table {@code t} incrementally on column {@code k} to a Singer target, and returns the ids that this run sent. */
     List<Long> increment(Tap tap) {
-        return ids(read(tap, stream -> stream.incremental("k")));
+        return messages(tap).stream()
+                .flatMap(message -> message.objectAt("record").find("id").stream())
+                .map(Json::asLong)
+                .toList();
+    }
+
+    List<Json.Obj> messages(Tap tap) {
+        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        sync(tap, tap.discover().select("t", stream -> stream.incremental("k")), Targets.singer(lines)).run();
+        return lines.toString(UTF_8).lines().map(line -> Json.parse(line).asObject()).toList();
     }
 
     static List<Long> ids(List<Row> rows) {

@@ -3,7 +3,6 @@ package dev.tapline.redshift;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tapline.SyncReport;
 import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
@@ -20,7 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -63,19 +61,15 @@ class TapIncrementalTest extends TapFixture {
     }
 
     @Test
-    void aGroupPastTheCapIsSentAgainOnlyIfItChanged() {
+    void anIncrementalStreamHasASchemaButNoVersion() {
         warehouse.execute("CREATE TABLE t (id int, k int)");
-        fill(RowGroup.MOST_DIGESTS + 1, "n, 5");
         RedshiftTap tap = tap(unload, Map.of());
-        assertThat(increment(tap)).hasSize(RowGroup.MOST_DIGESTS + 1);
-        assertThat(increment(tap)).isEmpty();
-        assertThat(store.load().state().json().pretty()).hasSizeLessThan(1_000);
+        assertThat(messages(tap)).map(message -> message.get("type").asText()).contains("SCHEMA");
+        warehouse.execute("INSERT INTO t VALUES (1, 1), (2, 5000), (3, NULL)");
 
-        warehouse.execute("UPDATE t SET id = -1 WHERE id = 7");
-        SyncReport report = sync(tap, tap.discover().select("t", s -> s.incremental("k")), Targets.memory())
-                .run();
-        assertThat(report.rowsWritten()).isEqualTo(RowGroup.MOST_DIGESTS + 1);
-        assertThat(report.warnings()).singleElement().asString().contains("sent again");
+        assertThat(messages(tap)).isNotEmpty().noneMatch(message -> message.find("version").isPresent());
+        assertThat(store.load().state().bookmark(tap.discover().stream("t").id()).members())
+                .containsKeys("replication_key", "replication_key_value", "version");
     }
 
     @Test
@@ -101,21 +95,16 @@ class TapIncrementalTest extends TapFixture {
     }
 
     @Test
-    void lookbackOnAnIntegerCountsValuesAndNeedsAKey() {
-        warehouse.execute("CREATE TABLE t (id int, k int); INSERT INTO t VALUES (1, 10), (2, 18), (3, 20)");
-        RedshiftTap tap = tap(unload, Map.of());
-        increment(tap);
-        UnaryOperator<CatalogStream> back = stream -> stream.incremental("k").withMetadata("lookback", 2);
+    void aLookbackThatDoesNotSuitTheKeyIsRefused() {
+        warehouse.execute("CREATE TABLE t (id int, k int)");
 
-        assertThatThrownBy(() -> read(tap, back))
+        assertThatThrownBy(() -> read(tap(unload, Map.of()), s -> s.incremental("k").withMetadata("lookback", "PT1H")))
                 .isInstanceOf(ConfigException.class)
-                .hasMessageContaining("has no key");
-        assertThat(ids(read(tap, stream -> back.apply(stream).withMetadata("table-key-properties", List.of("id")))))
-                .containsExactly(2L);
+                .hasMessageContaining("whole number");
     }
 
     @Test
-    void anotherKeyReplacesTheRows() {
+    void anotherKeyRepeatsAndRemovesNothing() {
         warehouse.execute("CREATE TABLE t (id int, k int); INSERT INTO t VALUES (1, 10), (2, 20)");
         RedshiftTap tap = tap(unload, Map.of());
         MemoryTarget target = Targets.memory();
@@ -123,6 +112,7 @@ class TapIncrementalTest extends TapFixture {
             sync(tap, tap.discover().select("t", stream -> stream.incremental(key)), target)
                     .run();
             assertThat(ids(target.rows("t"))).containsExactly(1L, 2L);
+            warehouse.execute("DELETE FROM t WHERE id = 1");
         }
     }
 
