@@ -147,8 +147,7 @@ class LateRowsTest {
         add(count, (count - 1) / 5 - 1);
         run();
 
-        assertThat(landed())
-                .isEqualTo(LongStream.rangeClosed(0, count).boxed().toList());
+        assertThat(landed()).isEqualTo(LongStream.rangeClosed(0, count).boxed().toList());
     }
 
     @Test

@@ -125,9 +125,11 @@ public final class Increment<R> {
         }
         Window window = writer().upTo(top);
         if (writer().isNarrowed()) {
-            out.warn("Stream " + layout.schema().stream() + ": the next run looks for late rows only among the newest "
-                    + window.count() + ", not in the whole lookback. That holds more than " + Window.USUAL_ENTRIES
-                    + " rows which the destination would not know again. A target that upserts by key needs no such limit.");
+            out.warn(
+                    "Stream " + layout.schema().stream() + ": the next run looks for late rows only among the newest "
+                            + window.count() + ", not in the whole lookback. That holds more than "
+                            + Window.USUAL_ENTRIES
+                            + " rows which the destination would not know again. A target that upserts by key needs no such limit.");
         }
         return Optional.of(new Position(top, window.toJson()));
     }

@@ -46,7 +46,8 @@ public final class UnorderedIncrement<R> {
         this.bookmark = increment.window().map(Window::top).orElse(null);
         this.floor = increment
                 .window()
-                .map(window -> Lookback.lower(window.floor(), increment.lookback().floor(window.top())))
+                .map(window ->
+                        Lookback.lower(window.floor(), increment.lookback().floor(window.top())))
                 .orElse(null);
     }
 
@@ -65,9 +66,11 @@ public final class UnorderedIncrement<R> {
     /** Sends those of the held rows that the destination lacks. */
     public Result finish() {
         inLookback.sort(Comparator.comparing(layout::key, Values::compare));
-        increment.lookBack(Optional.ofNullable(highest), (from, to, rows) -> inLookback.stream()
-                .filter(row -> Values.compare(layout.key(row), from) >= 0)
-                .forEach(rows));
+        increment.lookBack(
+                Optional.ofNullable(highest),
+                (from, to, rows) -> inLookback.stream()
+                        .filter(row -> Values.compare(layout.key(row), from) >= 0)
+                        .forEach(rows));
         Json nulls = increment.sendWithoutKey(withoutKey::forEach);
         waiting.forEach(increment.sink());
         while (!newest.isEmpty()) {

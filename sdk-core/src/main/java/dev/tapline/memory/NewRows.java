@@ -40,7 +40,8 @@ final class NewRows {
         Json.Obj saved = work.objectAt("from");
         Json.Obj bookmark = saved.textAt(KEY).orElse(column).equals(column) ? saved : Json.object();
         Set<String> excluded = Set.copyOf(work.get("excluded").asTexts());
-        List<String> selected = schema.names().stream().filter(name -> !excluded.contains(name)).toList();
+        List<String> selected =
+                schema.names().stream().filter(name -> !excluded.contains(name)).toList();
         Increment<Row> increment = new Increment<>(
                 new RowLayout<>(schema, selected, column, Row::get),
                 Lookback.of(key, work.find(Lookback.SETTING)),
@@ -57,7 +58,11 @@ final class NewRows {
         return Json.object()
                 .with("id", stream.id())
                 .with("key", key)
-                .with("excluded", stream.schema().names().stream().filter(name -> !stream.isSelected(name)).toList())
+                .with(
+                        "excluded",
+                        stream.schema().names().stream()
+                                .filter(name -> !stream.isSelected(name))
+                                .toList())
                 .with(Lookback.SETTING, stream.metadata(Lookback.SETTING).orElse(null))
                 .with("from", from.bookmark(stream.id()));
     }

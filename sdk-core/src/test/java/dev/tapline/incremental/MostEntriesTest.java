@@ -28,7 +28,8 @@ class MostEntriesTest {
         WindowWriter writer = new WindowWriter(List.of("id"), "", KEY);
         LongStream.range(0, Window.MOST_ENTRIES).forEach(digest -> writer.add(KEY, digest, true));
         Json stored = Json.parse(writer.upTo(KEY).toJson().toString());
-        assertThat(Window.read(Optional.of(stored), Type.INTEGER, KEY).isExact()).isTrue();
+        assertThat(Window.read(Optional.of(stored), Type.INTEGER, KEY).isExact())
+                .isTrue();
 
         writer.add(KEY, -1, true);
         assertThat(writer.upTo(KEY).toJson().toString()).hasSizeLessThan(200);
@@ -38,8 +39,7 @@ class MostEntriesTest {
 
     @Test
     void aChangeToRowsThatAreOnlySummedIsRefused() {
-        Window summed =
-                new Window(KEY, KEY, List.of("id"), "", Window.MOST_ENTRIES + 1, 0, Entries.NONE, Entries.NONE);
+        Window summed = new Window(KEY, KEY, List.of("id"), "", Window.MOST_ENTRIES + 1, 0, Entries.NONE, Entries.NONE);
 
         assertThatThrownBy(() -> new CatchUp<>(LAYOUT, "", summed, id -> false, sent::add)
                         .run(KEY, KEY, (from, to, rows) -> rows.accept(1L)))

@@ -60,7 +60,8 @@ final class IncrementalRead {
         increment.finish().ifPresent(position -> sender.mark(bookmark.mark(position)));
         sender.mark(bookmark.lastMark(
                 key.column().nullable()
-                        ? increment.sendWithoutKey(rows -> scan.read(key.column().sql() + " IS NULL", "", rows))
+                        ? increment.sendWithoutKey(
+                                rows -> scan.read(key.column().sql() + " IS NULL", "", rows))
                         : Json.Null.INSTANCE));
     }
 

@@ -33,7 +33,8 @@ final class ReadPlanner {
         this.bookmark = key.map(
                         column -> Bookmark.of(from, source.id(), column.column().name(), version))
                 .orElseGet(() -> Bookmark.ofVersion(source.id(), version));
-        Optional<ReplicationKey> time = key.filter(column -> column.column().type().isTime());
+        Optional<ReplicationKey> time =
+                key.filter(column -> column.column().type().isTime());
         this.start = time.flatMap(column -> config.startDate().map(column::at));
         this.condition = key.map(this::pastBookmark).orElse(Source.EVERY_ROW);
         this.distance = stream.metadata(Lookback.SETTING)
@@ -74,7 +75,9 @@ final class ReadPlanner {
         // The next window stays out of the files, so that one split sees all its rows and can digest them.
         Optional<Object> floor = highest.map(lookback.orElseThrow()::floor)
                 .filter(value -> bookmark.value().isEmpty()
-                        || Values.compare(value, column.fromJson(bookmark.value().get())) > 0);
+                        || Values.compare(
+                                        value, column.fromJson(bookmark.value().get()))
+                                > 0);
         if (floor.isEmpty()) {
             return direct();
         }

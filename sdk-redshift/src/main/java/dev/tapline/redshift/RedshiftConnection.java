@@ -65,7 +65,8 @@ public final class RedshiftConnection implements Serializable {
             return "unknown";
         }
         String server = parts.group(1).toLowerCase(Locale.ROOT);
-        return (server.matches(".*:[\\w-]+") ? server : server + ":" + DriverSettings.DEFAULT_PORT) + "/" + parts.group(2);
+        return (server.matches(".*:[\\w-]+") ? server : server + ":" + DriverSettings.DEFAULT_PORT) + "/"
+                + parts.group(2);
     }
 
     Map<String, String> driverParameters() {

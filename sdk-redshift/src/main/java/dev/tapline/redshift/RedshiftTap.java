@@ -111,7 +111,8 @@ public final class RedshiftTap implements Previewing {
                     query(
                             step,
                             new TableScan(source, session, config.connection().isBorrowed()),
-                            sender, out);
+                            sender,
+                            out);
                     return true;
                 });
         }
@@ -224,8 +225,8 @@ public final class RedshiftTap implements Previewing {
 
     private synchronized String address() {
         if (address == null) {
-            address = config.connection()
-                    .address(() -> database.autocommit("find the database's address", Session::url));
+            address =
+                    config.connection().address(() -> database.autocommit("find the database's address", Session::url));
         }
         return address;
     }

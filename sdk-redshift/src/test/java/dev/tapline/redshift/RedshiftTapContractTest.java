@@ -59,7 +59,8 @@ class RedshiftTapContractTest {
         @Override
         protected Catalog catalog(Tap tap) {
             // Only the rows below the window are unloaded.
-            return tap.discover().select("items", stream -> stream.incremental("id").withMetadata("lookback", 2));
+            return tap.discover()
+                    .select("items", stream -> stream.incremental("id").withMetadata("lookback", 2));
         }
     }
 }

@@ -83,8 +83,12 @@ abstract class TapFixture {
 
     List<Json.Obj> messages(Tap tap) {
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
-        sync(tap, tap.discover().select("t", stream -> stream.incremental("k")), Targets.singer(lines)).run();
-        return lines.toString(UTF_8).lines().map(line -> Json.parse(line).asObject()).toList();
+        sync(tap, tap.discover().select("t", stream -> stream.incremental("k")), Targets.singer(lines))
+                .run();
+        return lines.toString(UTF_8)
+                .lines()
+                .map(line -> Json.parse(line).asObject())
+                .toList();
     }
 
     static List<Long> ids(List<Row> rows) {

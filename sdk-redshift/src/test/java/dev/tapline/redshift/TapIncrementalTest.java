@@ -67,8 +67,13 @@ class TapIncrementalTest extends TapFixture {
         assertThat(messages(tap)).map(message -> message.get("type").asText()).contains("SCHEMA");
         warehouse.execute("INSERT INTO t VALUES (1, 1), (2, 5000), (3, NULL)");
 
-        assertThat(messages(tap)).isNotEmpty().noneMatch(message -> message.find("version").isPresent());
-        assertThat(store.load().state().bookmark(tap.discover().stream("t").id()).members())
+        assertThat(messages(tap))
+                .isNotEmpty()
+                .noneMatch(message -> message.find("version").isPresent());
+        assertThat(store.load()
+                        .state()
+                        .bookmark(tap.discover().stream("t").id())
+                        .members())
                 .containsKeys("replication_key", "replication_key_value", "version");
     }
 
@@ -98,7 +103,8 @@ class TapIncrementalTest extends TapFixture {
     void aLookbackThatDoesNotSuitTheKeyIsRefused() {
         warehouse.execute("CREATE TABLE t (id int, k int)");
 
-        assertThatThrownBy(() -> read(tap(unload, Map.of()), s -> s.incremental("k").withMetadata("lookback", "PT1H")))
+        assertThatThrownBy(() ->
+                        read(tap(unload, Map.of()), s -> s.incremental("k").withMetadata("lookback", "PT1H")))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("whole number");
     }

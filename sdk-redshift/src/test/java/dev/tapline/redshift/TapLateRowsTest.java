@@ -58,8 +58,8 @@ class TapLateRowsTest extends TapFixture {
         "bigint, 5000, 4000, 3999, 9000, PRIMARY KEY"
     })
     void aLateRowLandsOnce(String type, String bookmark, String late, String tooLate, String next, String key) {
-        warehouse.execute("CREATE TABLE t (id int " + key + ", k " + type + "); INSERT INTO t VALUES (1, '" + bookmark
-                + "')");
+        warehouse.execute(
+                "CREATE TABLE t (id int " + key + ", k " + type + "); INSERT INTO t VALUES (1, '" + bookmark + "')");
         run(memory);
         warehouse.execute("INSERT INTO t VALUES (2, '" + late + "'), (3, '" + tooLate + "'), (4, '" + next + "')");
         assertThat(run(memory).rowsRead()).isEqualTo(2);
@@ -136,7 +136,8 @@ class TapLateRowsTest extends TapFixture {
     void theFirstFormatCarriesOn() {
         warehouse.execute("CREATE TABLE t (id int, k int);"
                 + " INSERT INTO t VALUES (1, 4), (2, 5), (2, 5), (3, NULL), (2, 5), (4, NULL)");
-        startFrom(Json.object().with(Increment.WINDOW, Json.parse(TWO_TIES)).with(Increment.NULLS, Json.parse(ONE_NULL)));
+        startFrom(
+                Json.object().with(Increment.WINDOW, Json.parse(TWO_TIES)).with(Increment.NULLS, Json.parse(ONE_NULL)));
         run(memory);
         assertThat(ids(memory.rows("t"))).containsExactly(2L, 4L);
 
@@ -174,7 +175,8 @@ class TapLateRowsTest extends TapFixture {
 
     @Test
     void withoutAColumnOnlyTheNumberOfRowsOfEachKeyCanTell() {
-        warehouse.execute("CREATE TABLE t (id int, k int, a int, b int); INSERT INTO t VALUES (1, 3, 0, 0), (2, 5, 0, 0)");
+        warehouse.execute(
+                "CREATE TABLE t (id int, k int, a int, b int); INSERT INTO t VALUES (1, 3, 0, 0), (2, 5, 0, 0)");
         run(memory);
         warehouse.execute("INSERT INTO t VALUES (3, 4, 0, 0)");
         choice = stream -> stream.exclude("a");
@@ -183,7 +185,9 @@ class TapLateRowsTest extends TapFixture {
 
         warehouse.execute("INSERT INTO t VALUES (4, 5, 0, 0)");
         choice = stream -> stream.exclude("a", "b");
-        assertThatThrownBy(() -> run(memory)).isInstanceOf(ConfigException.class).hasMessageContaining("no longer read");
+        assertThatThrownBy(() -> run(memory))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining("no longer read");
     }
 
     @ParameterizedTest
