@@ -57,7 +57,8 @@ class IncrementalMemoryTest {
 
         assertThat(sync.reset("events").bookmark("events").members()).isEmpty();
         assertThat(target.rows("events")).hasSize(3);
-        assertThat(sync.run().rowsWritten()).isEqualTo(3);
+        assertThat(sync.run().rowsRead()).isEqualTo(3);
+        assertThat(target.rows("events")).hasSize(3);
         assertThatThrownBy(() -> sync.reset("evnets")).hasMessageContaining("Did you mean \"events\"?");
         assertThat(sync.reset()).isEqualTo(State.EMPTY);
     }
@@ -79,8 +80,8 @@ class IncrementalMemoryTest {
         assertThat(sync.run().rowsWritten()).isEqualTo(2);
         Collections.copy(events, first);
 
-        assertThat(sync.run().rowsWritten()).isEqualTo(2);
-        assertThat(sync.run().rowsWritten()).isZero();
+        assertThat(sync.run().rowsRead()).isEqualTo(2);
+        assertThat(sync.run().rowsRead()).isZero();
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -160,6 +161,18 @@ class LateRowsTest {
             run();
             assertLandedOnce();
         }
+    }
+
+    @Test
+    void copiesThatDifferInADecimalsScaleEachLand() {
+        assumeTrue(destination != Destination.KEYED_TABLE);
+        schema = schema(Type.DECIMAL);
+        add(1, new BigDecimal("1.0"));
+        run();
+        add(1, new BigDecimal("1.00"));
+        run();
+
+        assertLandedOnce();
     }
 
     @Test

@@ -91,7 +91,7 @@ class StoredFormatsTest {
         "redshift-ledger.sql 1, table tapline_tables",
         "redshift-ledger.sql 2, ledger tapline_loads",
         "pending-files.json 4, receipt of staged files",
-        "pending-files.json 5, Redshift tap's bookmark",
+        "pending-files.json 5, incremental stream's bookmark",
         "pending-td.json 3, Treasure Data receipt"
     })
     void aNewerFormatIsRefusedByName(String sampleAndPlace, String format) {

@@ -32,7 +32,8 @@ final class CatchUp<R> {
         this.matchedBy = matchedBy;
         this.before = before;
         this.comparable = layout.schema().names().containsAll(before.columns());
-        this.earlierDigest = comparable && before.count() > 0 ? layout.digestOf(before.columns()) : row -> 0;
+        this.earlierDigest =
+                comparable && before.count() > 0 ? layout.digestOf(before.columns(), before.withScale()) : row -> 0;
         this.sentEarlier = sentEarlier;
         this.send = send;
     }
@@ -102,7 +103,9 @@ final class CatchUp<R> {
     }
 
     private long asBefore(R row, long digest) {
-        return before.columns().equals(layout.selected()) ? digest : earlierDigest.applyAsLong(row);
+        return !before.withScale() && before.columns().equals(layout.selected())
+                ? digest
+                : earlierDigest.applyAsLong(row);
     }
 
     /** A source that has only grown often gives its older rows first, which their sum then proves. */

@@ -1,10 +1,12 @@
 package dev.tapline.incremental;
 
 import dev.tapline.data.ConfigException;
+import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.spi.Output;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +74,11 @@ public final class Increment<R> {
         this.lookback = lookback;
         this.out = out;
         this.sink = sink;
-        this.matchedBy = out.repeatsMatchedBy(layout.schema()).orElse("");
+        // A catalog need not list the columns, and then does not show that they have changed.
+        String columns = new TreeSet<>(layout.selected()).toString();
+        this.matchedBy = out.repeatsMatchedBy(layout.schema())
+                .map(way -> way.equals(Output.BY_KEY) ? way : Digests.hex(16, way, columns))
+                .orElse("");
         this.before = value.map(
                 at -> Window.read(bookmark.find(WINDOW), layout.keyColumn().type(), at));
         this.nullsBefore = Window.read(bookmark.find(NULLS), layout.keyColumn().type(), RowLayout.NO_KEY);

@@ -4,6 +4,7 @@ import dev.tapline.data.Column;
 import dev.tapline.data.Digests;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Values;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -42,8 +43,8 @@ public final class RowLayout<R> {
         this.selected = List.copyOf(selected);
         this.keyPosition = schema.require(replicationKey);
         this.cells = cells;
-        this.digest = digestOf(selected);
-        this.identity = digestOf(schema.key());
+        this.digest = digestOf(selected, false);
+        this.identity = digestOf(schema.key(), false);
     }
 
     Schema schema() {
@@ -73,25 +74,32 @@ public final class RowLayout<R> {
         return identity.applyAsLong(row);
     }
 
-    /** The digests are stored, so this can never change. */
-    ToLongFunction<R> digestOf(List<String> columns) {
+    /**
+     * The digests are stored, so this changes only with {@link Window}'s format.
+     *
+     * @param withScale whether 1.0 differs from 1.00, which to a table it does not
+     */
+    ToLongFunction<R> digestOf(List<String> columns, boolean withScale) {
         int[] positions = columns.stream().mapToInt(schema::require).toArray();
         return row -> {
             String[] texts = new String[positions.length];
             for (int i = 0; i < positions.length; i++) {
                 Object value = cells.get(row, positions[i]);
-                texts[i] = value == null ? "" : "=" + canonical(value);
+                texts[i] = value == null ? "" : "=" + canonical(value, withScale);
             }
             return ByteBuffer.wrap(Digests.of(texts)).getLong();
         };
     }
 
     static int hash(Object key) {
-        return canonical(key).hashCode();
+        return canonical(key, false).hashCode();
     }
 
-    // How a double prints differs between Java releases.
-    private static String canonical(Object value) {
+    private static String canonical(Object value, boolean withScale) {
+        if (!withScale && value instanceof BigDecimal number) {
+            return Values.text(number.stripTrailingZeros());
+        }
+        // How a double prints differs between Java releases.
         return value instanceof Double number ? Double.toHexString(number) : Values.text(value);
     }
 }

@@ -21,6 +21,7 @@ import java.util.Optional;
  *
  * @param top the bookmark's value
  * @param columns what the digests cover
+ * @param withScale whether the digests are of the first format, in which a decimal's trailing zeros count
  * @param matchedBy what {@link Output#repeatsMatchedBy} said when the matched rows were sent, or the empty text
  * @param count the number of rows, with or without an entry
  * @param sum the sum of their digests
@@ -29,6 +30,7 @@ record Window(
         Object floor,
         Object top,
         List<String> columns,
+        boolean withScale,
         String matchedBy,
         long count,
         long sum,
@@ -43,7 +45,7 @@ record Window(
 
     /** Returns the window of a bookmark at whose value no row is known to have been sent. */
     static Window empty(Object top) {
-        return new Window(top, top, List.of(), "", 0, 0, Entries.NONE, Entries.NONE);
+        return new Window(top, top, List.of(), false, "", 0, 0, Entries.NONE, Entries.NONE);
     }
 
     /** A window that was written for another value is dropped, since someone has moved the bookmark by hand. */
@@ -76,7 +78,8 @@ record Window(
     /** Returns this window with an entry for each of its rows, if these are they. */
     Optional<Window> withEntries(List<Entry> rows) {
         return rows.size() == count && rows.stream().mapToLong(Entry::digest).sum() == sum
-                ? Optional.of(new Window(floor, top, columns, "", count, sum, Entries.NONE, Entries.of(rows)))
+                ? Optional.of(
+                        new Window(floor, top, columns, withScale, "", count, sum, Entries.NONE, Entries.of(rows)))
                 : Optional.empty();
     }
 
@@ -84,15 +87,17 @@ record Window(
         if (Values.compare(value(stored, "to", key, top), top) != 0) {
             return empty(top);
         }
+        boolean firstFormat = stored.get("format").asLong() == 1;
         return new Window(
                 Lookback.lower(value(stored, "from", key, top), top),
                 top,
                 stored.get("columns").asTexts(),
+                firstFormat,
                 stored.textAt("matched_by").orElse(""),
                 stored.get("count").asLong(),
                 Long.parseUnsignedLong(stored.get("sum").asText(), 16),
                 Entries.parse(stored.textAt("matched").orElse("")),
-                stored.get("format").asLong() == 1
+                firstFormat
                         ? ties(stored.textAt("digests").orElse(""), top)
                         : Entries.parse(stored.get("unmatched").asText()));
     }

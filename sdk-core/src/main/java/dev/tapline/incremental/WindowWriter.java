@@ -65,6 +65,7 @@ final class WindowWriter {
                 floor,
                 top,
                 columns,
+                false,
                 overflowed ? "" : matchedBy,
                 count,
                 sum,

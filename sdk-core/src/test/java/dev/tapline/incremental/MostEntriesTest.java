@@ -39,7 +39,8 @@ class MostEntriesTest {
 
     @Test
     void aChangeToRowsThatAreOnlySummedIsRefused() {
-        Window summed = new Window(KEY, KEY, List.of("id"), "", Window.MOST_ENTRIES + 1, 0, Entries.NONE, Entries.NONE);
+        Window summed =
+                new Window(KEY, KEY, List.of("id"), false, "", Window.MOST_ENTRIES + 1, 0, Entries.NONE, Entries.NONE);
 
         assertThatThrownBy(() -> new CatchUp<>(LAYOUT, "", summed, id -> false, sent::add)
                         .run(KEY, KEY, (from, to, rows) -> rows.accept(1L)))
