@@ -15,7 +15,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
-/** The Redshift tap opens an incremental stream with its schema and an activation, and only then sends rows. */
+/** An incremental stream that is read from its start, into a table that already has rows. */
 class FirstIncrementTest {
     private final Source source = new TableSource(Mode.APPEND);
     private final WarehouseDestination warehouse = new WarehouseDestination(Mode.APPEND);
@@ -36,9 +36,10 @@ class FirstIncrementTest {
     }
 
     @Test
-    void aNewVersionTakesThePlaceOfTheOldOneAllAtOnce() {
+    void aLostStateRemovesAndRepeatsNothing() {
         source.change("orders", new Random(1));
         sync(store, step -> {});
+        int loaded = warehouse.rows("orders").size();
         source.change("orders", new Random(2));
         List<Integer> sizesSeen = new ArrayList<>();
 
@@ -48,7 +49,8 @@ class FirstIncrementTest {
             }
         });
 
-        assertThat(sizesSeen).containsExactly(source.rows("orders").size());
+        assertThat(sizesSeen).isNotEmpty().allMatch(size -> size >= loaded);
+        assertThat(warehouse.rows("orders")).containsExactlyInAnyOrderElementsOf(source.rows("orders"));
     }
 
     private void sync(StateStore state, Consumer<String> observer) {
