@@ -46,7 +46,7 @@ public final class Demo {
             + " FROM orders JOIN customers USING (customer_id) GROUP BY 1, 2, 3 ORDER BY 1";
 
     private static final String TABLES = "SELECT table_name, COUNT(*) FROM svv_columns WHERE table_schema = 'public'"
-            + " AND table_name NOT IN ('tapline_loads', 'tapline_tables') GROUP BY 1 ORDER BY 1";
+            + " AND LEFT(table_name, 8) <> 'tapline_' AND LEFT(column_name, 9) <> '_tapline_' GROUP BY 1 ORDER BY 1";
 
     private final LocalS3 s3;
     private final LocalRedshift redshift;

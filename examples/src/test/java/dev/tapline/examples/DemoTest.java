@@ -18,8 +18,8 @@ class DemoTest {
                 .contains("7 rows written")
                 .containsPattern("Müller & Söhne, GmbH +DE +01067 +2 +104.99");
         assertThat(output.substring(output.indexOf("Second sync")))
-                .containsPattern("customers +0 +0 +0 +0\n")
-                .containsPattern("orders +2 +2 +0 +\\d+ +s3://drops/orders/orders-february.csv\n")
+                .containsPattern("customers( +0){7}\n")
+                .containsPattern("orders +2 +2 +0 +2 +0 +0 +\\d+ +s3://drops/orders/orders-february.csv\n")
                 .containsPattern("Dune Freight +NA +10005 +2 +430.75");
         String last = output.substring(output.indexOf("only the new rows move"));
         assertThat(last)

@@ -4,6 +4,7 @@ import dev.tapline.Taps;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.data.Times;
+import dev.tapline.incremental.Lookback;
 import dev.tapline.s3.S3Connection;
 import dev.tapline.s3.S3Location;
 import java.io.Serializable;
@@ -57,7 +58,7 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
                         "a time like 2024-01-31T00:00:00Z",
                         text -> Times.timestamp(text.asText().strip()))
                 .orElse(null);
-        lookback = settings.parsed("lookback", "a number of seconds, or a duration like PT2H", ReplicationKey::duration)
+        lookback = settings.parsed("lookback", "a number of seconds, or a duration like PT2H", Lookback::duration)
                 .orElse(null);
         unloading = unloading(settings, borrowed).orElse(null);
         settings.expectBelow("to a query under queries", query -> query("", query));
@@ -167,7 +168,10 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
             return set("start_date", start.toString());
         }
 
-        /** Reads again this far behind each date or timestamp bookmark, for rows that commit late. It needs a key. */
+        /**
+         * Looks again this far below each date or timestamp bookmark, for rows that commit late. The default is 15
+         * minutes, and zero looks only at ties. A stream's {@code lookback} metadata overrides it.
+         */
         public Builder lookback(Duration lookback) {
             return set("lookback", lookback.toString());
         }

@@ -5,7 +5,6 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Times;
 import dev.tapline.data.Values;
 import dev.tapline.incremental.Lookback;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -25,11 +24,6 @@ record ReplicationKey(SourceColumn column, int position) {
                     + column.type() + ". Choose a timestamp, date or integer column.");
         }
         return new ReplicationKey(column, position);
-    }
-
-    /** Reads a number of seconds or an ISO 8601 duration, or returns null. */
-    static @Nullable Duration duration(Json given) {
-        return Lookback.duration(given);
     }
 
     /** Returns a value as tap-redshift keeps it in a bookmark, where a fraction of a second has six digits. */
