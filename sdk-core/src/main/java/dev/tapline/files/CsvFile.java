@@ -67,6 +67,11 @@ final class CsvFile extends RecordFile {
     }
 
     @Override
+    boolean looksLikeTotals(Line line) {
+        return shape.looksLikeTotal(line);
+    }
+
+    @Override
     @Nullable
     Line read() throws IOException {
         int footer = Math.max(options.footerLines(), 0);

@@ -2,75 +2,59 @@ package dev.tapline.files;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
-import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import dev.tapline.data.StoredFormat;
 import dev.tapline.data.Times;
+import dev.tapline.files.LoadedFile.Flag;
 import java.time.Instant;
-import java.util.Base64;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file stream's bookmark: a digest of each file version that has been read, and the columns' types. A digest is 22
- * characters, of which the first 8 stand for the key alone, so that a new version can be told from a new file.
- *
- * <p>Digests are grouped by the search that found them. A file counts as read whichever group has it, and is forgotten
- * only when its own search no longer lists it, so that narrowing a pattern and widening it again repeats nothing.
+ * A file stream's bookmark: the files whose rows the table has, in the order in which they were loaded, and their
+ * columns. A file that has gone is never forgotten, since it may come back.
  */
 final class FileLedger {
-    private static final StoredFormat FORMAT = new StoredFormat("file ledger", 1);
+    private static final StoredFormat FORMAT = new StoredFormat("file ledger", 2);
+    private static final String LEDGER = "ledger";
+    private static final String FORMAT_1_FILES = "format_1_files";
     private static final String TAP_S3_TIME = "last_modified";
     private static final String TAP_S3_CSV_TIME = "modified_since";
-    private static final int KEY_LENGTH = 8;
-    private static final int DIGEST_LENGTH = 22;
 
     private final FileTable table;
-    private final String search;
-    private final Map<String, Set<String>> digestsBySearch = new LinkedHashMap<>();
+    private final Map<Long, LoadedFile> filesById = new LinkedHashMap<>();
+    private final Map<Long, LoadedFile> filesByPlace = new HashMap<>();
     private final Map<String, ColumnType> types = new LinkedHashMap<>();
+    private ColumnSets columnSets = ColumnSets.NONE;
+    private Format1Files format1 = new Format1Files(Json.object());
     private Json.Obj bookmark;
 
     FileLedger(FileTable table, Json.Obj bookmark) {
-        KeyFilter filter = table.filter();
         this.table = table;
-        this.search = Digests.hex(8, table.location(), filter.prefix(), filter.text(), filter.regex(), filter.glob());
         this.bookmark = bookmark;
         try {
-            bookmark.find("ledger").map(FORMAT::open).ifPresent(this::restore);
+            bookmark.find(LEDGER).map(FORMAT::open).ifPresent(this::restore);
         } catch (DataException | IllegalArgumentException e) {
             throw damaged(String.valueOf(e.getMessage()), e);
         }
     }
 
-    private void restore(Json.Obj ledger) {
-        ledger.get("files").asObject().members().forEach((id, packed) -> digestsBySearch.put(id, unpack(packed)));
+    /** Returns a bookmark that has the committed types of this one, as far as they can be read, and nothing else. */
+    static Json.Obj typesOnly(Json.Obj bookmark) {
         try {
-            types.putAll(ColumnType.fromJson(ledger.get("columns").asObject()));
-        } catch (ConfigException e) {
-            throw new DataException("a column's type is unknown", e);
+            return bookmark.find(LEDGER)
+                    .map(ledger -> typesOf(FORMAT.open(ledger)))
+                    .filter(types -> !types.isEmpty())
+                    .map(types -> Json.object().with(LEDGER, stored(types, List.of())))
+                    .orElse(Json.object());
+        } catch (DataException | IllegalArgumentException damaged) {
+            return Json.object();
         }
-    }
-
-    private DataException damaged(String fault, @Nullable Throwable cause) {
-        return new DataException(
-                "The state's bookmark of stream " + table.stream() + " is damaged: " + fault
-                        + ". Restore the state from a backup, or forget the bookmark with Sync.reset, after which every"
-                        + " file is read again.",
-                cause);
-    }
-
-    static String digest(FileStore.Entry file) {
-        return base64(KEY_LENGTH, file.key())
-                + base64(DIGEST_LENGTH - KEY_LENGTH, file.key(), file.etag(), Long.toString(file.size()));
     }
 
     /**
@@ -83,27 +67,17 @@ final class FileLedger {
                 .map(floor -> file -> file.modified().isBefore(floor));
     }
 
-    boolean hasRead(FileStore.Entry file) {
-        String digest = digest(file);
-        return digestsBySearch.values().stream().anyMatch(digests -> digests.contains(digest));
+    List<LoadedFile> files() {
+        return List.copyOf(filesById.values());
     }
 
-    /** Returns those of some unread files of which another version has been read. */
-    List<FileStore.Entry> overwritten(List<FileStore.Entry> unread) {
-        Set<String> keys = digestsBySearch.values().stream()
-                .flatMap(Collection::stream)
-                .map(digest -> digest.substring(0, KEY_LENGTH))
-                .collect(Collectors.toSet());
-        return unread.stream()
-                .filter(file -> keys.contains(base64(KEY_LENGTH, file.key())))
-                .toList();
+    /** Returns the file that was last seen in a {@linkplain Listed#place place}. */
+    Optional<LoadedFile> at(long place) {
+        return Optional.ofNullable(filesByPlace.get(place));
     }
 
-    /** Returns the digests of the table's search that its complete listing no longer has. */
-    List<String> gone(List<FileStore.Entry> listing) {
-        Set<String> gone = new LinkedHashSet<>(digestsBySearch.getOrDefault(search, Set.of()));
-        listing.forEach(file -> gone.remove(digest(file)));
-        return List.copyOf(gone);
+    Format1Files format1() {
+        return format1;
     }
 
     /** Returns the types under which rows have been committed. */
@@ -111,27 +85,75 @@ final class FileLedger {
         return types;
     }
 
+    ColumnSets columnSets() {
+        return columnSets;
+    }
+
     void apply(FileMark mark) {
-        Set<String> digests = digestsBySearch.computeIfAbsent(search, id -> new LinkedHashSet<>());
-        mark.gone().forEach(digests::remove);
-        digests.addAll(mark.read());
-        mark.columns().forEach((column, type) -> types.merge(column, type, ColumnType::widen));
-        // A checkpoint may have committed the column while the reader took it for new. Its next reading is then
-        // refused.
-        mark.toText().stream()
-                .filter(column -> table.types().widensToText() || !types.containsKey(column))
-                .forEach(column -> types.put(column, ColumnType.TEXT));
-        if (mark.endsImport()) {
-            bookmark = bookmark.without(TAP_S3_TIME).without(TAP_S3_CSV_TIME);
+        if (mark instanceof FileMark.Read read) {
+            put(read.file(), read.sent());
+            columnSets = columnSets.and(read.columns());
+            read.types().forEach((column, type) -> types.merge(column, type, ColumnType::widen));
+        } else if (mark instanceof FileMark.Recognized recognized) {
+            recognized.files().forEach(file -> put(file, false));
+            format1.forget(recognized.adopted());
+            if (recognized.endsImport()) {
+                bookmark = bookmark.without(TAP_S3_TIME).without(TAP_S3_CSV_TIME);
+            }
+        } else if (mark instanceof FileMark.ToText toText) {
+            // A checkpoint may have committed the column while the reader took it for new. Its next reading is then
+            // refused.
+            toText.columns().stream()
+                    .filter(column -> table.types().widensToText() || !types.containsKey(column))
+                    .forEach(column -> types.put(column, ColumnType.TEXT));
+        } else {
+            filesById.clear();
+            filesByPlace.clear();
+            format1 = new Format1Files(Json.object());
         }
     }
 
     Json.Obj toBookmark() {
-        Map<String, String> packed = new LinkedHashMap<>();
-        digestsBySearch.forEach((id, digests) -> packed.put(id, String.join("", digests)));
-        return bookmark.with(
-                "ledger",
-                FORMAT.stamp().with("columns", ColumnType.toJson(types)).with("files", packed));
+        Json.Obj ledger = stored(types, files()).with("column_sets", columnSets.toJson());
+        return bookmark.with(LEDGER, format1.isEmpty() ? ledger : ledger.with(FORMAT_1_FILES, format1.toJson()));
+    }
+
+    private void put(LoadedFile file, boolean latest) {
+        LoadedFile before = latest ? filesById.remove(file.id()) : filesById.get(file.id());
+        if (before != null) {
+            filesByPlace.remove(before.listed().place(), before);
+        }
+        filesById.put(file.id(), file);
+        LoadedFile displaced =
+                file.is(Flag.DISPLACED) ? null : filesByPlace.put(file.listed().place(), file);
+        if (displaced != null && displaced.hasRows() && !displaced.is(Flag.COPY)) {
+            filesById.put(displaced.id(), displaced.with(Flag.DISPLACED, true));
+        } else if (displaced != null) {
+            filesById.remove(displaced.id());
+        }
+    }
+
+    private void restore(Json.Obj ledger) {
+        if (ledger.get("format").asLong() == 1) {
+            format1 = new Format1Files(ledger.get("files").asObject());
+        } else {
+            PackedFiles.unpack(ledger.get("files")).forEach(file -> put(file, true));
+            format1 = new Format1Files(ledger.objectAt(FORMAT_1_FILES));
+            columnSets = ColumnSets.fromJson(ledger.objectAt("column_sets"));
+        }
+        types.putAll(typesOf(ledger));
+    }
+
+    private static Json.Obj stored(Map<String, ColumnType> types, List<LoadedFile> files) {
+        return FORMAT.stamp().with("columns", ColumnType.toJson(types)).with("files", PackedFiles.pack(files));
+    }
+
+    private static Map<String, ColumnType> typesOf(Json.Obj ledger) {
+        try {
+            return ColumnType.fromJson(ledger.get("columns").asObject());
+        } catch (ConfigException e) {
+            throw new DataException("a column's type is unknown", e);
+        }
     }
 
     private Optional<Instant> time(String key) {
@@ -140,19 +162,11 @@ final class FileLedger {
                         .orElseThrow(() -> damaged(text + " is not a time", null)));
     }
 
-    private static String base64(int length, String... parts) {
-        return Base64.getUrlEncoder().encodeToString(Digests.of(parts)).substring(0, length);
-    }
-
-    private static Set<String> unpack(Json packed) {
-        String text = packed.asText();
-        if (text.length() % DIGEST_LENGTH != 0) {
-            throw new DataException("its list of files is cut short");
-        }
-        Set<String> digests = new LinkedHashSet<>();
-        for (int start = 0; start < text.length(); start += DIGEST_LENGTH) {
-            digests.add(text.substring(start, start + DIGEST_LENGTH));
-        }
-        return digests;
+    private DataException damaged(String fault, @Nullable Throwable cause) {
+        return new DataException(
+                "The state's bookmark of stream " + table.stream() + " is damaged: " + fault
+                        + ". Restore the state from a backup, or forget the bookmark with Sync.reset, after which every"
+                        + " file is read again.",
+                cause);
     }
 }

@@ -5,49 +5,63 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/**
- * A change to one table's {@link FileLedger}.
- *
- * @param read the digests of files that are done
- * @param gone the digests to forget
- * @param columns the types under which rows have been sent
- * @param toText columns that are to be read as text from their first row on
- * @param endsImport whether {@code read} takes the place of another tap's bookmark
- */
-record FileMark(
-        String table,
-        List<String> read,
-        List<String> gone,
-        Map<String, ColumnType> columns,
-        List<String> toText,
-        boolean endsImport) {
+/** A change to one table's {@link FileLedger}. */
+sealed interface FileMark {
+    /** The table is being read whole, and will hold only the files that follow. */
+    record Restart() implements FileMark {}
 
-    static FileMark read(String table, FileStore.Entry file, Map<String, ColumnType> columns) {
-        return new FileMark(table, List.of(FileLedger.digest(file)), List.of(), columns, List.of(), false);
+    /**
+     * Files whose rows the table already had.
+     *
+     * @param adopted the keys' digests that a {@link Format1Files} no longer needs
+     * @param endsImport whether the files take the place of another tap's bookmark
+     */
+    record Recognized(List<LoadedFile> files, List<String> adopted, boolean endsImport) implements FileMark {}
+
+    /**
+     * A file that has been read to its end.
+     *
+     * @param sent whether any of its rows were new, which makes it the latest to be loaded
+     * @param types those under which rows have been sent, unless the last mark had the same
+     */
+    record Read(LoadedFile file, boolean sent, ColumnSets columns, Map<String, ColumnType> types) implements FileMark {}
+
+    /** Columns that are to be read as text from their first row on. */
+    record ToText(Collection<String> columns) implements FileMark {}
+
+    default Json.Obj toJson(String table) {
+        Json.Obj json = Json.object().with("table", table);
+        if (this instanceof Read read) {
+            return json.with("read", PackedFiles.pack(List.of(read.file())))
+                    .with("sent", read.sent())
+                    .with("columns", read.columns().toJson())
+                    .with("types", ColumnType.toJson(read.types()));
+        } else if (this instanceof Recognized recognized) {
+            return json.with("recognized", PackedFiles.pack(recognized.files()))
+                    .with("adopted", recognized.adopted())
+                    .with("ends_import", recognized.endsImport());
+        }
+        return this instanceof ToText toText ? json.with("to_text", toText.columns()) : json;
     }
 
-    static FileMark toText(String table, Collection<String> columns) {
-        return new FileMark(table, List.of(), List.of(), Map.of(), List.copyOf(columns), false);
-    }
-
-    Json.Obj toJson() {
-        return Json.object()
-                .with("table", table)
-                .with("read", read)
-                .with("gone", gone)
-                .with("columns", ColumnType.toJson(columns))
-                .with("to_text", toText)
-                .with("ends_import", endsImport);
+    static String tableOf(Json mark) {
+        return mark.asObject().get("table").asText();
     }
 
     static FileMark fromJson(Json json) {
         Json.Obj mark = json.asObject();
-        return new FileMark(
-                mark.get("table").asText(),
-                mark.get("read").asTexts(),
-                mark.get("gone").asTexts(),
-                ColumnType.fromJson(mark.objectAt("columns")),
-                mark.get("to_text").asTexts(),
-                mark.get("ends_import").asBoolean());
+        if (mark.find("read").isPresent()) {
+            return new Read(
+                    PackedFiles.unpack(mark.get("read")).get(0),
+                    mark.get("sent").asBoolean(),
+                    ColumnSets.fromJson(mark.objectAt("columns")),
+                    ColumnType.fromJson(mark.objectAt("types")));
+        } else if (mark.find("recognized").isPresent()) {
+            return new Recognized(
+                    PackedFiles.unpack(mark.get("recognized")),
+                    mark.get("adopted").asTexts(),
+                    mark.get("ends_import").asBoolean());
+        }
+        return mark.find("to_text").isPresent() ? new ToText(mark.get("to_text").asTexts()) : new Restart();
     }
 }

@@ -1,21 +1,17 @@
 package dev.tapline.files;
 
 import dev.tapline.data.Json;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
  * A few consecutive files of one table, and all that reading them needs.
  *
- * @param warnings what planning found; only a table's first split has any
- * @param tidying what planning found to change in the ledger; only a table's first split has any
+ * @param findings only a table's first split has any
  * @param last whether this is the table's last split
  */
-record FileSplit(
-        Plan plan, List<FileStore.Entry> files, List<String> warnings, Optional<FileMark> tidying, boolean last) {
+record FileSplit(Plan plan, List<Arrival> files, Findings findings, boolean last) {
 
     /**
      * What all the splits of one table have in common.
@@ -25,6 +21,8 @@ record FileSplit(
      * @param hidesValues whether the catalog keeps any column or nested field from the target
      * @param sampled the types that the catalog gives
      * @param committed the types that earlier runs loaded
+     * @param seenTogether the columns of the sampled files, and of those that earlier runs loaded
+     * @param examples one of each sort of file that could stop the run, so that every split stops before its first row
      * @param version the table version, if the run replaces the table
      */
     record Plan(
@@ -35,16 +33,22 @@ record FileSplit(
             boolean hidesValues,
             Map<String, ColumnType> sampled,
             Map<String, ColumnType> committed,
+            ColumnSets seenTogether,
+            List<Arrival> examples,
             OptionalLong version) {}
 
+    /**
+     * What planning found.
+     *
+     * @param gaps why the read is not whole
+     * @param marks changes to the ledger
+     * @param seeksTable whether the split has all the table's files, and so can tell if none has a header or a row
+     */
+    record Findings(List<String> warnings, List<String> gaps, List<Json> marks, boolean seeksTable) {
+        static final Findings NONE = new Findings(List.of(), List.of(), List.of(), false);
+    }
+
     Json.Obj toJson() {
-        List<Json.Obj> entries = files.stream()
-                .map(file -> Json.object()
-                        .with("key", file.key())
-                        .with("size", file.size())
-                        .with("modified", file.modified().toString())
-                        .with("etag", file.etag()))
-                .toList();
         return Json.object()
                 .with("plan", plan.id())
                 .with("table", plan.table())
@@ -53,10 +57,14 @@ record FileSplit(
                 .with("hides_values", plan.hidesValues())
                 .with("sampled", ColumnType.toJson(plan.sampled()))
                 .with("committed", ColumnType.toJson(plan.committed()))
+                .with("seen_together", plan.seenTogether().toJson())
+                .with("examples", plan.examples().stream().map(Arrival::toJson).toList())
                 .with("version", plan.version().isPresent() ? plan.version().getAsLong() : null)
-                .with("files", entries)
-                .with("warnings", warnings)
-                .with("tidying", tidying.map(FileMark::toJson).orElse(null))
+                .with("files", files.stream().map(Arrival::toJson).toList())
+                .with("warnings", findings.warnings())
+                .with("gaps", findings.gaps())
+                .with("marks", findings.marks())
+                .with("seeks_table", findings.seeksTable())
                 .with("last", last);
     }
 
@@ -73,20 +81,18 @@ record FileSplit(
                 json.get("hides_values").asBoolean(),
                 ColumnType.fromJson(json.objectAt("sampled")),
                 ColumnType.fromJson(json.objectAt("committed")),
+                ColumnSets.fromJson(json.objectAt("seen_together")),
+                json.listAt("examples").stream().map(Arrival::fromJson).toList(),
                 json.find("version").stream().mapToLong(Json::asLong).findFirst());
-        List<FileStore.Entry> files = json.listAt("files").stream()
-                .map(Json::asObject)
-                .map(file -> new FileStore.Entry(
-                        file.get("key").asText(),
-                        file.get("size").asLong(),
-                        Instant.parse(file.get("modified").asText()),
-                        file.get("etag").asText()))
-                .toList();
+        Findings findings = new Findings(
+                json.get("warnings").asTexts(),
+                json.get("gaps").asTexts(),
+                json.listAt("marks"),
+                json.get("seeks_table").asBoolean());
         return new FileSplit(
                 plan,
-                files,
-                json.get("warnings").asTexts(),
-                json.find("tidying").map(FileMark::fromJson),
+                json.listAt("files").stream().map(Arrival::fromJson).toList(),
+                findings,
                 json.get("last").asBoolean());
     }
 }

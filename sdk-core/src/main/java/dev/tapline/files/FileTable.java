@@ -25,6 +25,18 @@ public final class FileTable implements Serializable {
         QUARANTINE
     }
 
+    enum OnChangedFile {
+        FAIL,
+        REPLACE,
+        APPEND
+    }
+
+    enum OnDuplicateFile {
+        FAIL,
+        SKIP,
+        LOAD
+    }
+
     /** What a config says once for all its tables. A list of tables, as against an object, is tap-s3-csv's form. */
     private record Shared(
             String locationKey, Optional<String> location, Instant startDate, OnBadFile onBadFile, boolean listed) {}
@@ -41,6 +53,8 @@ public final class FileTable implements Serializable {
     private final CsvOptions csv;
     private final TypeOptions types;
     private final OnBadFile onBadFile;
+    private final OnChangedFile onChangedFile;
+    private final OnDuplicateFile onDuplicateFile;
     private final boolean sourceColumns;
 
     private FileTable(String stream, Settings table, Shared shared) {
@@ -72,6 +86,10 @@ public final class FileTable implements Serializable {
         this.csv = CsvOptions.read(table);
         this.types = TypeOptions.read(table, naming, commaSeparated(table, "date_overrides"));
         this.onBadFile = table.choice("on_bad_file", OnBadFile.class).orElse(shared.onBadFile());
+        this.onChangedFile =
+                table.choice("on_changed_file", OnChangedFile.class).orElse(OnChangedFile.FAIL);
+        this.onDuplicateFile =
+                table.choice("on_duplicate_file", OnDuplicateFile.class).orElse(OnDuplicateFile.FAIL);
         this.sourceColumns = table.flag("source_columns").orElse(shared.listed());
     }
 
@@ -129,8 +147,8 @@ public final class FileTable implements Serializable {
         return filter;
     }
 
-    Instant startDate() {
-        return startDate;
+    boolean isSinceStart(FileStore.Entry file) {
+        return !file.modified().isBefore(startDate);
     }
 
     List<String> key() {
@@ -163,6 +181,14 @@ public final class FileTable implements Serializable {
 
     OnBadFile onBadFile() {
         return onBadFile;
+    }
+
+    OnChangedFile onChangedFile() {
+        return onChangedFile;
+    }
+
+    OnDuplicateFile onDuplicateFile() {
+        return onDuplicateFile;
     }
 
     boolean sourceColumns() {
@@ -244,6 +270,29 @@ public final class FileTable implements Serializable {
         /** Reports a file that cannot be read and goes on without it, instead of failing the run. */
         public Builder quarantineBadFiles() {
             return set("on_bad_file", OnBadFile.QUARANTINE.name());
+        }
+
+        /**
+         * In a table without a key, takes a file that has changed for a correction: its earlier rows are removed as the
+         * new ones are loaded. By default such a file stops the run. The target must be a table that can remove rows.
+         */
+        public Builder replaceChangedFiles() {
+            return set("on_changed_file", OnChangedFile.REPLACE.name());
+        }
+
+        /** In a table without a key, takes a file that has changed for a new delivery, and keeps its earlier rows. */
+        public Builder appendChangedFiles() {
+            return set("on_changed_file", OnChangedFile.APPEND.name());
+        }
+
+        /** Takes a file with the bytes of another for a copy, and sends nothing. By default a doubt stops the run. */
+        public Builder skipDuplicateFiles() {
+            return set("on_duplicate_file", OnDuplicateFile.SKIP.name());
+        }
+
+        /** Takes a file with the bytes of another for a new delivery, unless it is plainly that file moved. */
+        public Builder loadDuplicateFiles() {
+            return set("on_duplicate_file", OnDuplicateFile.LOAD.name());
         }
 
         /** Adds {@code _sdc_source_bucket}, {@code _sdc_source_file} and {@code _sdc_source_lineno} to each row. */

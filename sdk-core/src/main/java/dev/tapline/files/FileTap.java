@@ -2,11 +2,13 @@ package dev.tapline.files;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Names;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Recipe;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
@@ -20,9 +22,9 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 
 /**
- * Reads CSV and JSON Lines from a {@link FileStore}, in order of modification time and then key. A file is known by its key,
- * ETag and size, so late and overwritten files are read, each version once. Types are inferred from a sample and then
- * remembered in the state.
+ * Reads CSV and JSON Lines from a {@link FileStore}, in order of modification time and then key. A file is known by its
+ * content, so its rows are sent once however it is moved, uploaded again or added to. Types are inferred from a sample and
+ * then remembered in the state.
  */
 public final class FileTap implements Tap {
     private final Map<String, TableFiles> tables = new LinkedHashMap<>();
@@ -61,12 +63,14 @@ public final class FileTap implements Tap {
         List<String> neverMatched = new ArrayList<>();
         for (CatalogStream stream : selected.streams()) {
             TableFiles files = table(stream.id());
-            List<FileStore.Entry> listing = files.list();
+            FileStore.Listing listing = files.list();
             Json.Obj bookmark = from.bookmark(stream.id());
-            if (listing.isEmpty() && bookmark.members().isEmpty()) {
+            if (listing.files().isEmpty()
+                    && listing.passedOver().isEmpty()
+                    && bookmark.members().isEmpty()) {
                 neverMatched.add(files.noMatch());
             }
-            splits.addAll(files.plan(stream, listing, new FileLedger(files.table(), bookmark)));
+            splits.addAll(new TablePlanner(files, stream, listing, new FileLedger(files.table(), bookmark)).plan());
         }
         if (neverMatched.size() == selected.streams().size()) {
             throw new ConfigException(String.join(" ", neverMatched) + " Check search_prefix and search_pattern.");
@@ -91,13 +95,34 @@ public final class FileTap implements Tap {
     public State advance(State from, List<Json> marks) {
         Map<String, FileLedger> ledgers = new LinkedHashMap<>();
         for (Json json : marks) {
-            FileMark mark = FileMark.fromJson(json);
-            ledgers.computeIfAbsent(mark.table(), id -> new FileLedger(table(id).table(), from.bookmark(id)))
-                    .apply(mark);
+            ledgers.computeIfAbsent(
+                            FileMark.tableOf(json),
+                            id -> new FileLedger(table(id).table(), from.bookmark(id)))
+                    .apply(FileMark.fromJson(json));
         }
         Map<String, Json.Obj> bookmarks = new LinkedHashMap<>();
         ledgers.forEach((id, ledger) -> bookmarks.put(id, ledger.toBookmark()));
         return from.withBookmarks(bookmarks);
+    }
+
+    /** Keeps the types under which columns have been committed. */
+    @Override
+    public State forget(State from, String streamId) {
+        return from.withBookmark(streamId, FileLedger.typesOnly(from.bookmark(streamId)));
+    }
+
+    @Override
+    public String origin(CatalogStream stream) {
+        return table(stream.id()).origin();
+    }
+
+    @Override
+    public Optional<Scope.Kind> removes(CatalogStream stream) {
+        if (stream.replication() == Replication.FULL_TABLE) {
+            return Optional.of(Scope.Kind.OTHER_VERSIONS);
+        }
+        boolean replacesFiles = table(stream.id()).table().onChangedFile() == FileTable.OnChangedFile.REPLACE;
+        return replacesFiles ? Optional.of(Scope.Kind.TAGGED) : Optional.empty();
     }
 
     @Override

@@ -157,7 +157,7 @@ final class JsonFile extends RecordFile {
             }
             cells[position] = value;
         }
-        return new Line(number, (long) record.length() + cells.length, cells, "");
+        return new Line(number, (long) record.length() + cells.length, cells, "", record);
     }
 
     private int position(String key) {

@@ -5,6 +5,7 @@ import dev.tapline.data.Json;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,20 @@ import java.util.stream.Stream;
  */
 record KeyFilter(String prefix, String text, String regex, String glob) implements Serializable {
     private static final Pattern GLOB_PART = Pattern.compile("\\*\\*/|\\*\\*|\\[!?[^\\]]+]|.", Pattern.DOTALL);
+    private static final List<String> UNFINISHED = List.of(
+            ".part",
+            ".partial",
+            ".filepart",
+            ".tmp",
+            ".temp",
+            ".crdownload",
+            ".download",
+            ".opdownload",
+            "._copying_",
+            ".inprogress",
+            ".in-progress",
+            ".incomplete",
+            ".uploading");
 
     /** Reads the settings, in which {@code search_pattern} is a regular expression if they are tap-s3-csv's. */
     static KeyFilter read(Settings table, boolean patternIsRegex) {
@@ -51,7 +66,16 @@ record KeyFilter(String prefix, String text, String regex, String glob) implemen
         Predicate<String> found = Pattern.compile(regex).asPredicate();
         Predicate<String> matches =
                 glob.isEmpty() ? key -> true : compileGlob(glob).asMatchPredicate();
-        return key -> key.contains(text) && !isHidden(prefix, key) && found.test(key) && matches.test(key);
+        // Whoever searches for such an ending by name wants those files.
+        List<String> unfinished = UNFINISHED.stream()
+                .filter(ending -> Stream.of(text, regex.replaceFirst("\\$$", ""), glob)
+                        .noneMatch(test -> test.toLowerCase(Locale.ROOT).endsWith(ending)))
+                .toList();
+        return key -> key.contains(text)
+                && !isHidden(prefix, key)
+                && unfinished.stream().noneMatch(key.toLowerCase(Locale.ROOT)::endsWith)
+                && found.test(key)
+                && matches.test(key);
     }
 
     /** Completes the sentence "No key ...", or is empty if every key passes. */

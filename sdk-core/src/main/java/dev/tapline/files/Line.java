@@ -18,7 +18,15 @@ final class Line {
     /** Why it is a bad record, or empty. */
     final String fault;
 
+    /** The JSON object that its cells were parsed from, or null if they are all text. */
+    final @Nullable String json;
+
     Line(long number, long length, @Nullable Object[] cells, String fault) {
+        this(number, length, cells, fault, null);
+    }
+
+    Line(long number, long length, @Nullable Object[] cells, String fault, @Nullable String json) {
+        this.json = json;
         this.number = number;
         this.length = length;
         this.cells = cells;
@@ -31,7 +39,7 @@ final class Line {
     }
 
     Line withFault(String reason) {
-        return new Line(number, length, cells, reason);
+        return new Line(number, length, cells, reason, json);
     }
 
     @Nullable

@@ -1,5 +1,7 @@
 package dev.tapline.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.data.DataException;
 import dev.tapline.data.Limits;
 import java.io.IOException;
@@ -30,6 +32,8 @@ abstract sealed class RecordFile permits CsvFile, JsonFile {
     private final List<Line> sample = new ArrayList<>();
     private final Map<Note, String> notes = new EnumMap<>(Note.class);
     private @Nullable Notation suggestedMark;
+    private @Nullable RowDigest digest;
+    private @Nullable Line peeked;
     private int taken;
 
     RecordFile(String name) {
@@ -48,7 +52,13 @@ abstract sealed class RecordFile permits CsvFile, JsonFile {
     /** Says whether the file's cells are separated by this character. */
     abstract boolean isSeparatedBy(char delimiter);
 
-    final void readSample() throws IOException {
+    boolean looksLikeTotals(Line line) {
+        return false;
+    }
+
+    /** Reads the first rows, and takes the digest to which each row is added as it is handed out. */
+    final void start(RowDigest ofFile) throws IOException {
+        digest = ofFile;
         long chars = 0;
         for (Line line; sample.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS && (line = read()) != null; ) {
             sample.add(line);
@@ -66,7 +76,34 @@ abstract sealed class RecordFile permits CsvFile, JsonFile {
 
     /** Returns the next row, starting with those of the sample, or null at the end. */
     final @Nullable Line next() throws IOException {
-        return taken < sample.size() ? sample.get(taken++) : read();
+        Line line = peeked != null ? peeked : take();
+        peeked = null;
+        return line;
+    }
+
+    /** Moves past the rows that an earlier version of the file had, and past its totals if they are still there. */
+    final void skip(Content earlier) throws IOException {
+        RowDigest soFar = requireNonNull(digest);
+        boolean more = true;
+        while (more && soFar.rows() < earlier.rows()) {
+            more = take() != null;
+        }
+        if (more && earlier.endsInTotals() && soFar.rows() == earlier.rows()) {
+            Line line = take();
+            peeked = line == null || looksLikeTotals(line) ? null : line;
+        }
+    }
+
+    private @Nullable Line take() throws IOException {
+        RowDigest soFar = requireNonNull(digest);
+        if (taken == 0 && !sample.isEmpty() && !omitsCells()) {
+            soFar.addHeader(columns());
+        }
+        Line line = taken < sample.size() ? sample.get(taken++) : read();
+        if (line != null) {
+            soFar.add(line);
+        }
+        return line;
     }
 
     /** Returns the first warning of each kind about the rows read so far. */

@@ -3,8 +3,11 @@ package dev.tapline.files;
 import dev.tapline.data.Column;
 import dev.tapline.data.Schema;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +28,8 @@ final class SplitColumns {
     private final ConcurrentMap<String, ColumnType> ofPlan;
     private final Map<String, ColumnType> types = new LinkedHashMap<>();
     private final Map<Spelling, Cells> cells = new HashMap<>();
+    private final Set<String> named = new HashSet<>();
+    private List<Set<String>> seenTogether = List.of();
     private @Nullable Schema schema;
 
     /** Takes in {@code ofPlan} the types that the plan's splits have chosen or widened, so that they agree. */
@@ -34,10 +39,30 @@ final class SplitColumns {
         this.plan = plan;
         this.excluded = Set.copyOf(plan.excluded());
         this.ofPlan = ofPlan;
+
         plan.sampled().keySet().stream().filter(name -> !isExcluded(name)).forEach(this::find);
         SourceColumns.of(table).stream()
                 .filter(column -> !isExcluded(column.name()))
                 .forEach(column -> types.put(column.name(), ColumnType.of(column.type())));
+    }
+
+    /** Returns the columns of the other known files, as far as the catalog, the state or the files of this split name them. */
+    List<Set<String>> seenTogether(List<String> ofFile) {
+        if (named.addAll(ofFile) || seenTogether.isEmpty()) {
+            named.addAll(plan.sampled().keySet());
+            named.addAll(plan.committed().keySet());
+            seenTogether = plan.seenTogether().among(named).stream()
+                    .map(this::withSourceColumns)
+                    .toList();
+        }
+        return seenTogether;
+    }
+
+    /** Returns all the columns that rows have, given those of their file. */
+    Set<String> withSourceColumns(Collection<String> ofFile) {
+        Set<String> names = new LinkedHashSet<>(ofFile);
+        SourceColumns.of(table).forEach(column -> names.add(column.name()));
+        return names;
     }
 
     boolean isExcluded(String name) {

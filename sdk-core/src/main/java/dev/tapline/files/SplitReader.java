@@ -2,68 +2,150 @@ package dev.tapline.files;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Names;
+import dev.tapline.files.ArrivalRules.Action;
+import dev.tapline.files.LoadedFile.Flag;
 import dev.tapline.spi.Output;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentMap;
 
 /** Reads the files of one split, and marks each once all its rows are sent. */
 final class SplitReader {
+    private final TableFiles source;
     private final FileTable table;
     private final FileStore store;
     private final String stream;
     private final FileSplit split;
     private final SplitColumns columns;
+    private final ArrivalRules rules;
     private final Output out;
     private final Map<RecordFile.Note, List<String>> noted = new EnumMap<>(RecordFile.Note.class);
-    private Map<String, ColumnType> marked = Map.of();
-    private boolean sentRows;
+    private Map<String, ColumnType> markedTypes = Map.of();
+    private ColumnSets markedColumns = ColumnSets.NONE;
+    private long rowsSent;
+    private boolean onlyEmptyFiles = true;
 
     SplitReader(
             TableFiles source, String stream, FileSplit split, ConcurrentMap<String, ColumnType> ofPlan, Output out) {
+        this.source = source;
         this.table = source.table();
         this.store = source.store();
         this.stream = stream;
         this.split = split;
         this.columns = new SplitColumns(table, stream, split.plan(), ofPlan);
+        this.rules = new ArrivalRules(table, store, out, columns::schema);
         this.out = out;
     }
 
     void read() {
-        split.warnings().forEach(out::warn);
-        split.tidying().ifPresent(mark -> out.mark(mark.toJson()));
-        try (FetchAhead contents = new FetchAhead(store, split.files())) {
-            for (FileStore.Entry entry : split.files()) {
-                read(entry, new StoredFile(table, store, entry, contents.next()));
+        split.plan().examples().forEach(rules::decide);
+        FileSplit.Findings findings = split.findings();
+        findings.warnings().forEach(out::warn);
+        findings.gaps().forEach(gap -> out.incomplete(stream, gap));
+        findings.marks().forEach(out::mark);
+        try (FetchAhead contents =
+                new FetchAhead(store, split.files().stream().map(Arrival::file).toList())) {
+            for (Arrival arrival : split.files()) {
+                read(arrival, new StoredFile(table, store, arrival.file(), contents.next()));
             }
         }
         noted.values().stream()
                 .filter(notes -> notes.size() > 1)
                 .forEach(notes ->
                         out.warn("Likewise in " + (notes.size() - 1) + " more file(s), such as " + notes.get(1)));
+        if (findings.seeksTable() && onlyEmptyFiles) {
+            out.incomplete(stream, source.noTable());
+        }
         if (split.last()) {
             split.plan().version().ifPresent(version -> out.activate(stream, version));
         }
     }
 
-    private void read(FileStore.Entry entry, StoredFile file) {
-        if (table.onBadFile() == FileTable.OnBadFile.FAIL || isReadable(file)) {
-            file.read(this::send, out.hasSpareThreads());
-            if (!file.leftOut().isEmpty()) {
-                out.warn("Left out members of " + store.describe(entry.key())
-                        + " whose names are not those of CSV or JSON Lines: " + Names.list(file.leftOut()));
+    private void read(Arrival arrival, StoredFile file) {
+        String key = arrival.file().key();
+        if (store.isGrowing(arrival.file())) {
+            passOver(key, FolderStore.STILL_GROWING);
+        } else if (arrival.file().size() == 0 && Archives.EXTENSION.matcher(key).find()) {
+            passOver(key, "is an archive of 0 bytes");
+        } else if (arrival.kind() == Arrival.Kind.UNEXAMINED) {
+            examine(arrival.earlier().orElseThrow(), file);
+        } else if (isReadable(arrival, file)) {
+            Action action = rules.decide(arrival);
+            if (action == Action.NOTE) {
+                note(arrival, file);
+            } else if (action != Action.IGNORE) {
+                load(arrival, action, file);
             }
-            mark(entry);
+            onlyEmptyFiles &= action != Action.IGNORE && !file.hasTable();
         }
     }
 
-    /** Reads a file to its end without sending anything, since rows cannot be taken back one file at a time. */
-    private boolean isReadable(StoredFile file) {
+    /** An archived or damaged file that was loaded long ago is no fault of this run. */
+    private void examine(LoadedFile entry, StoredFile file) {
+        Optional<Content> content;
         try {
+            content = Optional.of(file.examine());
+        } catch (DataException e) {
+            content = Optional.empty();
+        }
+        mark(entry.holding(content), false, file);
+    }
 
+    private void note(Arrival arrival, StoredFile file) {
+        Listed listed = Listed.of(store, arrival.file());
+        LoadedFile entry = arrival.earlier()
+                .map(earlier -> earlier.seenAs(listed))
+                .orElseGet(() -> LoadedFile.fresh(listed, Optional.empty()).with(Flag.COPY, true));
+        mark(entry.holding(Optional.of(file.examine())), false, file);
+        if (table.onDuplicateFile() != FileTable.OnDuplicateFile.SKIP) {
+            out.warn("Sent nothing of " + store.describe(arrival.file().key()) + ": it has the same bytes as "
+                    + (arrival.twin().isEmpty() ? "a file that was loaded before" : store.describe(arrival.twin()))
+                    + ".");
+        }
+    }
+
+    private void load(Arrival arrival, Action action, StoredFile file) {
+        Listed listed = Listed.of(store, arrival.file());
+        LoadedFile entry = action == Action.ADD
+                ? LoadedFile.fresh(listed, Optional.empty())
+                : arrival.earlier().orElseThrow().seenAs(listed);
+        Optional<Content> alreadySent = entry.content().filter(unused -> action == Action.CONTINUE);
+        if (action == Action.REPLACE) {
+            out.remove(stream, entry.tag());
+        }
+        out.tag(entry.tag());
+        long before = rowsSent;
+        file.read(
+                (key, records) -> {
+                    if (alreadySent.isPresent()) {
+                        records.skip(alreadySent.get());
+                    }
+                    return send(key, records);
+                },
+                out.hasSpareThreads());
+        if (!file.leftOut().isEmpty()) {
+            out.warn("Left out members of " + store.describe(arrival.file().key())
+                    + " whose names are not those of CSV or JSON Lines: " + Names.list(file.leftOut()));
+        }
+        Content content = file.content();
+        boolean hasNewRows =
+                alreadySent.map(start -> content.rows() > start.rows()).orElse(true);
+        boolean tagged = (action == Action.ADD || entry.is(Flag.TAGGED))
+                && (rowsSent == before || out.keepsTags(columns.schema()));
+        mark((hasNewRows ? entry.loaded(tagged) : entry).holding(Optional.of(content)), hasNewRows, file);
+    }
+
+    /** Reads a file to its end without sending anything, since rows cannot be taken back one file at a time. */
+    private boolean isReadable(Arrival arrival, StoredFile file) {
+        boolean quarantines = table.onBadFile() == FileTable.OnBadFile.QUARANTINE;
+        if (!quarantines && arrival.kind() != Arrival.Kind.DAMAGED) {
+            return true;
+        }
+        try {
             file.read((key, records) -> {
                 long rows = 0;
                 while (records.next() != null) {
@@ -74,14 +156,30 @@ final class SplitReader {
             });
             return true;
         } catch (DataException e) {
-            out.warn("Quarantined a file of stream " + stream + "; the next run tries it again. " + e.getMessage());
+            if (!quarantines) {
+                throw e;
+            }
+            passOver(
+                    arrival.file().key(),
+                    "was quarantined",
+                    "Quarantined a file of stream " + stream + "; the next run tries it again. " + e.getMessage());
             return false;
         }
     }
 
+    private void passOver(String key, String reason) {
+        passOver(key, reason, source.waitWarning(key, reason));
+    }
+
+    private void passOver(String key, String reason, String warning) {
+        out.warn(warning);
+        out.incomplete(stream, store.describe(key) + " " + reason);
+        onlyEmptyFiles = false;
+    }
+
     private boolean send(String key, RecordFile records) throws IOException {
         checkNames(records, !records.sample().isEmpty());
-        sentRows |= new TypedRows(table, stream, split.plan(), columns, records, out).send(key);
+        rowsSent += new TypedRows(table, stream, split.plan(), columns, records, out).send(key);
         checkNames(records, false);
         // The files of a split are mostly alike, so after the first of each kind the warnings are only counted.
         records.notes().forEach((kind, note) -> {
@@ -112,10 +210,16 @@ final class SplitReader {
         }
     }
 
-    private void mark(FileStore.Entry file) {
-        Map<String, ColumnType> types = sentRows ? columns.types() : Map.of();
-        out.mark(FileMark.read(table.stream(), file, types.equals(marked) ? Map.of() : types)
-                .toJson());
-        marked = types;
+    private void mark(LoadedFile entry, boolean sent, StoredFile file) {
+        Map<String, ColumnType> types = rowsSent > 0 ? columns.types() : Map.of();
+        ColumnSets columnSets = file.columnSets();
+        out.mark(new FileMark.Read(
+                        entry,
+                        sent,
+                        columnSets.equals(markedColumns) ? ColumnSets.NONE : columnSets,
+                        types.equals(markedTypes) ? Map.of() : types)
+                .toJson(table.stream()));
+        markedTypes = types;
+        markedColumns = columnSets;
     }
 }

@@ -6,6 +6,7 @@ import dev.tapline.data.Limits;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.nio.channels.Channels;
 import java.nio.charset.CharacterCodingException;
@@ -33,6 +34,11 @@ final class StoredFile {
     private final FileStore.Entry entry;
     private final List<String> leftOut = new ArrayList<>();
     private final Supplier<InputStream> content;
+    // What the last reading has shown.
+    private Checksum checksum = new Checksum();
+    private RowDigest digest = new RowDigest();
+    private ColumnSets columnSets = ColumnSets.NONE;
+    private boolean endsInTotals;
 
     StoredFile(FileTable table, FileStore store, FileStore.Entry entry, Supplier<InputStream> content) {
         this.content = content;
@@ -49,10 +55,16 @@ final class StoredFile {
     /** As {@link #read(Visitor)}; with {@code ahead}, a long file's text is decoded on a second thread. */
     void read(Visitor visitor, boolean ahead) {
         String name = store.describe(entry.key());
-        FileFormat.check(name);
         leftOut.clear();
+        checksum = new Checksum();
+        digest = new RowDigest();
+        columnSets = ColumnSets.NONE;
+        if (entry.size() == 0) {
+            return;
+        }
+        FileFormat.check(name);
         Expansion expansion = new Expansion();
-        try (InputStream stored = expansion.packed(content.get())) {
+        try (InputStream stored = expansion.packed(checksum.watching(content.get()))) {
             Archives.unpack(
                     name,
                     stored,
@@ -66,6 +78,50 @@ final class StoredFile {
         }
     }
 
+    /** Reads the file for its content alone. */
+    Content examine() {
+        read((key, records) -> {
+            boolean more = true;
+            while (more) {
+                more = records.next() != null;
+            }
+            return true;
+        });
+        return content();
+    }
+
+    /** Returns what the last reading has shown, which must have gone to the end. */
+    Content content() {
+        // A decompressor need not read what follows its last frame.
+        long bytes = checksum.size() == entry.size() ? checksum.getValue() : checksum();
+        return new Content(bytes, digest.rows(), digest.value(), digest.firstRow(), hasTable(), endsInTotals);
+    }
+
+    /** Reads the bytes for their {@link Checksum} alone. */
+    long checksum() {
+        Checksum whole = new Checksum();
+        try (InputStream bytes = whole.watching(content.get())) {
+            bytes.transferTo(OutputStream.nullOutputStream());
+            return whole.getValue();
+        } catch (IOException e) {
+            throw explain(store.describe(entry.key()), e);
+        }
+    }
+
+    /** Returns the digest of the rows that the last reading has taken so far. */
+    RowDigest digest() {
+        return digest;
+    }
+
+    /** Returns the columns of the file, or of each of its members, as far as the last reading went. */
+    ColumnSets columnSets() {
+        return columnSets;
+    }
+
+    boolean hasTable() {
+        return digest.rows() > 0 || !columnSets.sets().isEmpty();
+    }
+
     /** Returns the members of a zip archive that the last reading passed over. */
     List<String> leftOut() {
         return leftOut;
@@ -75,7 +131,16 @@ final class StoredFile {
         String name = store.describe(key);
         FileFormat.check(name);
         try (Reader text = ahead ? new DecodeAhead(name, decode(bytes)) : decode(bytes)) {
-            return visitor.visit(key, open(name, text));
+            RecordFile records = open(name, text);
+            boolean more = visitor.visit(key, records);
+            // With field_names, a file that has nothing in it has columns all the same.
+            if (!records.sample().isEmpty()
+                    || table.csv().fieldNames().isEmpty()
+                    || table.csv().headerLine() > 0) {
+                columnSets = columnSets.and(ColumnSets.of(records.columns()));
+            }
+            endsInTotals = records.notes().containsKey(RecordFile.Note.SKIPPED_TOTAL);
+            return more;
         } catch (IOException e) {
             throw explain(name, e);
         }
@@ -91,7 +156,7 @@ final class StoredFile {
             case CSV -> new CsvFile(name, text, table.csv(), table.naming());
             case JSONL -> new JsonFile(name, text, table.naming());
         };
-        file.readSample();
+        file.start(digest);
         return file;
     }
 

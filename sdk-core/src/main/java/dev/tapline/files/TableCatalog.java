@@ -16,12 +16,15 @@ import java.util.Set;
 final class TableCatalog {
     private static final int SAMPLED_FILES = 10;
     private static final String NOTATIONS = "sampled-types";
+    private static final String COLUMN_SETS = "sampled-columns";
     private static final String REMARKS = "type-remarks";
 
     private TableCatalog() {}
 
     /** Samples files spread evenly over those given, and a few members of each that is an archive. */
-    static CatalogStream describe(FileTable table, FileStore store, List<FileStore.Entry> files) {
+    static TableSample sample(FileTable table, FileStore store, List<FileStore.Entry> listed) {
+        List<FileStore.Entry> files =
+                listed.stream().filter(file -> file.size() > 0).toList();
         TableSample sample = new TableSample(table.types());
         int samples = Math.min(SAMPLED_FILES, files.size());
         for (int i = 0; i < samples; i++) {
@@ -37,6 +40,11 @@ final class TableCatalog {
                 // It may have been loaded long ago. If not, reading it fails with the same message.
             }
         }
+        return sample;
+    }
+
+    static CatalogStream describe(FileTable table, FileStore store, List<FileStore.Entry> files) {
+        TableSample sample = sample(table, store, files);
         Map<String, ColumnType> types = sample.types();
         List<Column> columns = new ArrayList<>();
         types.forEach((name, type) -> columns.add(Column.of(name, type.type())));
@@ -52,6 +60,9 @@ final class TableCatalog {
                 .withMetadata("table-key-properties", table.key())
                 .withDefaultReplication(table.replication());
         stream = types.isEmpty() ? stream : stream.withMetadata(NOTATIONS, ColumnType.toJson(types));
+        stream = columns.isEmpty()
+                ? stream
+                : stream.withMetadata(COLUMN_SETS, sample.columnSets().toJson());
         Map<String, String> remarks = sample.remarks();
         return remarks.isEmpty() ? stream : stream.withMetadata(REMARKS, remarks);
     }
@@ -66,6 +77,11 @@ final class TableCatalog {
                     sampled.getOrDefault(column.name(), ColumnType.TEXT).with(column.type()));
         }
         return types;
+    }
+
+    /** Returns the columns of each sampled file, unless the catalog lacks them. */
+    static ColumnSets columnSets(CatalogStream stream) {
+        return ColumnSets.fromJson(object(stream, COLUMN_SETS));
     }
 
     /** Returns what a user should know before the columns that are not yet {@code committed} are loaded. */

@@ -14,13 +14,19 @@ final class TableSample {
     private final TypeOptions options;
     private final Cells cells;
     private final Map<String, List<Sighting>> columns = new LinkedHashMap<>();
+    private ColumnSets columnSets = ColumnSets.NONE;
 
     TableSample(TypeOptions options) {
         this.options = options;
         this.cells = new Cells(options.spelling());
     }
 
+    ColumnSets columnSets() {
+        return columnSets;
+    }
+
     void add(RecordFile file) {
+        columnSets = columnSets.and(ColumnSets.of(file.columns()));
         for (int i = 0; i < file.columns().size(); i++) {
             columns.computeIfAbsent(file.columns().get(i), name -> new ArrayList<>())
                     .add(new Sighting(new Evidence(cells, file, i), file.suggestedMark()));

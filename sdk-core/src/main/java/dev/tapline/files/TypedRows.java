@@ -59,23 +59,23 @@ final class TypedRows {
     }
 
     /**
-     * Sends every row, and says whether there was one.
+     * Sends every row, and returns how many there were.
      *
      * @throws Replan if columns turn out to be text, so that the rows before keep theirs as the file has it. The rest of
      *     the file is looked through first, so that one more pass serves all its columns.
      */
-    boolean send(String key) throws IOException {
+    long send(String key) throws IOException {
         Batcher batcher = new Batcher(out, file.name(), plan.version());
-        boolean sent = false;
+        long sent = 0;
         for (Line line = file.next(); line != null; line = file.next()) {
             Row row = typed(line, key);
             if (row != null) {
                 batcher.add(row, line.length);
-                sent = true;
+                sent++;
             }
         }
         if (!toText.isEmpty()) {
-            throw new Replan(FileMark.toText(table.stream(), toText).toJson());
+            throw new Replan(new FileMark.ToText(toText).toJson(table.stream()));
         }
         batcher.flush();
         return sent;
@@ -104,6 +104,13 @@ final class TypedRows {
     }
 
     private void addSlots() {
+        if (columnsSeen < file.columns().size()) {
+            out.checkColumns(
+                    stream,
+                    file.name(),
+                    columns.withSourceColumns(file.columns()),
+                    columns.seenTogether(file.columns()));
+        }
         for (; columnsSeen < file.columns().size(); columnsSeen++) {
             Slot slot = new Slot(file.columns().get(columnsSeen), columnsSeen);
             if (!columns.isExcluded(slot.name)) {

@@ -74,7 +74,7 @@ class ArchivesTest extends FolderFixture {
                 ? zip("x.csv", "n\n1\n", "y.csv", "n\n2\n")
                 : join(first, kind.equals("gz") ? gzip(ROWS) : zstd(ROWS));
 
-        for (int length = 0; length < whole.length; length++) {
+        for (int length = 1; length < whole.length; length++) {
             // A cut exactly between two members leaves a complete archive.
             if (kind.equals("zip") || length != first.length) {
                 write("a.csv." + kind, Arrays.copyOf(whole, length));
@@ -100,7 +100,7 @@ class ArchivesTest extends FolderFixture {
         assertThat(column("n")).containsExactly(-1L, -2L);
     }
 
-    private static byte[] gzip(String text) throws IOException {
+    static byte[] gzip(String text) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(bytes)) {
             out.write(text.getBytes(UTF_8));
@@ -112,7 +112,7 @@ class ArchivesTest extends FolderFixture {
         return Zstd.compress(text.getBytes(UTF_8));
     }
 
-    private static byte[] zip(String... namesAndTexts) throws IOException {
+    static byte[] zip(String... namesAndTexts) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream out = new ZipOutputStream(bytes)) {
             for (int i = 0; i < namesAndTexts.length; i += 2) {
@@ -123,7 +123,7 @@ class ArchivesTest extends FolderFixture {
         return bytes.toByteArray();
     }
 
-    private static byte[] join(byte[] first, byte[] second) {
+    static byte[] join(byte[] first, byte[] second) {
         return ByteBuffer.allocate(first.length + second.length)
                 .put(first)
                 .put(second)

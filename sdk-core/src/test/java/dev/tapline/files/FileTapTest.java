@@ -37,7 +37,7 @@ class FileTapTest extends FolderFixture {
         dated("a.csv", 4, 3_000);
         dated("b.csv", 1, 9_000);
 
-        SyncReport report = sync().run();
+        SyncReport report = sync(FileTable.Builder::appendChangedFiles).run();
         sync().run();
 
         assertThat(column("n")).containsExactly(1L, 2L, 3L, 4L);
@@ -70,16 +70,6 @@ class FileTapTest extends FolderFixture {
         sync().run();
 
         assertThat(column("n")).containsExactlyInAnyOrder(1L, 2L, 3L);
-    }
-
-    @Test
-    void theLedgerForgetsFilesThatAreGone() throws IOException {
-        Path first = write("a.csv", "n\n1\n");
-        int withOneFile = sync().run().state().json().pretty().length();
-        Files.delete(first);
-        write("b.csv", "n\n2\n");
-
-        assertThat(sync().run().state().json().pretty()).hasSize(withOneFile);
     }
 
     @Test
@@ -159,8 +149,13 @@ class FileTapTest extends FolderFixture {
 
     @Test
     void aLedgerOf100000FilesIsCompactAndTheyFillFewSplits() {
+        // Planning opens only the first file.
+        write("drops/2024/orders-0.csv", "n\n" + "1\n".repeat(49));
+        FileStore.Entry first = new FolderStore(folder).list("", key -> true).get(0);
         List<FileStore.Entry> files = IntStream.range(0, 100_000)
-                .mapToObj(i -> new FileStore.Entry("drops/2024/orders-" + i + ".csv", 100, Instant.EPOCH, "etag" + i))
+                .mapToObj(i -> i == 0
+                        ? first
+                        : new FileStore.Entry("drops/2024/orders-" + i + ".csv", 100, Instant.EPOCH, "0-" + i))
                 .toList();
         TableFiles table = new TableFiles(
                 Settings.read(
@@ -172,14 +167,26 @@ class FileTapTest extends FolderFixture {
         CatalogStream stream = table.describe();
         FileLedger ledger = new FileLedger(table.table(), Json.object());
 
-        List<Split> splits = table.plan(stream, files, ledger);
+        FileStore.Listing listing = new FileStore.Listing(files, Map.of());
+
+        List<Split> splits = new TablePlanner(table, stream, listing, ledger).plan();
         assertThat(splits).hasSizeBetween(8, 50);
         assertThat(splits.stream().mapToLong(Split::weight).sum()).isEqualTo(10_000_000);
-        files.forEach(file -> ledger.apply(FileMark.read("t", file, Map.of())));
+        for (FileStore.Entry file : files) {
+            Content content = new Content(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false);
+            LoadedFile entry = LoadedFile.fresh(Listed.of(table.store(), file), Optional.of(content));
+            ledger.apply(new FileMark.Read(entry, true, ColumnSets.NONE, Map.of()));
+        }
 
-        assertThat(ledger.toBookmark().toString().length()).isLessThan(2_201_000);
-        assertThat(table.plan(stream, files, new FileLedger(table.table(), ledger.toBookmark())))
+        assertThat(ledger.toBookmark().toString().length()).isLessThan(7_400_000);
+        assertThat(new TablePlanner(table, stream, listing, new FileLedger(table.table(), ledger.toBookmark())).plan())
                 .isEmpty();
+        List<FileStore.Entry> moved = files.stream()
+                .map(file -> new FileStore.Entry("done/" + file.key(), file.size(), file.modified(), file.etag()))
+                .toList();
+        assertThat(new TablePlanner(table, stream, new FileStore.Listing(moved, Map.of()), ledger).plan())
+                .map(Split::weight)
+                .containsExactly(0L);
     }
 
     @Test
@@ -202,6 +209,8 @@ class FileTapTest extends FolderFixture {
                 "{'ledger':{'format':1,'columns':{},'files':{'a':'short'}}}",
                 "{'ledger':{'format':1,'columns':{'n':'integr'},'files':{}}}",
                 "{'ledger':{'format':1,'columns':{'n':'integer odd'},'files':{}}}",
+                "{'ledger':{'format':2,'columns':{},'files':['AAAA']}}",
+                "{'ledger':{'format':2,'columns':{},'files':[],'column_sets':{'columns':[],'sets':['AQ']}}}",
                 "{'last_modified':'yesterday'}"
             })
     void aDamagedBookmarkNamesItsStreamAndAWayOutThatWorks(String bookmark) {

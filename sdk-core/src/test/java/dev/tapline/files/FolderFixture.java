@@ -14,7 +14,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +29,7 @@ abstract class FolderFixture {
 
     final MemoryTarget target = Targets.memory();
     final StateStore store = StateStores.memory();
+    private Instant lastWritten = Instant.now().minus(Duration.ofDays(1));
 
     Sync sync(UnaryOperator<FileTable.Builder> options) {
         return Sync.from(Taps.files(
@@ -46,10 +50,21 @@ abstract class FolderFixture {
     Path write(String name, byte[] content) {
         try {
             Files.createDirectories(folder.resolve(name).getParent());
-            return Files.write(folder.resolve(name), content);
+            // A file that has only just been written would be watched for a moment.
+            lastWritten = lastWritten.plusSeconds(1);
+            return Files.setLastModifiedTime(Files.write(folder.resolve(name), content), FileTime.from(lastWritten));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    void move(String from, String to) throws IOException {
+        Files.createDirectories(folder.resolve(to).getParent());
+        Files.move(folder.resolve(from), folder.resolve(to), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    void delete(String name) throws IOException {
+        Files.delete(folder.resolve(name));
     }
 
     List<String> rows() {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.tapline.Sync;
 import dev.tapline.SyncEvent;
@@ -105,7 +104,7 @@ class LongFileTest extends FolderFixture {
     }
 
     @Test
-    void aFileThatGrowsWhileItIsReadIsReadAgainWhole() {
+    void aFileThatGrowsWhileItIsReadSendsTheRestInTheNextRun() {
         Path file = write("a.csv", csv() + "-1,x\r\n".repeat(ROWS * 5));
         AtomicBoolean grown = new AtomicBoolean();
         AtomicInteger retries = new AtomicInteger();
@@ -118,7 +117,8 @@ class LongFileTest extends FolderFixture {
                 .withListener(event -> retries.addAndGet(event instanceof SyncEvent.Retrying ? 1 : 0))
                 .run();
 
-        assertThat(retries).hasValue(1);
+        assertThat(retries).hasValue(0);
+        assertThat(sync().run().rowsWritten()).isOne();
         assertThat(column("note")).hasSize(ROWS * 6 + 1).last().isEqualTo("late");
     }
 
@@ -126,8 +126,10 @@ class LongFileTest extends FolderFixture {
     void aFailureOfTheReaderStopsTheDecoder() {
         write("a.csv", csv());
 
-        assertThatIllegalStateException().isThrownBy(halfWay(sync(), () -> {
-            throw new IllegalStateException();
-        })::run);
+        assertThatExceptionOfType(DataException.class)
+                .isThrownBy(halfWay(sync(), () -> {
+                    throw new IllegalStateException();
+                })::run)
+                .withMessageContaining("a.csv");
     }
 }

@@ -66,6 +66,12 @@ public final class S3FileStore implements FileStore {
         return new ObjectStream(client, new S3Location(bucket, file.key()), file);
     }
 
+    /** The ETag of an upload in parts ends in a hyphen and their number, and depends on where they were cut. */
+    @Override
+    public boolean isEtagOfContent(Entry file) {
+        return !file.etag().contains("-");
+    }
+
     @Override
     public boolean isRemote() {
         return true;

@@ -3,7 +3,6 @@ package dev.tapline.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.config.Settings;
@@ -14,11 +13,13 @@ import dev.tapline.files.FileStore;
 import dev.tapline.files.FileTable;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Transform;
+import dev.tapline.state.State;
 import dev.tapline.testkit.s3.S3Call;
 import dev.tapline.testkit.s3.S3Fault;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -54,7 +55,7 @@ class S3TapTest extends S3Fixture {
         put("a.csv", 2, time);
         put("late.csv", 3, time.minusSeconds(60));
 
-        sync();
+        sync(FileTable.Builder::appendChangedFiles);
         sync();
 
         assertThat(target.rows("t")).map(row -> row.get("n")).containsExactly(1L, 3L, 2L);
@@ -78,28 +79,96 @@ class S3TapTest extends S3Fixture {
 
     @Test
     void anUploadThatBeganBeforeASyncAndEndsAfterItIsReadByTheNext() {
-        String upload = s3.client()
-                .createMultipartUpload(r -> r.bucket(bucket).key("a.csv"))
-                .uploadId();
-        String etag = s3.client()
-                .uploadPart(
-                        r -> r.bucket(bucket).key("a.csv").uploadId(upload).partNumber(1),
-                        RequestBody.fromString("n\n1\n"))
-                .eTag();
+        Runnable complete = startUpload("a.csv", "n\n1\n");
         put("b.csv", 2);
         sync();
-        s3.client()
-                .completeMultipartUpload(r -> r.bucket(bucket)
-                        .key("a.csv")
-                        .uploadId(upload)
-                        .multipartUpload(parts -> parts.parts(
-                                CompletedPart.builder().partNumber(1).eTag(etag).build())));
+        complete.run();
         // AWS dates such an object when its upload began.
         s3.setLastModified(bucket, "a.csv", Instant.now().minusSeconds(60));
 
         sync();
 
         assertThat(numbers()).containsExactly(2L, 1L);
+    }
+
+    @Test
+    void theSameBytesSendNothingUnderAnotherEtagOrKeyAndAreThenNotFetched() {
+        put("a.csv", 1);
+        sync();
+        startUpload("a.csv", "n\n1\n").run();
+        sync();
+        put("done/a.csv", 1);
+        sync();
+        s3.client().deleteObject(r -> r.bucket(bucket).key("a.csv"));
+        sync();
+        s3.put(bucket, "done/a.csv", "n\n1\n2\n");
+        sync();
+
+        assertThat(fetchedByASync()).isEmpty();
+        assertThat(numbers()).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aNewObjectOfAnotherSizeIsFetchedOnce() {
+        put("a.csv", 1);
+        sync();
+        put("b.csv", 22);
+
+        assertThat(fetchedByASync()).containsExactly("b.csv");
+    }
+
+    @Test
+    void twoNewObjectsWithTheSameBytesAndOtherEtagsStopTheRun() {
+        put("a.csv", 1);
+        startUpload("b.csv", "n\n1\n").run();
+
+        assertThatThrownBy(this::sync).hasMessageContainingAll("a.csv", "b.csv", "on_duplicate_file");
+    }
+
+    @Test
+    void aLedgerInFormat1KnowsObjectsThatHaveGrownAndLearnsTheOthers() {
+        // The digests of a.csv, b.csv and c.csv with 1, 2 and 3.
+        Json.Obj bookmark = Json.parse("""
+                {"ledger": {"format": 1, "columns": {"n": "integer"}, "files": {"0a1b2c3d":
+                  "WweT8QWSan-LhmEEpGa1QgigICdFjCTmaTvtsXfx_tGUIejdTGDQskggOCM6HBGSKs"}}}""").asObject();
+        store.compareAndSet(store.load().next("release", State.EMPTY.withBookmark("t", bookmark), Optional.empty()));
+        put("a.csv", 1);
+        s3.put(bucket, "b.csv", "n\n2\n4\n");
+        put("c.csv", 3);
+        s3.inject(S3Fault.archived("c.csv"));
+
+        sync();
+        startUpload("a.csv", "n\n1\n").run();
+        sync();
+
+        assertThat(fetchedByASync()).isEmpty();
+        assertThat(numbers()).containsExactly(4L);
+    }
+
+    private List<String> fetchedByASync() {
+        try (Tap tap = Taps.s3(config().build())) {
+            Catalog catalog = tap.discover().select("t");
+            s3.clearCalls();
+            from(tap).withCatalog(catalog).run();
+        }
+        return calls(S3Call.Action.GET).stream().map(S3Call::key).toList();
+    }
+
+    /** Returns what completes an upload in parts. */
+    private Runnable startUpload(String key, String content) {
+        String upload = s3.client()
+                .createMultipartUpload(r -> r.bucket(bucket).key(key))
+                .uploadId();
+        String etag = s3.client()
+                .uploadPart(
+                        r -> r.bucket(bucket).key(key).uploadId(upload).partNumber(1), RequestBody.fromString(content))
+                .eTag();
+        return () -> s3.client()
+                .completeMultipartUpload(r -> r.bucket(bucket)
+                        .key(key)
+                        .uploadId(upload)
+                        .multipartUpload(parts -> parts.parts(
+                                CompletedPart.builder().partNumber(1).eTag(etag).build())));
     }
 
     @Test
@@ -115,10 +184,10 @@ class S3TapTest extends S3Fixture {
                     .run();
         }
 
-        SyncReport next = sync();
+        assertThatThrownBy(this::sync).hasMessageContainingAll("a.csv", "on_changed_file");
+        sync(FileTable.Builder::appendChangedFiles);
 
         assertThat(numbers()).containsExactly(1L, 2L, 3L);
-        assertThat(next.warnings()).singleElement().asString().contains("rows may repeat", "a.csv");
     }
 
     @Test

@@ -1,0 +1,44 @@
+package dev.tapline.files;
+
+import dev.tapline.data.Digests;
+import java.nio.ByteBuffer;
+
+/**
+ * What a listing says of a file, as digests that are short enough to keep for ever.
+ *
+ * @param place stands for its absolute address, so that it does not depend on how a table divides that
+ * @param name stands for the last part of its key
+ * @param time stands for the time of its modification
+ * @param version stands for its ETag
+ */
+record Listed(long place, int name, int time, long version, long size) {
+    static Listed of(FileStore store, FileStore.Entry file) {
+        return new Listed(
+                placeOf(store, file.key()),
+                nameOf(file.key()),
+                (int) file.modified().toEpochMilli(),
+                digest(file.etag()),
+                file.size());
+    }
+
+    static long placeOf(FileStore store, String key) {
+        return digest(store.address(key));
+    }
+
+    static int nameOf(String key) {
+        return (int) digest(key.substring(key.lastIndexOf('/') + 1));
+    }
+
+    /** Returns one in the same place that no file will match. */
+    Listed ofUnknownVersion() {
+        return new Listed(place, name, 0, 0, Long.MAX_VALUE);
+    }
+
+    boolean isSameVersion(Listed other) {
+        return version == other.version && size == other.size;
+    }
+
+    private static long digest(String text) {
+        return ByteBuffer.wrap(Digests.of(text)).getLong();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tapline.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tapline.Sync;
+import dev.tapline.Taps;
+import dev.tapline.data.Json;
+import dev.tapline.state.State;
+import java.io.IOException;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class Format1LedgerTest extends FolderFixture {
+    /** As the release that wrote format 1 left it, after loading the three files below. */
+    private static final String BOOKMARK = """
+            {"ledger": {"format": 1, "columns": {"n": "integer"}, "files": {"54a936e6": "4Jas_TCOT70BaLkkFukGzKFDWv_qZ8OJcMf990I9-9XinmdbqldEOv0hYlVdGPwCXK"}}}""";
+
+    @BeforeEach
+    void startFromTheOldLedger() {
+        write("daily/a.csv", "n\n1\n");
+        write("daily/b.csv", "n\n2\n");
+        write("daily/header.csv", "n\n");
+        State old = State.EMPTY.withBookmark("t", Json.parse(BOOKMARK).asObject());
+        store.compareAndSet(store.load().next("release", old, Optional.empty()));
+    }
+
+    @Test
+    void itsFilesAreKnownByTheirContentAfterOneRun() throws IOException {
+        assertThat(sync().run().rowsWritten()).isZero();
+        move("daily/a.csv", "elsewhere/first.csv");
+        write("daily/b.csv", "n\n2\n3\n");
+
+        State state = sync().run().state();
+
+        assertThat(column("n")).containsExactly(3L);
+        assertThat(state.json().toString()).contains("\"format\":2").doesNotContain("format_1");
+    }
+
+    @Test
+    void filesThatGrewOrMovedBeforeTheFirstRunSendOnlyWhatIsNew() throws IOException {
+        move("daily/a.csv", "daily/done/a.csv");
+        write("daily/a.csv", "n\n3\n");
+        write("daily/b.csv", "n\n2\n4\n");
+        write("daily/header.csv", "n\n5\n");
+
+        sync().run();
+        sync().run();
+
+        assertThat(column("n")).containsExactly(3L, 4L, 5L);
+    }
+
+    @Test
+    void aFileThatIsAwayAtTheFirstRunIsKnownWhenItReturns() throws IOException {
+        delete("daily/a.csv");
+        write("daily/c.csv", "n\n3\n");
+        sync().run();
+        write("daily/a.csv", "n\n1\n");
+
+        sync().run();
+
+        assertThat(column("n")).containsExactly(3L);
+    }
+
+    @Test
+    void thePrefixMayBeFoldedIntoThePathAtTheSameTime() {
+        FilesConfig folded =
+                FilesConfig.builder().table("t", folder.resolve("daily")).build();
+
+        assertThat(Sync.from(Taps.files(folded))
+                        .to(target)
+                        .withState(store)
+                        .run()
+                        .rowsWritten())
+                .isZero();
+    }
+
+    @Test
+    void rowsThatItLoadedCannotBeReplaced() {
+        write("daily/a.csv", "n\n9\n");
+
+        assertThatThrownBy(sync()::run).hasMessageContainingAll("a.csv", "on_changed_file: replace");
+        assertThatThrownBy(sync(FileTable.Builder::replaceChangedFiles)::run)
+                .hasMessageContainingAll("a.csv", "Sync.rebuild", "append");
+        sync(FileTable.Builder::appendChangedFiles).run();
+
+        assertThat(column("n")).containsExactly(9L);
+    }
+}
