@@ -34,7 +34,9 @@ record Arrival(FileStore.Entry file, Kind kind, Optional<LoadedFile> earlier, St
         RENAMED_LATE,
         /** It has the bytes of its twin, and is the same file in a second folder. */
         COPIED,
-        /** It has the bytes of its twin, and nothing says why. */
+        /** It has the bytes of its twin, which is new too. */
+        ALIKE,
+        /** It has the bytes of its twin, which has been loaded, and nothing says why. */
         DUPLICATE
     }
 

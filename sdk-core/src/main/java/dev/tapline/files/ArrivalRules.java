@@ -37,7 +37,8 @@ record ArrivalRules(FileTable table, FileStore store, Output out, Supplier<Schem
             case RESTORED -> hasKey() ? Action.ADD : Action.NOTE;
             case RENAMED -> loadsDuplicates ? Action.ADD : Action.NOTE;
             case RENAMED_LATE -> hasKey() || loadsDuplicates ? duplicate(arrival) : Action.NOTE;
-            case DUPLICATE ->
+            case ALIKE -> table.onDuplicateFile() == OnDuplicateFile.SKIP ? Action.NOTE : Action.ADD;
+ case DUPLICATE ->
                 hasKey() && table.onDuplicateFile() == OnDuplicateFile.FAIL ? Action.ADD : duplicate(arrival);
         };
     }

@@ -256,7 +256,8 @@ class FileIdentityTest extends FolderFixture {
         if (runBetween) {
             sync().run();
         }
-        write("tuesday/a.csv", "n\n1\n");
+        sync().run();
+ write("tuesday/a.csv", "n\n1\n");
 
         assertThatThrownBy(sync()::run)
                 .hasMessageContainingAll("monday", "tuesday", "on_duplicate_file: skip", "on_duplicate_file: load");
@@ -265,6 +266,17 @@ class FileIdentityTest extends FolderFixture {
         write("wednesday/a.csv", "n\n1\n");
         sync(FileTable.Builder::loadDuplicateFiles).run();
         sync().run();
+        assertThat(column("n")).containsExactly(1L, 1L);
+    }
+
+    @Test
+    void twoNewFilesWithTheSameBytesAreTwoFiles() {
+        write("north.csv", "n\n1\n");
+        write("south.csv", "n\n1\n");
+
+        sync().run();
+        sync().run();
+
         assertThat(column("n")).containsExactly(1L, 1L);
     }
 
