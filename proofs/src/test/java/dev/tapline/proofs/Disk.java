@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -36,7 +38,9 @@ final class Disk {
     static Path write(Path file, byte[] content) {
         return unchecked(() -> {
             Files.createDirectories(file.getParent());
-            return Files.write(file, content);
+            // A tap waits a moment for a file that has only just been written.
+            return Files.setLastModifiedTime(
+                    Files.write(file, content), FileTime.from(Instant.now().minusSeconds(1)));
         });
     }
 

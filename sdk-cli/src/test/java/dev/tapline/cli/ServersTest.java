@@ -65,6 +65,60 @@ class ServersTest extends CommandFixture {
     }
 
     @Test
+    void aPipeReplacesATableOnlyWithAllThatItsTapHas() {
+        Path target = redshiftTarget("'mode': 'replace'");
+        Path tap = config(
+                "tap.json",
+                Map.of("tables", Map.of("whole", Map.of("path", folder.resolve("in"), "on_bad_file", "quarantine"))),
+                "");
+        people();
+        write("in/b.csv", "id,name,card\n3,Alan,4333\n");
+        String output = run("tap-files", "-c", tap).succeeded();
+        Path state = write(
+                "state.json", pipe(output, "target-redshift", "-c", target).succeeded());
+
+        for (int end = output.indexOf('\n') + 1; end < output.length(); end = output.indexOf('\n', end) + 1) {
+            assertThat(pipe(output.substring(0, end), "target-redshift", "-c", target)
+                            .failedWith(1))
+                    .contains("it was cut");
+        }
+        assertThat(pipe(run("tap-files", "-c", tap, "-s", state).succeeded(), "target-redshift", "-c", target)
+                        .failedWith(2))
+                .contains("would erase the rows of earlier runs");
+        write("in/b.csv", "\0\0");
+        pipe(run("tap-files", "-c", tap).succeeded(), "target-redshift", "-c", target)
+                .succeeded();
+
+        assertThat(redshift.query("SELECT id FROM whole")).hasSize(3);
+    }
+
+    @Test
+    void aRefreshKeepsRowsAndTypesAndARebuildIsAskedForByName() {
+        redshiftTarget("");
+        Path pipeline = write("pipeline.yml", """
+                tap: { type: files, config: { tables: { money: { path: in, primary_key: id } } } }
+                target: { type: redshift, config: target-redshift.json }
+                state: { type: file, path: state.json }
+                on_bad_record: { stream: money_rejects }
+                """);
+        write("in/a.csv", "id,amount\n1,1.50\n2,2.50\n");
+        run("sync", pipeline).succeeded();
+        write("in/a.csv", "id,amount\n2,2.50\n3,ask\n");
+
+        assertThat(run("sync", pipeline, "--full-refresh", "--dry-run").succeeded())
+                .contains("would delete no row");
+        run("sync", pipeline, "--full-refresh").succeeded();
+        assertThat(redshift.query("SELECT id FROM money WHERE amount > 1")).hasSize(2);
+        assertThat(run("sync", "--rebuild", pipeline, "--dry-run").succeeded()).contains("could delete", "rebuilt");
+
+        assertThat(run("sync", pipeline, "--rebuild", "money", "--json").succeeded())
+                .contains(
+                        json(
+                                "'read':2,'written':1,'rejected':1,'filtered':0,'skipped':0,'inserted':1,'updated':0,'deleted':2"));
+        assertThat(redshift.query("SELECT id FROM money")).containsExactly(List.of("2"));
+    }
+
+    @Test
     void targetRedshiftTakesPipelinewisesInputSettings() {
         String input = json("""
                 {'type':'SCHEMA','stream':'nested','key_properties':['id'],'schema':{'properties':{'id':{'type':'integer'},'home':{'type':'object','properties':{'city':{'type':'string'}}}}}}

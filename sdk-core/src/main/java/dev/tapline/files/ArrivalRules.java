@@ -38,7 +38,7 @@ record ArrivalRules(FileTable table, FileStore store, Output out, Supplier<Schem
             case RENAMED -> loadsDuplicates ? Action.ADD : Action.NOTE;
             case RENAMED_LATE -> hasKey() || loadsDuplicates ? duplicate(arrival) : Action.NOTE;
             case ALIKE -> table.onDuplicateFile() == OnDuplicateFile.SKIP ? Action.NOTE : Action.ADD;
- case DUPLICATE ->
+            case DUPLICATE ->
                 hasKey() && table.onDuplicateFile() == OnDuplicateFile.FAIL ? Action.ADD : duplicate(arrival);
         };
     }

@@ -327,7 +327,10 @@ final class Recognition {
                     .filter(this::hasRows)
                     .findFirst()
                     .map(twin -> new Arrival(
-                            file, twin.isLoaded() ? Kind.DUPLICATE : Kind.ALIKE, Optional.empty(), twin.file().key()))
+                            file,
+                            twin.isLoaded() ? Kind.DUPLICATE : Kind.ALIKE,
+                            Optional.empty(),
+                            twin.file().key()))
                     .orElse(Arrival.fresh(file)));
         }
         return switch (holds(file)) {

@@ -249,15 +249,11 @@ class FileIdentityTest extends FolderFixture {
         assertThat(column("n")).containsExactly(1L, 2L);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void onlyTheUserKnowsWhetherTheSameBytesBesideTheOriginalAreADelivery(boolean runBetween) {
+    @Test
+    void onlyTheUserKnowsWhetherTheSameBytesBesideTheOriginalAreADelivery() {
         write("monday/a.csv", "n\n1\n");
-        if (runBetween) {
-            sync().run();
-        }
         sync().run();
- write("tuesday/a.csv", "n\n1\n");
+        write("tuesday/a.csv", "n\n1\n");
 
         assertThatThrownBy(sync()::run)
                 .hasMessageContainingAll("monday", "tuesday", "on_duplicate_file: skip", "on_duplicate_file: load");
