@@ -134,7 +134,7 @@ class ParserFuzzTest {
         Sync sync = Sync.from(filesTap(in)).to(Targets.memory());
         StateStore memory = StateStores.memory();
         sync.withState(memory).run();
-        Disk.write(in.resolve("b.csv"), FILES.get(0));
+        Disk.write(in.resolve("b.csv"), FILES.get(0) + "\n");
 
         fuzzState(
                 memory,

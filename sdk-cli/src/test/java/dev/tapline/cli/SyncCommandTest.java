@@ -193,7 +193,9 @@ class SyncCommandTest extends CommandFixture {
         assertThat(lines("out/again")).hasSize(2);
         assertThat(run("state", "reset", both).failedWith(2)).contains("--all");
         assertThat(run("state", "reset", both, "peple").failedWith(2)).contains("Did you mean");
-        assertThat(run("state", "reset", both, "--all", "--json").succeeded()).isEqualToIgnoringWhitespace("{}");
+        assertThat(run("state", "reset", both, "--all", "--json").succeeded()).contains("integer");
+        run("sync", both).succeeded();
+        assertThat(lines("out/again")).hasSize(4);
     }
 
     @Test

@@ -118,8 +118,9 @@ class S3TapTest extends S3Fixture {
     }
 
     @Test
-    void twoNewObjectsWithTheSameBytesAndOtherEtagsStopTheRun() {
+    void aNewObjectWithTheBytesOfALoadedOneAndAnotherEtagStopsTheRun() {
         put("a.csv", 1);
+        sync();
         startUpload("b.csv", "n\n1\n").run();
 
         assertThatThrownBy(this::sync).hasMessageContainingAll("a.csv", "b.csv", "on_duplicate_file");
