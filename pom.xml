@@ -336,7 +336,7 @@
               <legacyMode>true</legacyMode>
               <detectJavaApiLink>false</detectJavaApiLink>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <excludePackageNames>dev.tapline.engine</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
             <executions>

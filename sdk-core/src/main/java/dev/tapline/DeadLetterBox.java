@@ -3,12 +3,12 @@ package dev.tapline;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Column;
 import dev.tapline.data.DataException;
-import dev.tapline.data.Digests;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
-import dev.tapline.engine.BadRecords;
+import dev.tapline.internal.engine.BadRecords;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
@@ -99,7 +99,7 @@ final class DeadLetterBox implements BadRecords {
         try {
             deliver.accept(List.copyOf(waiting), pipeline);
         } catch (TaplineException e) {
-            // Not as a passing fault, whose retries are used up, nor as a fault of the rows being loaded.
+            // Not as a transient error, whose retries are used up, nor as a fault of the rows being loaded.
             throw new TaplineException(
                     "Cannot store the dead letters, so the run stops short of their records: " + e.getMessage(), e);
         }

@@ -1,11 +1,11 @@
 package dev.tapline;
 
 import dev.tapline.data.BadRecord;
-import dev.tapline.engine.Engine;
-import dev.tapline.engine.Job;
-import dev.tapline.engine.Meter;
-import dev.tapline.engine.Observer;
-import dev.tapline.engine.Tally;
+import dev.tapline.internal.engine.Engine;
+import dev.tapline.internal.engine.Job;
+import dev.tapline.internal.engine.Meter;
+import dev.tapline.internal.engine.Observer;
+import dev.tapline.internal.engine.RunStatistics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ final class Execution implements Observer {
 
     private final Job job;
     private final List<SyncListener> listeners;
-    private final Tally tally = new Tally(this);
+    private final RunStatistics statistics = new RunStatistics(this);
     private final long start = System.nanoTime();
     private final AtomicLong lastProgress = new AtomicLong(start);
     private volatile Optional<Duration> total = Optional.empty();
@@ -35,7 +35,7 @@ final class Execution implements Observer {
         tell(new SyncEvent.Started(job.host().clock().instant()));
         boolean ran;
         try {
-            ran = Engine.run(job, tally);
+            ran = Engine.run(job, statistics);
         } catch (RuntimeException | Error e) {
             withoutInterrupt(() -> tell(new SyncEvent.Failed(e, elapsed())));
             throw e;
@@ -65,9 +65,9 @@ final class Execution implements Observer {
     }
 
     SyncProgress progress() {
-        Meter meter = tally.meter();
+        Meter meter = statistics.meter();
         return new SyncProgress(
-                meter.rowsRead(), tally.rowsWritten(), meter.rowsRejected(), elapsed(), meter.fraction());
+                meter.rowsRead(), statistics.rowsWritten(), meter.rowsRejected(), elapsed(), meter.fraction());
     }
 
     @Override
@@ -120,7 +120,8 @@ final class Execution implements Observer {
 
     private SyncReport report(boolean skipped) {
         List<SyncReport.StreamReport> streams = new ArrayList<>();
-        tally.counts()
+        statistics
+                .counts()
                 .streams()
                 .forEach((name, rows) -> streams.add(new SyncReport.StreamReport(
                         name,
@@ -132,20 +133,20 @@ final class Execution implements Observer {
                         rows.table(),
                         rows.bytes(),
                         rows.sources())));
-        Meter meter = tally.meter();
+        Meter meter = statistics.meter();
         return new SyncReport(
                 skipped,
                 streams,
-                tally.recoveredRows(),
-                tally.commits(),
-                tally.retries(),
+                statistics.recoveredRows(),
+                statistics.commits(),
+                statistics.retries(),
                 elapsed(),
                 new SyncReport.Waits(
                         meter.spent(Meter.Side.TAP),
                         meter.spent(Meter.Side.TRANSFORMS),
                         meter.spent(Meter.Side.TARGET)),
-                tally.schemaChanges(),
-                tally.warnings(),
-                tally.state());
+                statistics.schemaChanges(),
+                statistics.warnings(),
+                statistics.state());
     }
 }

@@ -18,7 +18,7 @@ public sealed interface SyncEvent {
     /** A bad record has been set aside. After a retry the same one may come again. */
     record Rejected(BadRecord record) implements SyncEvent {}
 
-    /** A passing fault is about to be retried. */
+    /** A transient error is about to be retried. */
     record Retrying(Throwable fault) implements SyncEvent {}
 
     /** The target has added or widened a column. */

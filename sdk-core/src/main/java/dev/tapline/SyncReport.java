@@ -2,8 +2,8 @@ package dev.tapline;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
-import dev.tapline.data.TextTable;
+import dev.tapline.internal.text.Names;
+import dev.tapline.internal.text.TextTable;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.state.State;
 import java.math.BigDecimal;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param skipped whether the run did nothing because another held the {@linkplain Sync#withLease lease}
  * @param recoveredRows rows of an earlier run's pending commit that this run finished; not counted in {@code streams}
  * @param commits how many checkpoints loaded anything
- * @param retries how many passing faults were retried
+ * @param retries how many transient errors were retried
  * @param state the tap's state at the end
  */
 public record SyncReport(

@@ -13,7 +13,7 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.export.FilesTargetConfig;
-import dev.tapline.incremental.Increment;
+import dev.tapline.internal.incremental.Increment;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;

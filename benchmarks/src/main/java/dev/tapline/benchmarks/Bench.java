@@ -2,7 +2,7 @@ package dev.tapline.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.data.TextTable;
+import dev.tapline.internal.text.TextTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,9 +2,9 @@ package dev.tapline.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.data.Casts;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
+import dev.tapline.data.internal.Casts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

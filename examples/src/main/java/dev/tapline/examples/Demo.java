@@ -8,7 +8,7 @@ import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.data.TaplineException;
-import dev.tapline.data.TextTable;
+import dev.tapline.internal.text.TextTable;
 import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;

@@ -1,8 +1,8 @@
 package dev.tapline.examples;
 
-import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;

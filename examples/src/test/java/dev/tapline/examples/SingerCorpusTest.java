@@ -11,7 +11,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
-import dev.tapline.data.Times;
+import dev.tapline.data.internal.Times;
 import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.redshift.RedshiftTarget;

@@ -3,7 +3,7 @@ package dev.tapline.cli;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import dev.tapline.lookup.ConnectorConfig;
 import dev.tapline.lookup.Providers;
 import dev.tapline.lookup.TapProvider;

@@ -1,8 +1,8 @@
 package dev.tapline.cli;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.text.Names;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CancellationException;

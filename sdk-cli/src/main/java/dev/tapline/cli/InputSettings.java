@@ -2,7 +2,7 @@ package dev.tapline.cli;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import dev.tapline.s3.S3BatchFiles;
 import dev.tapline.singer.BatchFiles;
 import dev.tapline.singer.SingerOptions;

@@ -2,7 +2,7 @@ package dev.tapline.cli;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;

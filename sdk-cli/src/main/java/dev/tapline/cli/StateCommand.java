@@ -3,7 +3,7 @@ package dev.tapline.cli;
 import dev.tapline.Resolution;
 import dev.tapline.Sync;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
 import java.nio.file.Path;

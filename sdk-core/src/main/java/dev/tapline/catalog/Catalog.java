@@ -2,8 +2,8 @@ package dev.tapline.catalog;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
-import dev.tapline.data.TextTable;
+import dev.tapline.internal.text.Names;
+import dev.tapline.internal.text.TextTable;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
-import dev.tapline.data.TextTable;
+import dev.tapline.internal.text.TextTable;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package dev.tapline.config;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.text.Names;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

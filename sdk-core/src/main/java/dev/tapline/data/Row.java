@@ -1,5 +1,7 @@
 package dev.tapline.data;
 
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

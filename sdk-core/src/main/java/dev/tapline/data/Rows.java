@@ -1,5 +1,7 @@
 package dev.tapline.data;
 
+import dev.tapline.data.internal.Values;
+import dev.tapline.internal.text.TextTable;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;

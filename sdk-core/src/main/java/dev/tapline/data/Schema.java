@@ -1,5 +1,8 @@
 package dev.tapline.data;
 
+import dev.tapline.data.internal.Limits;
+import dev.tapline.internal.text.Names;
+import dev.tapline.internal.text.TextTable;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;

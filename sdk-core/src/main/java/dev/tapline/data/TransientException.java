@@ -3,7 +3,7 @@ package dev.tapline.data;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A passing fault, such as a dropped connection, and the only kind that Tapline retries. A connector must not throw
+ * A transient error, such as a dropped connection, and the only kind that Tapline retries. A connector must not throw
  * it for a request that its client has retried already, since the attempts would multiply.
  */
 public final class TransientException extends TaplineException {

@@ -7,7 +7,7 @@ import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

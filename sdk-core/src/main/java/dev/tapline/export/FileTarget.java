@@ -37,22 +37,23 @@ public final class FileTarget implements TwoPhaseTarget {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    private final Shelf shelf;
+    private final WritableStore store;
     private final FileFormat format;
     private final List<String> configWarnings;
     private final Optional<Recipe<Target>> recipe;
 
-    /** For connectors: makes a target that owns the shelf, and closes it with itself. */
-    public FileTarget(Shelf shelf, FileFormat format, List<String> configWarnings, Optional<Recipe<Target>> recipe) {
+    /** For connectors: makes a target that owns the store, and closes it with itself. */
+    public FileTarget(
+            WritableStore store, FileFormat format, List<String> configWarnings, Optional<Recipe<Target>> recipe) {
         this.configWarnings = List.copyOf(configWarnings);
-        this.shelf = shelf;
+        this.store = store;
         this.format = format;
         this.recipe = recipe;
     }
 
     @Override
     public List<String> check(List<Feed> feeds) {
-        Map<String, List<String>> existing = shelf.folders("").stream().collect(Collectors.groupingBy(this::folded));
+        Map<String, List<String>> existing = store.folders("").stream().collect(Collectors.groupingBy(this::folded));
         Map<String, String> streams = new HashMap<>();
         List<String> warnings = new ArrayList<>();
         for (Feed feed : feeds) {
@@ -62,15 +63,15 @@ public final class FileTarget implements TwoPhaseTarget {
             List<String> alike = existing.getOrDefault(folded(folder), List.of(folder));
             if (other != null || !alike.contains(folder)) {
                 throw new ConfigException("Stream " + stream + " and "
-                        + (other != null ? "stream " + other : "the folder " + shelf.describe(alike.get(0)))
+                        + (other != null ? "stream " + other : "the folder " + store.describe(alike.get(0)))
                         + " have names that some disks cannot tell apart. Give one of them another name.");
             }
             if (feed.whole()) {
                 warnings.add("Stream " + stream + " is sent whole in every run and files are only ever added, so its"
-                        + " rows will repeat in " + shelf.describe(folder));
+                        + " rows will repeat in " + store.describe(folder));
             } else if (!feed.schema().key().isEmpty()) {
                 warnings.add("Stream " + stream + " has a key but files are only ever added, so rows that change will"
-                        + " repeat in " + shelf.describe(folder));
+                        + " repeat in " + store.describe(folder));
             }
         }
         return warnings;
@@ -79,22 +80,22 @@ public final class FileTarget implements TwoPhaseTarget {
     @Override
     public PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
         return new StagedFiles(
-                new StagedFiles.Plan(shelf, staging(attempt.run()), attempt.id(), format, FILE_BYTES), rejects);
+                new StagedFiles.Plan(store, staging(attempt.run()), attempt.id(), format, FILE_BYTES), rejects);
     }
 
     @Override
     public List<String> commit(Load load) {
         Map<String, String> moves = moves(load);
         // All are looked for first, so that a load which cannot be finished is not taken further.
-        moves.forEach((staged, visible) -> require(shelf.exists(staged), staged, visible));
+        moves.forEach((staged, visible) -> require(store.exists(staged), staged, visible));
         moves.forEach(
-                (staged, visible) -> require(shelf.exists(visible) || shelf.move(staged, visible), staged, visible));
+                (staged, visible) -> require(store.exists(visible) || store.move(staged, visible), staged, visible));
         return List.of();
     }
 
     @Override
     public Set<RunId> leftovers(String pipeline) {
-        return shelf.folders(STAGING).stream()
+        return store.folders(STAGING).stream()
                 .filter(folder -> folder.startsWith(pipeline + "-"))
                 .map(folder -> folder.substring(pipeline.length() + 1))
                 .filter(RunId::isValid)
@@ -104,7 +105,7 @@ public final class FileTarget implements TwoPhaseTarget {
 
     @Override
     public void discard(RunId run) {
-        shelf.deleteFolder(staging(run));
+        store.deleteFolder(staging(run));
     }
 
     @Override
@@ -119,7 +120,7 @@ public final class FileTarget implements TwoPhaseTarget {
 
     @Override
     public void close() {
-        shelf.close();
+        store.close();
     }
 
     /** Returns each staged file's key and the key that it is to have, under which a load's files sort in row order. */
@@ -143,9 +144,9 @@ public final class FileTarget implements TwoPhaseTarget {
 
     // Another run may be committing the same load, so a file that is no longer staged may have just arrived.
     private void require(boolean found, String staged, String visible) {
-        if (!found && !shelf.exists(visible)) {
+        if (!found && !store.exists(visible)) {
             throw new UnknownOutcomeException(
-                    "neither " + shelf.describe(staged) + " nor " + shelf.describe(visible) + " exists");
+                    "neither " + store.describe(staged) + " nor " + store.describe(visible) + " exists");
         }
     }
 
@@ -155,6 +156,6 @@ public final class FileTarget implements TwoPhaseTarget {
     }
 
     private String folded(String folder) {
-        return shelf.mayIgnoreCase() ? folder.toLowerCase(Locale.ROOT) : folder;
+        return store.mayIgnoreCase() ? folder.toLowerCase(Locale.ROOT) : folder;
     }
 }

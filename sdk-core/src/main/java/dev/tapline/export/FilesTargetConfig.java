@@ -51,7 +51,7 @@ public final class FilesTargetConfig implements Serializable {
     }
 
     public FileTarget target() {
-        return new FileTarget(new FolderShelf(Path.of(path)), format, warnings, Optional.of(this::target));
+        return new FileTarget(new WritableFolder(Path.of(path)), format, warnings, Optional.of(this::target));
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.tapline.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tapline.data.Digests;
+import dev.tapline.internal.text.Digests;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 

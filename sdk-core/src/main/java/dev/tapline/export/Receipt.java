@@ -2,7 +2,7 @@ package dev.tapline.export;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
-import dev.tapline.data.StoredFormat;
+import dev.tapline.internal.stored.StoredFormat;
 import dev.tapline.spi.Load;
 import java.time.Instant;
 import java.util.List;

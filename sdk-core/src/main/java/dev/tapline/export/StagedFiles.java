@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class StagedFiles implements PartWriter {
     private static final int BUFFER_BYTES = 1 << 15;
 
-    private record OpenFile(Shelf.Draft draft, CountingOutputStream stored, OutputStream bytes, RowWriter rows) {}
+    private record OpenFile(
+            WritableStore.Draft draft, CountingOutputStream stored, OutputStream bytes, RowWriter rows) {}
 
     /**
      * Where and how the files are written.
@@ -32,7 +33,7 @@ final class StagedFiles implements PartWriter {
      * @param name what each file's name starts with
      * @param fileBytes the size past which a new file is begun
      */
-    record Plan(Shelf shelf, String folder, String name, FileFormat format, long fileBytes) {}
+    record Plan(WritableStore store, String folder, String name, FileFormat format, long fileBytes) {}
 
     private final Plan plan;
     private final Consumer<BadRecord> rejects;
@@ -88,7 +89,7 @@ final class StagedFiles implements PartWriter {
 
     private OpenFile begin(Schema schema) throws IOException {
         String name = plan.name() + "-" + files.size() + plan.format().extension();
-        Shelf.Draft draft = plan.shelf().create(plan.folder() + "/" + name);
+        WritableStore.Draft draft = plan.store().create(plan.folder() + "/" + name);
         files.add(name);
         try {
             CountingOutputStream stored = new CountingOutputStream(CloseShieldOutputStream.wrap(draft.out()));
@@ -114,6 +115,6 @@ final class StagedFiles implements PartWriter {
 
     private TaplineException failure(IOException cause) {
         return new TaplineException(
-                "Cannot stage a file in " + plan.shelf().describe(plan.folder()) + ": " + cause, cause);
+                "Cannot stage a file in " + plan.store().describe(plan.folder()) + ": " + cause, cause);
     }
 }

@@ -2,9 +2,9 @@ package dev.tapline.files;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Times;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Times;
+import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

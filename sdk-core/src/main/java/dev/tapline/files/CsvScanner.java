@@ -2,7 +2,7 @@ package dev.tapline.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.tapline.files;
 
+import dev.tapline.internal.threads.ThreadPool;
+import dev.tapline.internal.threads.Threads;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.CharBuffer;
@@ -21,7 +23,7 @@ final class DecodeAhead extends Reader {
 
     private final String name;
     private final Reader source;
-    private final Helpers helper = new Helpers("tapline-decoder", 1);
+    private final ThreadPool helper = new ThreadPool("tapline-decoder", 1);
     private final Deque<FutureTask<CharBuffer>> coming = new ArrayDeque<>();
     private CharBuffer current = CharBuffer.allocate(0);
     private long readDirectly;
@@ -60,7 +62,7 @@ final class DecodeAhead extends Reader {
         while (coming.size() < CHUNKS) {
             startFilling(CharBuffer.allocate(CHUNK_CHARS));
         }
-        current = Helpers.await(coming.remove(), name);
+        current = Threads.resultOf(coming.remove());
         if (!current.hasRemaining() && failure instanceof IOException damage) {
             throw damage;
         } else if (!current.hasRemaining() && failure instanceof RuntimeException fault) {

@@ -1,5 +1,7 @@
 package dev.tapline.files;
 
+import dev.tapline.internal.threads.ThreadPool;
+import dev.tapline.internal.threads.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -21,7 +23,7 @@ final class FetchAhead implements AutoCloseable {
     private final FileStore store;
     private final Iterator<FileStore.Entry> files;
     private final Deque<Coming> coming = new ArrayDeque<>();
-    private final Helpers fetchers = new Helpers("tapline-fetch", THREADS);
+    private final ThreadPool fetchers = new ThreadPool("tapline-fetch", THREADS);
     private long bytesHeld;
 
     FetchAhead(FileStore store, List<FileStore.Entry> files) {
@@ -62,6 +64,6 @@ final class FetchAhead implements AutoCloseable {
 
     private byte[] finish(FutureTask<byte[]> fetch, FileStore.Entry file) {
         fetch.run();
-        return Helpers.await(fetch, store.describe(file.key()));
+        return Threads.resultOf(fetch);
     }
 }

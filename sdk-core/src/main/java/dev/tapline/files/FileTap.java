@@ -5,7 +5,7 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Scope;

@@ -1,8 +1,8 @@
 package dev.tapline.files;
 
 import dev.tapline.data.DataException;
-import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
+import dev.tapline.internal.text.Digests;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

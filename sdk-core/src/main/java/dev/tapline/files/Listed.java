@@ -1,6 +1,6 @@
 package dev.tapline.files;
 
-import dev.tapline.data.Digests;
+import dev.tapline.internal.text.Digests;
 import java.nio.ByteBuffer;
 
 /**

@@ -1,6 +1,6 @@
 package dev.tapline.files;
 
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

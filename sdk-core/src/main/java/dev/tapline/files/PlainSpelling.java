@@ -1,6 +1,6 @@
 package dev.tapline.files;
 
-import dev.tapline.data.Times;
+import dev.tapline.data.internal.Times;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.tapline.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.DataException;
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,9 +1,9 @@
 package dev.tapline.files;
 
 import dev.tapline.data.DataException;
-import dev.tapline.data.Names;
 import dev.tapline.files.ArrivalRules.Action;
 import dev.tapline.files.LoadedFile.Flag;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Output;
 import java.io.IOException;
 import java.util.ArrayList;

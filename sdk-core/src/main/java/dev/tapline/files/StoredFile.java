@@ -1,8 +1,8 @@
 package dev.tapline.files;
 
 import dev.tapline.data.DataException;
-import dev.tapline.data.Expansion;
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
+import dev.tapline.internal.io.Expansion;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package dev.tapline.files;
 
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import java.util.Comparator;
 import java.util.List;
 

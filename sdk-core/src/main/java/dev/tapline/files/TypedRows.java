@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
-import dev.tapline.data.Limits;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Limits;
 import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Replan;

@@ -1,6 +1,6 @@
 package dev.tapline.files;
 
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.io.Reader;
 

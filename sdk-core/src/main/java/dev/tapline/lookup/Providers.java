@@ -1,7 +1,7 @@
 package dev.tapline.lookup;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;

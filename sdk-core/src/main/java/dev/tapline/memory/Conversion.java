@@ -2,11 +2,11 @@ package dev.tapline.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.data.Casts;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;

@@ -3,7 +3,7 @@ package dev.tapline.memory;
 import dev.tapline.data.Column;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.SourceStream;

@@ -8,7 +8,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.incremental.Lookback;
+import dev.tapline.internal.incremental.Lookback;
 import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Split;

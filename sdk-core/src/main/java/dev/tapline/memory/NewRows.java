@@ -1,18 +1,18 @@
 package dev.tapline.memory;
 
 import dev.tapline.catalog.CatalogStream;
-import dev.tapline.data.Casts;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.data.Values;
-import dev.tapline.incremental.Increment;
-import dev.tapline.incremental.Lookback;
-import dev.tapline.incremental.RowLayout;
-import dev.tapline.incremental.UnorderedIncrement;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
+import dev.tapline.internal.incremental.Increment;
+import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.internal.incremental.RowLayout;
+import dev.tapline.internal.incremental.UnorderedIncrement;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Output;
 import dev.tapline.state.State;
 import java.util.HashMap;

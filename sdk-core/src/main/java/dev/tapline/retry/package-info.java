@@ -1,4 +1,4 @@
-/** When and how often a passing fault is tried again. */
+/** When and how often a transient error is tried again. */
 @NullMarked
 package dev.tapline.retry;
 

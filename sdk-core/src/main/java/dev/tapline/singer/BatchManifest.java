@@ -3,8 +3,8 @@ package dev.tapline.singer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.DataException;
-import dev.tapline.data.Expansion;
 import dev.tapline.data.Json;
+import dev.tapline.internal.io.Expansion;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.tapline.singer;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
+import dev.tapline.internal.text.Digests;
 import java.io.File;
 import java.io.Serializable;
 import java.nio.file.Path;

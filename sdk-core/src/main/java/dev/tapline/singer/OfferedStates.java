@@ -1,7 +1,7 @@
 package dev.tapline.singer;
 
-import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.state.State;
 import java.util.Iterator;
 import java.util.LinkedHashSet;

@@ -2,7 +2,7 @@ package dev.tapline.singer;
 
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.data.TextBuffer;
+import dev.tapline.data.internal.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
 

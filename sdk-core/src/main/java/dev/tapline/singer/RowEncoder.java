@@ -6,8 +6,8 @@ import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.data.TextBuffer;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.TextBuffer;
+import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 

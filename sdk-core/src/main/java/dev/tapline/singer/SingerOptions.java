@@ -2,7 +2,7 @@ package dev.tapline.singer;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.io.Serializable;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.tapline.spi;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,8 +1,8 @@
 package dev.tapline.state;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.StoredFormat;
-import dev.tapline.data.Times;
+import dev.tapline.data.internal.Times;
+import dev.tapline.internal.stored.StoredFormat;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;

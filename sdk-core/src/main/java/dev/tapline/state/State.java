@@ -1,7 +1,7 @@
 package dev.tapline.state;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.TextTable;
+import dev.tapline.internal.text.TextTable;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

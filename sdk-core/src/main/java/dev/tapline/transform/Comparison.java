@@ -1,12 +1,12 @@
 package dev.tapline.transform;
 
-import dev.tapline.data.Casts;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Transform;
 import java.util.List;
 import java.util.Optional;

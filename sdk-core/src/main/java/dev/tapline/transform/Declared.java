@@ -1,11 +1,11 @@
 package dev.tapline.transform;
 
-import dev.tapline.data.Casts;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Transform;
 import java.util.List;
 import java.util.Map;

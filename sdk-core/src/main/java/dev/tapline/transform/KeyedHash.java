@@ -2,7 +2,7 @@ package dev.tapline.transform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;

@@ -1,6 +1,5 @@
 package dev.tapline.transform;
 
-import dev.tapline.data.Casts;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
@@ -8,6 +7,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.Transform.Bound;
 import dev.tapline.spi.Transform.Fate;

@@ -2,6 +2,7 @@ package dev.tapline.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tapline.data.internal.TextBuffer;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Random;

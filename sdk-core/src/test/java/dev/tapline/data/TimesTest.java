@@ -2,6 +2,7 @@ package dev.tapline.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tapline.data.internal.Times;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;

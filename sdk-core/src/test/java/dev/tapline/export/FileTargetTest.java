@@ -138,8 +138,8 @@ class FileTargetTest {
 
     @Test
     void aLargePartIsSeveralFilesInOrderAndAHalfDoneCommitIsFinished() throws IOException {
-        StagedFiles.Plan plan =
-                new StagedFiles.Plan(new FolderShelf(folder.resolve("out")), ".tapline/p-r", "a", FileFormat.csv(), 1);
+        StagedFiles.Plan plan = new StagedFiles.Plan(
+                new WritableFolder(folder.resolve("out")), ".tapline/p-r", "a", FileFormat.csv(), 1);
         List<String> texts =
                 IntStream.range(0, 12).mapToObj(i -> i + "x".repeat(40_000)).toList();
         Load load;

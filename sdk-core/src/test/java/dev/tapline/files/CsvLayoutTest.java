@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.SyncReport;
 import dev.tapline.data.BadRecord;
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;

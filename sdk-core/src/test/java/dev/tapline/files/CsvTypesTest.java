@@ -7,7 +7,7 @@ import dev.tapline.SyncReport;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

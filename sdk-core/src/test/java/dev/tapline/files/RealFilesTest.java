@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tapline.data.Row;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -10,7 +10,7 @@ import dev.tapline.Targets;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.tapline.redshift;
 
 import dev.tapline.data.Json;
-import dev.tapline.incremental.Increment;
+import dev.tapline.internal.incremental.Increment;
 import dev.tapline.state.State;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
-import dev.tapline.data.TextBuffer;
+import dev.tapline.data.internal.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;

@@ -3,8 +3,8 @@ package dev.tapline.redshift;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableSources;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package dev.tapline.redshift;
 
 import dev.tapline.config.Settings;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.tapline.redshift;
 
 import dev.tapline.data.DataException;
-import dev.tapline.data.Limits;
-import dev.tapline.data.Times;
 import dev.tapline.data.Type;
 import dev.tapline.data.Type.Kind;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Limits;
+import dev.tapline.data.internal.Times;
+import dev.tapline.data.internal.Values;
 import dev.tapline.redshift.SqlType.Family;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.tapline.redshift;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Digests;
+import dev.tapline.internal.text.Digests;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.tapline.redshift;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
-import dev.tapline.incremental.Increment;
-import dev.tapline.incremental.Lookback;
-import dev.tapline.incremental.RowLayout;
+import dev.tapline.internal.incremental.Increment;
+import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.internal.incremental.RowLayout;
 import dev.tapline.spi.Output;
 import java.sql.SQLException;
 import java.util.Optional;

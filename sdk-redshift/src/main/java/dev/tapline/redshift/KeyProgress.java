@@ -1,8 +1,8 @@
 package dev.tapline.redshift;
 
 import dev.tapline.data.Json;
-import dev.tapline.incremental.Increment;
-import dev.tapline.incremental.Increment.Position;
+import dev.tapline.internal.incremental.Increment;
+import dev.tapline.internal.incremental.Increment.Position;
 import org.jspecify.annotations.Nullable;
 
 /** Sends rows that come in the order of their replication key, with a mark now and then where the key changes. */

@@ -2,9 +2,9 @@ package dev.tapline.redshift;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.data.StoredFormat;
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.internal.stored.StoredFormat;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.TwoPhaseTarget.Outcome;

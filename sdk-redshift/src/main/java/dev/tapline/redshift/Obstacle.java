@@ -2,7 +2,7 @@ package dev.tapline.redshift;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import dev.tapline.redshift.SqlType.Family;
 import dev.tapline.redshift.StoredTable.StoredColumn;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.tapline.redshift;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.sql.SQLException;
 import java.util.ArrayList;

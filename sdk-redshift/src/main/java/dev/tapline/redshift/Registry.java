@@ -1,7 +1,7 @@
 package dev.tapline.redshift;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.StoredFormat;
+import dev.tapline.internal.stored.StoredFormat;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.OptionalLong;

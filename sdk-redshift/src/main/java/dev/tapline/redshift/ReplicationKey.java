@@ -2,9 +2,9 @@ package dev.tapline.redshift;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Times;
-import dev.tapline.data.Values;
-import dev.tapline.incremental.Lookback;
+import dev.tapline.data.internal.Times;
+import dev.tapline.data.internal.Values;
+import dev.tapline.internal.incremental.Lookback;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

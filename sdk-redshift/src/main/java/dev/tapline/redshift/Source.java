@@ -4,7 +4,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

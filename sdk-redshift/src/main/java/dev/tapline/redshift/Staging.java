@@ -2,9 +2,9 @@ package dev.tapline.redshift;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tapline.data.Digests;
 import dev.tapline.data.Json;
 import dev.tapline.files.FileStore;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.s3.S3Buckets;
 import dev.tapline.s3.S3FileStore;
 import dev.tapline.s3.S3Location;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
-import dev.tapline.data.Names;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.internal.text.Names;
 import dev.tapline.redshift.SqlType.Family;
 import dev.tapline.redshift.StoredTable.StoredColumn;
 import dev.tapline.spi.Load;

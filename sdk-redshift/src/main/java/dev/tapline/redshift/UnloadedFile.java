@@ -42,7 +42,7 @@ record UnloadedFile(FileStore.Entry entry, long rows, String nullMarker) {
                 .with("null", nullMarker);
     }
 
-    /** Any damage is a passing fault, since planning again unloads again. */
+    /** Any damage is a transient error, since planning again unloads again. */
     void read(FileStore store, Source source, Consumer<@Nullable Object[]> consumer) {
         String cannot = "Cannot read stream " + source.id() + " from " + store.describe(entry.key()) + ": ";
         int width = source.columns().size();

@@ -11,7 +11,7 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.Type.Kind;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

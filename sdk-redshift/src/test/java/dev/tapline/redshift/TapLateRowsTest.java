@@ -11,7 +11,7 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
-import dev.tapline.incremental.Increment;
+import dev.tapline.internal.incremental.Increment;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Target;

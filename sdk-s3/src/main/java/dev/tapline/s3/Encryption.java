@@ -1,7 +1,7 @@
 package dev.tapline.s3;
 
 import dev.tapline.config.Settings;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;

@@ -57,7 +57,7 @@ public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializabl
     @Override
     public FileTarget target() {
         Optional<Recipe<Target>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::target);
-        return new FileTarget(new S3Shelf(connection, location), format, warnings, recipe);
+        return new FileTarget(new WritableBucket(connection, location), format, warnings, recipe);
     }
 
     @Override

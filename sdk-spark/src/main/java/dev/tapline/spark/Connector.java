@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import dev.tapline.lookup.ConnectorConfig;
 import dev.tapline.lookup.Provider;
 import dev.tapline.lookup.Providers;

@@ -1,6 +1,5 @@
 package dev.tapline.spark;
 
-import dev.tapline.data.Casts;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
@@ -8,7 +7,8 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.LocalDate;

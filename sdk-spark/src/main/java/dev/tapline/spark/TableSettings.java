@@ -1,7 +1,7 @@
 package dev.tapline.spark;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

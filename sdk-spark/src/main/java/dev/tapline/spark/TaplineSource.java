@@ -3,7 +3,7 @@ package dev.tapline.spark;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Tap;
 import java.util.Map;
 import java.util.Optional;

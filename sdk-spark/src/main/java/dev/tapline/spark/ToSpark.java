@@ -1,12 +1,12 @@
 package dev.tapline.spark;
 
-import dev.tapline.data.Casts;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

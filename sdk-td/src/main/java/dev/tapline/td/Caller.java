@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends requests, retries passing faults and words failures. It throws no {@link TransientException}, since it has
+ * Sends requests, retries transient errors and words failures. It throws no {@link TransientException}, since it has
  * already retried. A refusal is a {@link ConfigException} or {@link DataException}, and any other failure a plain
  * {@link TaplineException}.
  */

@@ -1,6 +1,6 @@
 package dev.tapline.td;
 
-import dev.tapline.data.Digests;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.RunId;
 import java.util.Locale;
 import java.util.Optional;

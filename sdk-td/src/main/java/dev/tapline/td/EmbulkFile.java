@@ -2,7 +2,7 @@ package dev.tapline.td;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.data.Names;
+import dev.tapline.internal.text.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;

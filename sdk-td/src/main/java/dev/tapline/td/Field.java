@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
-import dev.tapline.data.TextBuffer;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.TextBuffer;
+import dev.tapline.data.internal.Values;
 import dev.tapline.td.TdType.Scalar;
 import dev.tapline.td.TreasureDataConfig.BooleanType;
 import dev.tapline.td.TreasureDataConfig.TimestampType;

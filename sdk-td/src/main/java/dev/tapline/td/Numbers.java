@@ -1,6 +1,6 @@
 package dev.tapline.td;
 
-import dev.tapline.data.Limits;
+import dev.tapline.data.internal.Limits;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -3,7 +3,7 @@ package dev.tapline.td;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

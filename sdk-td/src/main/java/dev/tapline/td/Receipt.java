@@ -1,7 +1,7 @@
 package dev.tapline.td;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.StoredFormat;
+import dev.tapline.internal.stored.StoredFormat;
 import dev.tapline.spi.Load;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package dev.tapline.td;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.util.Optional;
 import java.util.stream.Stream;
 

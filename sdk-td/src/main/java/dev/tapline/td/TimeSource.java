@@ -2,10 +2,10 @@ package dev.tapline.td;
 
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Names;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.internal.text.Names;
 import dev.tapline.td.TreasureDataConfig.UnixTimestampUnit;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.tapline.testkit.contract;
 
 import dev.tapline.data.Row;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

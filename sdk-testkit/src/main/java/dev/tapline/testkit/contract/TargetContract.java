@@ -11,7 +11,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
-import dev.tapline.data.Values;
+import dev.tapline.data.internal.Values;
 import dev.tapline.spi.Target;
 import dev.tapline.state.StateStore;
 import java.math.BigDecimal;

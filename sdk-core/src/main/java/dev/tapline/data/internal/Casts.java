@@ -1,0 +1,92 @@
+package dev.tapline.data.internal;
+
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a value into one of another type, where that can be done without losing anything. */
+public final class Casts {
+    private Casts() {}
+
+    /**
+     * Returns the value as the type's Java class, or null if it has no exact form there. Text is read as {@link
+     * Values#text} writes it. The one inexact cast is to a double, which takes the nearest.
+     */
+    public static @Nullable Object to(Type type, Object value) {
+        if (type.kind() != Type.Kind.JSON && value instanceof Json.Str text) {
+            return to(type, text.value());
+        }
+        try {
+            return switch (type.kind()) {
+                case TEXT -> Values.text(value);
+                case JSON -> value instanceof String text ? Json.parse(text) : Values.json(value);
+                case BOOLEAN -> flag(text(value));
+                case INTEGER -> number(value).longValueExact();
+                case DECIMAL -> decimal(type, number(value));
+                case DOUBLE -> value instanceof Double ? value : nearest(value);
+                case DATE -> date(Times.timestamp(text(value)));
+                case TIME -> Times.time(text(value));
+                case TIMESTAMP -> value instanceof Instant ? value : Times.timestamp(text(value));
+                case BINARY -> value instanceof byte[] ? value : HexFormat.of().parseHex(text(value));
+            };
+        } catch (DataException | ArithmeticException | IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    private static String text(Object value) {
+        return Values.text(value).strip();
+    }
+
+    private static @Nullable Boolean flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            default -> null;
+        };
+    }
+
+    private static BigDecimal number(Object value) {
+        if (value instanceof BigDecimal number) {
+            return number;
+        } else if (value instanceof Long whole) {
+            return BigDecimal.valueOf(whole);
+        } else if (value instanceof Boolean flag) {
+            return flag ? BigDecimal.ONE : BigDecimal.ZERO;
+        }
+        String text = text(value);
+        BigDecimal number = text.length() <= Limits.NUMBER_DIGITS ? new BigDecimal(text) : null;
+        if (number == null || !Limits.allows(number)) {
+            throw new ArithmeticException();
+        }
+        return number;
+    }
+
+    private static @Nullable BigDecimal decimal(Type type, BigDecimal number) {
+        return type.holds(number) ? number : null;
+    }
+
+    private static @Nullable Double nearest(Object value) {
+        if (value instanceof String text
+                && Set.of("NaN", "Infinity", "-Infinity").contains(text)) {
+            return Double.valueOf(text);
+        }
+        double nearest = number(value).doubleValue();
+        return Double.isFinite(nearest) ? nearest : null;
+    }
+
+    private static @Nullable LocalDate date(@Nullable Instant instant) {
+        return instant != null && instant.equals(instant.truncatedTo(ChronoUnit.DAYS))
+                ? LocalDate.ofInstant(instant, ZoneOffset.UTC)
+                : null;
+    }
+}

@@ -1,5 +1,0 @@
-/** Runs a sync: splits, checkpoints and the commit protocol. Not API; use {@code dev.tapline.Sync}. */
-@NullMarked
-package dev.tapline.engine;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * What incremental taps share: looking again below a bookmark, and knowing which of the rows there have been sent. Start
- * at {@link dev.tapline.incremental.Increment}.
- */
-@NullMarked
-package dev.tapline.incremental;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,231 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.internal.text.Digests;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.Scope;
+import dev.tapline.state.State;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+
+/** What is staged but not committed, and whether a state could account for exactly that. */
+final class Backlog {
+    /**
+     * What to commit together: each stream's steps, by its name at the tap, and the marks that account for them.
+     *
+     * @param withheld the streams that are not loaded because their reads were not whole, with the reasons
+     */
+    record Checkpoint(
+            Map<String, List<Load.Step>> steps, List<Json> marks, Counts counts, Map<String, String> withheld) {
+        Checkpoint() {
+            this(new LinkedHashMap<>(), new ArrayList<>(), new Counts(), new LinkedHashMap<>());
+        }
+
+        private void add(String source, List<Load.Step> more) {
+            if (!more.isEmpty()) {
+                steps.computeIfAbsent(source, stream -> new ArrayList<>()).addAll(more);
+            }
+        }
+    }
+
+    private final Job job;
+    private final Streams streams;
+    private final Sources sources;
+    private final State from;
+    private final BiPredicate<String, Long> wouldReplace;
+    private final Map<String, String> digests = new HashMap<>();
+    private final Map<String, Activations> activations = new LinkedHashMap<>();
+    private final Map<String, String> incomplete = new LinkedHashMap<>();
+    private final Set<String> pastTheirMark = new HashSet<>();
+    // Streams that no bookmark can resume wait for the end, or a rerun would add their rows a second time.
+    private final Checkpoint held = new Checkpoint();
+    private Checkpoint ready = new Checkpoint();
+    private State latest;
+    private long since = System.nanoTime();
+
+    Backlog(
+            Job job,
+            Streams streams,
+            Sources sources,
+            State from,
+            List<Json> hints,
+            BiPredicate<String, Long> wouldReplace) {
+        this.wouldReplace = wouldReplace;
+        ready.marks().addAll(hints);
+        this.job = job;
+        this.streams = streams;
+        this.sources = sources;
+        this.from = from;
+        this.latest = from;
+    }
+
+    void add(Segment segment) {
+        boolean resumable = streams.isResumable(segment.stream());
+        Checkpoint into = resumable ? ready : held;
+        for (Segment.Entry entry : segment.entries()) {
+            into.add(entry.source(), activations(entry.source()).admit(entry.step()));
+        }
+        segment.incomplete().forEach(incomplete::putIfAbsent);
+        if (job.hasOutsideTap() && !segment.marks().isEmpty()) {
+            latest = job.tap().advance(latest, segment.marks());
+        }
+        if (job.replaces() && !job.hasOutsideTap() && !segment.marks().isEmpty()) {
+            // A source that was read and had no rows replaces the table with none.
+            into.steps().computeIfAbsent(segment.stream(), stream -> new ArrayList<>());
+        }
+        if (!segment.digest().isEmpty()) {
+            digests.merge(segment.stream(), segment.digest(), (earlier, later) -> Digests.hex(32, earlier, later));
+        }
+        into.marks().addAll(segment.marks());
+        into.counts().add(segment.counts());
+        if (segment.endsAtMark()) {
+            pastTheirMark.remove(segment.stream());
+        } else if (resumable && !segment.entries().isEmpty()) {
+            pastTheirMark.add(segment.stream());
+        }
+    }
+
+    boolean isDue() {
+        return !ready.marks().isEmpty()
+                && pastTheirMark.isEmpty()
+                && streams.awaitedByMap().isEmpty()
+                && job.cadence().isDue(ready.counts().total(Counts.OfStream::written), since)
+                && ready.steps().keySet().stream()
+                        .noneMatch(source ->
+                                activations(source).arriving().stream().anyMatch(version -> replaces(source, version)));
+    }
+
+    /** Returns a digest of all the rows of a stream without a bookmark, or else an empty text. */
+    String digest(String source) {
+        return digests.getOrDefault(source, "");
+    }
+
+    Checkpoint takeCheckpoint() {
+        Checkpoint taken = ready;
+        ready = new Checkpoint();
+        since = System.nanoTime();
+        settleActivations(taken);
+        return taken;
+    }
+
+    /** Returns everything, once the tap has ended without a failure. */
+    Checkpoint takeAll() {
+        Checkpoint all = ready;
+        held.steps()
+                .forEach((source, steps) -> all.steps()
+                        .computeIfAbsent(source, stream -> new ArrayList<>())
+                        .addAll(steps));
+
+        all.marks().addAll(held.marks());
+        all.counts().add(held.counts());
+        activations.forEach((source, stream) -> all.add(source, stream.release()));
+        if (job.rebuilds()) {
+            streams.selectedNames().stream()
+                    .filter(sources::isRebuilt)
+                    .forEach(source -> all.steps().putIfAbsent(source, new ArrayList<>()));
+        }
+        if (streams.mayBeCut()) {
+            all.steps().forEach(this::refuseDoubtfulReplacement);
+        }
+        incomplete.forEach((source, reason) -> withhold(all, source, reason));
+        settleActivations(all);
+        if (!job.replaces()) {
+            all.steps().forEach((source, steps) -> {
+                if (sources.isRebuilt(source)) {
+                    steps.add(0, new Scope.WholeSource());
+                }
+            });
+        }
+        return all;
+    }
+
+    /** Says whether any of a stream's steps activates a version that would remove rows. */
+    boolean replaces(String source, List<Load.Step> steps) {
+        return steps.stream()
+                .anyMatch(step -> step instanceof Load.Activate activation && replaces(source, activation.version()));
+    }
+
+    private Activations activations(String stream) {
+        return activations.computeIfAbsent(
+                stream,
+                source -> new Activations(
+                        sources.isResumed(source, from),
+                        version -> wouldReplace.test(streams.destination(source), version)));
+    }
+
+    /** Says whether a version's rows are to take the place of others, which must happen all at once. */
+    private boolean replaces(String source, long version) {
+        return !isIncremental(source, version) && activations(source).wouldReplace(version);
+    }
+
+    private boolean isIncremental(String source, long version) {
+        return sources.isIncremental(source, version, activations(source).followedItsRows(version), latest);
+    }
+
+    /** An incremental stream never deletes. A whole read that found no rows removes those without a version too. */
+    private void settleActivations(Checkpoint checkpoint) {
+        checkpoint.steps().forEach((source, steps) -> {
+            steps.removeIf(step -> step instanceof Load.Activate activation
+                    && (incomplete.containsKey(source) || isIncremental(source, activation.version())));
+            if (sources.removes(source).contains(Scope.Kind.OTHER_VERSIONS) || isWholeByItsTap(source)) {
+                steps.replaceAll(step -> step instanceof Load.Activate activation
+                        ? new Load.Activate(activation.version(), true)
+                        : step);
+            }
+        });
+    }
+
+    private boolean isWholeByItsTap(String source) {
+        return streams.notice(source)
+                .filter(notice -> !notice.origin().isEmpty() && !notice.incremental())
+                .isPresent();
+    }
+
+    private void refuseDoubtfulReplacement(String source, List<Load.Step> steps) {
+        boolean doubtful = job.replaces()
+                || sources.isRebuilt(source)
+                || steps.stream()
+                        .anyMatch(step -> step instanceof Load.Activate activation
+                                && !activations(source).followedItsRows(activation.version())
+                                && replaces(source, activation.version()));
+        if (doubtful) {
+            throw new DataException(
+                    "The rows of stream " + source + " were to replace its table, but the input may have"
+                            + " been cut: it ends without a STATE or an ACTIVATE_VERSION, from a tap that sends them. Nothing was"
+                            + " replaced. Run again; a tap that really ends so must be made to send a last STATE.");
+        }
+    }
+
+    /** Adding a part of the rows beside the old ones would repeat them, so a read that is not whole loads none. */
+    private void withhold(Checkpoint all, String source, String reason) {
+        if (sources.isRebuilt(source)) {
+            throw new DataException(
+                    "Cannot rebuild stream " + source + ", so nothing was changed. The read was not whole: " + reason);
+        }
+        List<Load.Part> parts = all.steps().getOrDefault(source, List.of()).stream()
+                .flatMap(step -> step instanceof Load.Part part ? Stream.of(part) : Stream.empty())
+                .toList();
+        boolean hasRowsToReplace = job.replaces()
+                ? !job.canRemove(Scope.Kind.OTHER_VERSIONS)
+                        || activations(source).wouldReplace(Long.MIN_VALUE)
+                : parts.stream()
+                                .flatMapToLong(part -> part.version().stream())
+                                .anyMatch(version -> replaces(source, version))
+                        || (sources.removes(source).contains(Scope.Kind.OTHER_VERSIONS)
+                                && activations(source).wouldReplace(Long.MIN_VALUE));
+        if (hasRowsToReplace) {
+            all.steps().remove(source);
+            all.counts()
+                    .skipped(source, parts.stream().mapToLong(Load.Part::rows).sum());
+            all.withheld().put(source, reason);
+        }
+    }
+}

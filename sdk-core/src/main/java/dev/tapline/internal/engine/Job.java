@@ -1,0 +1,92 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.catalog.Catalog;
+import dev.tapline.retry.RetryPolicy;
+import dev.tapline.spi.Cluster;
+import dev.tapline.spi.OutsideTap;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.Tap;
+import dev.tapline.spi.Target;
+import dev.tapline.spi.Transform;
+import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.state.StateStore;
+import java.io.Serializable;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+
+/**
+ * Everything that a run is asked to do.
+ *
+ * @param badRecords gives each run its own handler
+ */
+public record Job(
+        Tap tap,
+        Target target,
+        Optional<Catalog> catalog,
+        Optional<StateStore> store,
+        RetryPolicy retry,
+        List<Mapping> mappings,
+        Function<Job, BadRecords> badRecords,
+        Cadence cadence,
+        Host host,
+        Optional<Restart> restart) {
+
+    /** A transform of one stream, by its name at the tap, or of all. */
+    public record Mapping(Optional<String> stream, Transform transform) {}
+
+    /** How the run shares its JVM, and its state with other replicas. */
+    public record Host(
+            int parallelism,
+            Optional<Executor> executor,
+            Optional<Cluster> cluster,
+            Clock clock,
+            Optional<Duration> lease) {}
+
+    /** How often to checkpoint: after so many rows or so much time, whichever comes first. */
+    public record Cadence(long rows, Duration interval) implements Serializable {
+        boolean isDue(long waitingRows, long sinceNanos) {
+            return waitingRows >= rows || waited(sinceNanos).compareTo(interval) >= 0;
+        }
+
+        private static Duration waited(long sinceNanos) {
+            return Duration.ofNanos(System.nanoTime() - sinceNanos);
+        }
+    }
+
+    TwoPhaseTarget.Loading loading() {
+        return target instanceof TwoPhaseTarget twoPhase ? twoPhase.loading() : TwoPhaseTarget.Loading.AT_CHECKPOINTS;
+    }
+
+    /** Returns the transforms of a stream that goes by any of these names. */
+    Optional<Transform> transform(Set<String> names) {
+        return mappings.stream()
+                .filter(mapping -> mapping.stream().map(names::contains).orElse(true))
+                .map(Mapping::transform)
+                .reduce(Transform::andThen);
+    }
+
+    List<String> mappedStreams() {
+        return mappings.stream().flatMap(mapping -> mapping.stream().stream()).toList();
+    }
+
+    boolean replaces() {
+        return loading() == TwoPhaseTarget.Loading.REPLACING;
+    }
+
+    boolean canRemove(Scope.Kind kind) {
+        return target instanceof TwoPhaseTarget twoPhase && twoPhase.removable().contains(kind);
+    }
+
+    boolean rebuilds() {
+        return restart.filter(Restart::rebuild).isPresent();
+    }
+
+    boolean hasOutsideTap() {
+        return tap instanceof OutsideTap;
+    }
+}

@@ -1,0 +1,166 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.internal.text.Digests;
+import dev.tapline.spi.RunId;
+import dev.tapline.state.SavedState;
+import dev.tapline.state.State;
+import dev.tapline.state.StateConflictException;
+import dev.tapline.state.StateStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run's view of the state store. Each save is a compare-and-set on the revision that this run last saw. */
+final class Journal {
+    private static final int ID_LENGTH = 16;
+
+    private final StateStore store;
+    private final Retrier retrier;
+    private final String run = Digests.hex(ID_LENGTH, UUID.randomUUID().toString());
+    private Supplier<Optional<Instant>> leaseEnd = Optional::empty;
+    private OptionalLong pendingSince = OptionalLong.empty();
+    private @Nullable RuntimeException failure;
+    private volatile SavedState saved;
+    private final String id;
+    private Json.Obj sources;
+
+    Journal(StateStore store, Retrier retrier) {
+        this.store = store;
+        this.retrier = retrier;
+        this.saved = retrier.call(store::load);
+        this.id = saved.id().isEmpty() ? UUID.randomUUID().toString() : saved.id();
+        this.sources = saved.sources();
+    }
+
+    State state() {
+        return saved.state();
+    }
+
+    String location() {
+        return store.location();
+    }
+
+    Optional<Pending> pending() {
+        return saved.pending().map(this::parse);
+    }
+
+    /** Names this run. The pipeline's id is saved first, or a killed first run's leftovers could never be found. */
+    RunId begin() {
+        if (saved.id().isEmpty()) {
+            save(state(), Optional.empty());
+        }
+        return new RunId(pipeline(), run);
+    }
+
+    /** Names this state in this place, so that a copy of it is another pipeline. */
+    String pipeline() {
+        return Digests.hex(ID_LENGTH, id, store.location());
+    }
+
+    /** Returns a random text that stays with the state, and that no reader of the destination can know. */
+    String secret() {
+        return id;
+    }
+
+    synchronized Json.Obj sources() {
+        return sources;
+    }
+
+    /** Has the next save keep these. */
+    synchronized void remember(Json.Obj changed) {
+        sources = changed;
+    }
+
+    synchronized void save(State state, Optional<Pending> pending) {
+        if (pending.isPresent()) {
+            pendingSince = OptionalLong.of(saved.revision() + 1);
+        }
+        write(state, pending.map(Pending::toJson));
+        if (pending.isEmpty()) {
+            pendingSince = OptionalLong.empty();
+        }
+    }
+
+    /** Claims the state, unless another run holds it. Every later save extends the claim by the same term. */
+    synchronized boolean lease(Duration term, Clock clock) {
+        if (saved.leasedUntil().filter(clock.instant()::isBefore).isPresent()) {
+            return false;
+        }
+        leaseEnd = () -> Optional.of(clock.instant().plus(term));
+        try {
+            renewLease();
+            return true;
+        } catch (StateConflictException e) {
+            return false;
+        }
+    }
+
+    synchronized void renewLease() {
+        write(saved.state(), saved.pending());
+    }
+
+    synchronized void endLease() {
+        leaseEnd = Optional::empty;
+        if (failure == null) {
+            write(saved.state(), saved.pending());
+        }
+    }
+
+    /** Says whether another run has saved since this one did. */
+    synchronized boolean isStale() {
+        return retrier.call(store::load).revision() != saved.revision();
+    }
+
+    /** Says whether the store does not name this run as pending, and no late save of this run's still can. */
+    synchronized boolean rulesOut(RunId thisRun) {
+        if (pendingSince.isEmpty()) {
+            return true;
+        }
+        SavedState now = store.load();
+        return now.revision() >= pendingSince.getAsLong()
+                && now.pending()
+                        .map(this::parse)
+                        .filter(pending -> pending.run().equals(thisRun))
+                        .isEmpty();
+    }
+
+    // A failure sticks: another save of the same revision could mistake the unanswered one for itself.
+    private void write(State state, Optional<Json> pending) {
+        if (failure != null) {
+            throw failure;
+        }
+        SavedState next = new SavedState(state, id, saved.revision() + 1, run, pending, leaseEnd.get(), sources);
+        try {
+            if (!retrier.call(() -> store.compareAndSet(next) || isOwn(store.load(), next))) {
+                throw new StateConflictException(location());
+            }
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        }
+        saved = next;
+    }
+
+    // An earlier attempt at this very save may have landed although its reply was lost.
+    private static boolean isOwn(SavedState stored, SavedState attempted) {
+        return stored.revision() == attempted.revision() && stored.savedBy().equals(attempted.savedBy());
+    }
+
+    private Pending parse(Json json) {
+        try {
+            return Pending.fromJson(json);
+        } catch (DataException e) {
+            throw new DataException(
+                    "Cannot read the pending commit in " + location() + ": " + e.getMessage()
+                            + ". Restore the state from a backup.",
+                    e);
+        }
+    }
+}

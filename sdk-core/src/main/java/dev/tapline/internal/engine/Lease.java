@@ -1,0 +1,53 @@
+package dev.tapline.internal.engine;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Keeps a run's claim on its state alive, and gives it up at the end. Safety rests on the journal, not on this. */
+final class Lease implements AutoCloseable {
+    private static final Duration STOP_DEADLINE = Duration.ofSeconds(30);
+    private static final int RENEWALS_A_TERM = 3;
+
+    private final Journal journal;
+    private final RunStatistics statistics;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final Worker heartbeat;
+
+    Lease(Journal journal, Duration term, RunStatistics statistics) {
+        this.journal = journal;
+        this.statistics = statistics;
+        this.heartbeat = new Worker("tapline-lease", () -> renewEvery(term.dividedBy(RENEWALS_A_TERM)));
+        heartbeat.start(Optional.empty());
+    }
+
+    private void renewEvery(Duration interval) {
+        try {
+            while (!closed.await(interval.toNanos(), TimeUnit.NANOSECONDS)) {
+                journal.renewLease();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            // The journal throws it again at the run's next save.
+            statistics.warn("Could not renew the lease: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        heartbeat.awaitUninterruptibly(STOP_DEADLINE);
+        boolean interrupted = Thread.interrupted();
+        try {
+            journal.endLease();
+        } catch (RuntimeException e) {
+            statistics.warn("Could not give up the lease, so other runs skip until it expires: " + e.getMessage());
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

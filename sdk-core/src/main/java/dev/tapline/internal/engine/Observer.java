@@ -1,0 +1,21 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.data.BadRecord;
+
+/** Hears what a run does, on the thread that does it. */
+public interface Observer {
+    /** Hears nothing. */
+    Observer NONE = new Observer() {};
+
+    default void progressed() {}
+
+    default void committed(String stream, long rows) {}
+
+    default void rejected(BadRecord bad) {}
+
+    default void retrying(Throwable fault) {}
+
+    default void schemaChanged(String change) {}
+
+    default void warned(String warning) {}
+}

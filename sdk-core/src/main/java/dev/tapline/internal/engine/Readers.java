@@ -1,0 +1,164 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.data.TaplineException;
+import dev.tapline.spi.Split;
+import dev.tapline.spi.Tap;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+
+/** The threads that read splits. They take the splits in plan order and stop at the first failure. */
+final class Readers implements AutoCloseable {
+    private static final Duration STOP_DEADLINE = Duration.ofSeconds(30);
+    private static final Duration EXECUTOR_PATIENCE = Duration.ofSeconds(1);
+
+    private final Tap tap;
+    private final List<Split> splits;
+    private final Streams streams;
+    private final RunStatistics statistics;
+    private final Consumer<Throwable> onFailure;
+    private final List<Worker> workers = new ArrayList<>();
+    private final CountDownLatch begun = new CountDownLatch(1);
+    private final Set<Runnable> unblockers = ConcurrentHashMap.newKeySet();
+    private volatile boolean stopped;
+
+    Readers(Tap tap, List<Split> splits, Streams streams, RunStatistics statistics, Consumer<Throwable> onFailure) {
+        this.tap = tap;
+        this.splits = splits;
+        this.streams = streams;
+        this.statistics = statistics;
+        this.onFailure = onFailure;
+    }
+
+    /** Returns a reader's failure for the coordinator to throw. */
+    static RuntimeException unchecked(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException e ? e : new TaplineException(failure.toString(), failure);
+    }
+
+    void start(IntFunction<Sink> sinks, int parallelism, Optional<Executor> executor) {
+        statistics.planned(splits);
+        streams.restartBadRecords();
+        AtomicInteger next = new AtomicInteger();
+        Runnable work = () -> {
+            begun.countDown();
+            try {
+                for (int i = next.getAndIncrement(); i < splits.size() && !stopped; i = next.getAndIncrement()) {
+                    read(splits.get(i), sinks.apply(i));
+                }
+            } catch (Throwable failure) {
+                onFailure.accept(failure);
+                stopped = true;
+            }
+        };
+        while (workers.size() < Math.min(parallelism, splits.size())) {
+            Worker worker = new Worker("tapline-reader-" + workers.size(), work);
+            workers.add(worker);
+            worker.start(executor);
+        }
+        try {
+            // The executor may be full, perhaps of the very runs that are waiting for it.
+            if (executor.isPresent()
+                    && !workers.isEmpty()
+                    && !begun.await(EXECUTOR_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                workers.get(0).start(Optional.empty());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Engine.cancellation();
+        }
+    }
+
+    /** Has a thread wait for others to do the reading. It is interrupted if the readers are closed first. */
+    void delegate(Runnable dispatch) {
+        statistics.planned(splits);
+        streams.restartBadRecords();
+        Worker worker = new Worker("tapline-cluster", () -> {
+            try {
+                dispatch.run();
+            } catch (Throwable failure) {
+                onFailure.accept(failure);
+            }
+        });
+        workers.add(worker);
+        worker.start(Optional.empty());
+    }
+
+    void onCancel(Runnable unblock) {
+        unblockers.add(unblock);
+        if (stopped) {
+            unblock.run();
+        }
+    }
+
+    void throwIfStopped() {
+        if (stopped) {
+            throw Engine.cancellation();
+        }
+    }
+
+    private void read(Split split, Sink sink) {
+        try (sink) {
+            SplitOutput out = new SplitOutput(split, this, streams, statistics, sink);
+            try {
+                tap.read(split, out);
+            } finally {
+                out.unblockers().forEach(unblockers::remove);
+            }
+            out.end();
+        }
+    }
+
+    /** Stops the threads, and lets the tap free what it made for the plan. */
+    @Override
+    public void close() {
+        stop();
+        boolean interrupted = Thread.interrupted();
+        try {
+            tap.release(splits);
+        } catch (RuntimeException e) {
+            statistics.warn("Could not clear what the tap made at its source: " + e.getMessage());
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Stops the threads and waits for them. */
+    void stop() {
+        stopped = true;
+        workers.forEach(Worker::stop);
+        for (Runnable unblock : unblockers) {
+            try {
+                unblock.run();
+            } catch (RuntimeException e) {
+                statistics.warn("Could not cancel a read: " + e.getMessage());
+            }
+        }
+        boolean interrupted = Thread.interrupted();
+        long deadline = System.nanoTime() + STOP_DEADLINE.toNanos();
+        try {
+            for (Worker worker : workers) {
+                if (!worker.await(Duration.ofNanos(deadline - System.nanoTime()))) {
+                    statistics.warn("A thread is blocked in a read that cannot be cancelled");
+                }
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

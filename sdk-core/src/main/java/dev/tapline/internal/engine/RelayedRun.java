@@ -1,0 +1,194 @@
+package dev.tapline.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.Relay;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.Split;
+import dev.tapline.state.State;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+
+/** A run into a relay: splits are read one by one, and a state is saved when the relay confirms it. */
+final class RelayedRun {
+    private final Run run;
+    private final Job job;
+    private final Relay relay;
+    private final Journal journal;
+    private final Retrier retrier;
+    private final RunStatistics statistics;
+    private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+
+    RelayedRun(Run run, Relay relay) {
+        this.run = run;
+        this.job = run.job();
+        this.relay = relay;
+        this.journal = run.journal();
+        this.retrier = run.retrier();
+        this.statistics = run.statistics();
+    }
+
+    // A passing fault while reading is not retried: the relay cannot take back the rows that it has been sent.
+    void run() {
+        Streams streams = run.streams();
+        State from = run.start();
+        List<Split> splits = statistics
+                .meter()
+                .timed(Meter.Side.TAP, () -> retrier.call(() -> job.tap().plan(streams.toPlan(), from)));
+        try (Readers readers = new Readers(job.tap(), splits, streams, statistics, outcome::completeExceptionally);
+                Relay.Session session = relay.start(this::save)) {
+            Forwarder forwarder = new Forwarder(session, streams, from, splits.size());
+
+            if (splits.isEmpty()) {
+                forwarder.finish();
+            }
+            readers.start(split -> forwarder, 1, job.host().executor());
+            outcome.get();
+            if (forwarder.offered.isPresent() && job.store().isPresent() && !isSaved(forwarder.offered.get())) {
+                statistics.warn("The target did not echo the last state, so the next run will send some rows again");
+            }
+            statistics.committed(forwarder.counts, true);
+        } catch (ExecutionException e) {
+            throw Readers.unchecked(requireNonNull(e.getCause()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Engine.cancellation();
+        }
+    }
+
+    static void refusePending(Journal journal) {
+        if (journal.pending().isPresent()) {
+            throw new ConfigException("The state in " + journal.location() + " has a load pending for another target."
+                    + " Run the sync once more with that target, which finishes it.");
+        }
+    }
+
+    private synchronized void save(State confirmed) {
+        try {
+            if (!outcome.isCompletedExceptionally() && !isSaved(confirmed)) {
+                journal.save(confirmed, Optional.empty());
+            }
+        } catch (RuntimeException e) {
+            outcome.completeExceptionally(e);
+        }
+    }
+
+    private synchronized boolean isSaved(State state) {
+        return journal.state().equals(state);
+    }
+
+    /** Passes every split's rows to the session, on the one reading thread. */
+    private final class Forwarder implements Sink {
+        private final Relay.Session session;
+        private final Streams streams;
+        private final State from;
+        private final Counts counts = new Counts();
+        private final List<Json> marks = new ArrayList<>();
+        private final Set<String> noticed = new HashSet<>();
+        private final Map<String, String> incomplete = new LinkedHashMap<>();
+        private Optional<State> offered = Optional.empty();
+        private int splitsLeft;
+        private long rowsWaiting;
+        private long since = System.nanoTime();
+
+        Forwarder(Relay.Session session, Streams streams, State from, int splits) {
+            this.session = session;
+            this.streams = streams;
+            this.from = from;
+            this.splitsLeft = splits;
+        }
+
+        @Override
+        public void write(String source, Batch batch, Consumer<BadRecord> rejects) {
+            if (!batch.rows().isEmpty()) {
+                streams.mistakenFor(source).ifPresent(awaited -> {
+                    throw new ConfigException("The tap sent stream \"" + source + "\" before \"" + awaited
+                            + "\", which has a transform. If that name is mistyped, these rows would go out untransformed, and a Singer target cannot take them back."
+                            + " Correct the name, or give a catalog that lists both.");
+                });
+            }
+            notice(source);
+            session.write(batch);
+            counts.written(source, batch.rows().size());
+            rowsWaiting += batch.rows().size();
+        }
+
+        @Override
+        public void remove(String source, Scope scope) {
+            if (!incomplete.containsKey(source)) {
+                session.activate(streams.destination(source), ((Load.Activate) scope).version());
+            }
+        }
+
+        @Override
+        public void incomplete(String source, String reason) {
+            incomplete.putIfAbsent(source, reason);
+        }
+
+        // Our own taps' states can be large, such as a ledger of files, so they are offered only now and then.
+        @Override
+        public void mark(Json position) {
+            marks.add(position);
+            if (job.hasOutsideTap() || job.cadence().isDue(rowsWaiting, since)) {
+                offer();
+            }
+        }
+
+        @Override
+        public void count(Consumer<Counts> update) {
+            update.accept(counts);
+        }
+
+        @Override
+        public void end() {
+            if (--splitsLeft == 0) {
+                streams.checkEnd();
+                finish();
+            }
+        }
+
+        void finish() {
+            if (!job.hasOutsideTap()) {
+                streams.selectedNames().forEach(this::notice);
+                Map<String, String> byDestination = new LinkedHashMap<>();
+                incomplete.forEach((source, reason) -> byDestination.put(streams.destination(source), reason));
+                session.ending(offered.orElse(from), byDestination);
+            }
+            if (!marks.isEmpty()) {
+                offer();
+            }
+            streams.flushBadRecords();
+            session.finish();
+            outcome.complete(true);
+        }
+
+        private void notice(String source) {
+            if (!job.hasOutsideTap() && noticed.add(source)) {
+                session.notice(streams.destination(source), run.sources().notice(source, from));
+            }
+        }
+
+        private void offer() {
+            State next = job.tap().advance(offered.orElse(from), List.copyOf(marks));
+            streams.flushBadRecords();
+            session.state(next);
+            offered = Optional.of(next);
+            marks.clear();
+            rowsWaiting = 0;
+            since = System.nanoTime();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.data.Schema;
+import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.state.State;
+import dev.tapline.state.StateStore;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What every part of one run shares. */
+record Run(Job job, Journal journal, Retrier retrier, RunStatistics statistics, Streams streams, Sources sources) {
+    /** Reads the catalog, and refuses what it shows cannot work. */
+    static Run prepare(Job job, Journal journal, Retrier retrier, RunStatistics statistics, BadRecords badRecords) {
+        Stream.of(
+                        job.tap().warnings(),
+                        job.target().warnings(),
+                        job.store().map(StateStore::warnings).orElse(List.of()))
+                .flatMap(List::stream)
+                .forEach(statistics::warn);
+        Streams streams = new Streams(job, badRecords, retrier, statistics);
+        Sources sources = new Sources(job, streams, journal);
+        sources.checkScopes();
+        streams.digestWith(retrier.call(sources::salts));
+        return new Run(job, journal, retrier, statistics, streams, sources);
+    }
+
+    /** Returns the state that the run starts from, which is the saved one unless it starts over. */
+    State start() {
+        // There is no telling whether an outside tap would resume, and a replacement needs all its rows.
+        return job.replaces() && job.hasOutsideTap()
+                ? State.EMPTY
+                : job.restart()
+                        .map(restart -> restart.apply(job, streams.catalog(), journal.state()))
+                        .orElseGet(journal::state);
+    }
+
+    /** Describes a stream to the target, by the schema in which it arrives there. */
+    TwoPhaseTarget.Feed feed(Schema output, State from) {
+        String source = streams.source(output.stream());
+        return new TwoPhaseTarget.Feed(
+                output, streams.isSentWhole(source), sources.describe(source, from), sources.removes(source));
+    }
+}

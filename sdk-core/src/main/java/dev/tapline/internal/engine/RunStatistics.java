@@ -1,0 +1,134 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.spi.Split;
+import dev.tapline.spi.TableChanges;
+import dev.tapline.state.State;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a run has done so far, from which its report is made. Thread-safe. */
+public final class RunStatistics {
+    private static final Logger LOG = LoggerFactory.getLogger(RunStatistics.class);
+    private static final int MOST_WARNINGS = 100;
+
+    private final Observer observer;
+    private final Meter meter = new Meter();
+    private final Counts counts = new Counts();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final List<String> schemaChanges = new ArrayList<>();
+    private State state = State.EMPTY;
+    private long recoveredRows;
+    private int commits;
+    private int retries;
+
+    public RunStatistics(Observer observer) {
+        this.observer = observer;
+    }
+
+    public Meter meter() {
+        return meter;
+    }
+
+    public synchronized long rowsWritten() {
+        return counts.total(Counts.OfStream::written);
+    }
+
+    public synchronized Counts counts() {
+        return counts;
+    }
+
+    public synchronized List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    public synchronized List<String> schemaChanges() {
+        return List.copyOf(schemaChanges);
+    }
+
+    public synchronized State state() {
+        return state;
+    }
+
+    public synchronized long recoveredRows() {
+        return recoveredRows;
+    }
+
+    public synchronized int commits() {
+        return commits;
+    }
+
+    public synchronized int retries() {
+        return retries;
+    }
+
+    /** Gives a stream its line in the report even if it turns out to have nothing new. */
+    synchronized void expect(String stream, boolean intoTable) {
+        counts.written(stream, 0);
+        if (intoTable) {
+            counts.changed(stream, TableChanges.NONE);
+        }
+    }
+
+    synchronized void planned(List<Split> splits) {
+        meter.plan(splits, counts);
+    }
+
+    // The observer is called without the lock, so that a slow one does not block a look at the progress.
+    void committed(Counts more, boolean loaded) {
+        synchronized (this) {
+            counts.add(more);
+            commits += loaded ? 1 : 0;
+        }
+        more.streams().forEach((stream, rows) -> {
+            if (rows.written() > 0) {
+                observer.committed(stream, rows.written());
+            }
+        });
+    }
+
+    void progressed() {
+        observer.progressed();
+    }
+
+    void rejected(BadRecord bad) {
+        observer.rejected(bad);
+    }
+
+    synchronized void recovered(long rows) {
+        recoveredRows += rows;
+    }
+
+    void schemaChanged(String change) {
+        synchronized (this) {
+            schemaChanges.add(change);
+        }
+        observer.schemaChanged(change);
+    }
+
+    void retried(Throwable fault) {
+        synchronized (this) {
+            retries++;
+        }
+        observer.retrying(fault);
+    }
+
+    void warn(String warning) {
+        synchronized (this) {
+            if (warnings.contains(warning)) {
+                return;
+            }
+            warnings.add(warnings.size() < MOST_WARNINGS ? warning : "There are more warnings in the log");
+        }
+        LOG.warn("{}", warning);
+        observer.warned(warning);
+    }
+
+    synchronized void finish(State last) {
+        state = last;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import dev.tapline.internal.text.Digests;
+import dev.tapline.spi.OutsideTap;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.SourceStream;
+import dev.tapline.state.State;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Says, for each of a run's streams, which source it is to a table, how it is read, and what its loads may remove. */
+final class Sources {
+    private static final int ID_LENGTH = 16;
+    private static final OutsideTap.Notice NO_NOTICE = new OutsideTap.Notice("", false, false);
+
+    private final Job job;
+    private final Streams streams;
+    private final Journal journal;
+    private final Map<String, String> origins = new ConcurrentHashMap<>();
+
+    Sources(Job job, Streams streams, Journal journal) {
+        this.job = job;
+        this.streams = streams;
+        this.journal = journal;
+    }
+
+    /** Refuses a run that would have to remove rows from a target that cannot. */
+    void checkScopes() {
+        for (String source : streams.selectedNames()) {
+            if (removes(source).contains(Scope.Kind.TAGGED)) {
+                require(Scope.Kind.TAGGED, "Stream " + source + " is set to replace the rows of a file that changes");
+            }
+        }
+        if (job.rebuilds() && !job.replaces()) {
+            require(Scope.Kind.WHOLE_SOURCE, "A rebuild replaces a stream's earlier rows");
+        }
+    }
+
+    SourceStream describe(String source, State from) {
+        boolean whole = isRebuilt(source) || removes(source).contains(Scope.Kind.OTHER_VERSIONS);
+        return new SourceStream(
+                id(source),
+                origin(source),
+                isResumed(source, from),
+                whole,
+                streams.isDigested(source) ? streams.digestsName(source) : "");
+    }
+
+    OutsideTap.Notice notice(String source, State from) {
+        return new OutsideTap.Notice(origin(source), streams.isIncremental(source), isResumed(source, from));
+    }
+
+    /** Returns the kinds of scope that are known, before any row is read, to be among a stream's steps. */
+    Set<Scope.Kind> removes(String source) {
+        Set<Scope.Kind> kinds = EnumSet.noneOf(Scope.Kind.class);
+        streams.entry(source).flatMap(job.tap()::removes).ifPresent(kinds::add);
+        if (isRebuilt(source)) {
+            kinds.add(Scope.Kind.WHOLE_SOURCE);
+        }
+        return kinds;
+    }
+
+    boolean isRebuilt(String source) {
+        return job.restart()
+                .filter(restart -> restart.rebuilds(streams.aliases(source)))
+                .isPresent();
+    }
+
+    /**
+     * Returns what each stream's digests are salted with. Those of values that the table does not get must not be
+     * open to guessing, and those of a tap without an origin must not meet another pipeline's.
+     */
+    Map<String, String> salts() {
+        Map<String, String> salts = new HashMap<>();
+        if (job.canRemove(Scope.Kind.TAGGED)) {
+            for (String source : streams.selectedNames()) {
+                if (job.tap().mayResend(streams.entry(source).orElseThrow())) {
+                    boolean secret = origin(source).isEmpty() || streams.mayHideValues(source);
+                    salts.put(source, Digests.hex(32, id(source), secret ? journal.secret() : ""));
+                }
+            }
+        }
+        return salts;
+    }
+
+    /** Has the state keep these streams' ids, so that they outlast a change to the pipeline. */
+    void remember(Collection<String> loaded) {
+        if (job.canRemove(Scope.Kind.WHOLE_SOURCE)) {
+            Map<String, Json> known = new LinkedHashMap<>(journal.sources().members());
+            loaded.forEach(source -> known.put(
+                    streams.bookmarkId(source),
+                    Json.object()
+                            .with("id", id(source))
+                            .with("origin", derivedId(source))
+                            .with("pipeline", journal.pipeline())));
+            journal.remember(new Json.Obj(known));
+        }
+    }
+
+    /** Says whether a stream's activations are to be ignored, going by the latest state if nothing else tells. */
+    boolean isIncremental(String source, long version, boolean afterItsRows, State latest) {
+        Optional<Replication> chosen = streams.entry(source)
+                .flatMap(entry -> job.hasOutsideTap() ? entry.chosenReplication() : Optional.of(entry.replication()));
+        if (chosen.isPresent()) {
+            return chosen.get() == Replication.INCREMENTAL;
+        }
+        // The id of a bookmark need not be its stream's name, so it is also known by its version.
+        return (!afterItsRows && streams.notice(source).orElse(NO_NOTICE).incremental())
+                || hasReplicationKey(latest.bookmark(streams.bookmarkId(source)))
+                || latest.json().objectAt("bookmarks").members().values().stream()
+                        .anyMatch(bookmark -> bookmark instanceof Json.Obj members
+                                && members.find("version").equals(Optional.of(Json.of(version)))
+                                && hasReplicationKey(members));
+    }
+
+    boolean isResumed(String source, State from) {
+        Json.Obj bookmark = from.bookmark(streams.bookmarkId(source));
+        if (streams.notice(source).orElse(NO_NOTICE).resumed()) {
+            return true;
+        } else if (streams.isIncremental(source)) {
+            String id = streams.bookmarkId(source);
+            State alone = State.EMPTY.withBookmark(id, bookmark);
+            return !bookmark.equals(job.tap().forget(alone, id).bookmark(id));
+        }
+        boolean readInFull = removes(source).contains(Scope.Kind.OTHER_VERSIONS)
+                || streams.entry(source)
+                        .flatMap(CatalogStream::chosenReplication)
+                        .isPresent();
+        return !readInFull && bookmark.find("replication_key_value").isPresent();
+    }
+
+    /**
+     * A stream stays the same source when its pipeline is edited, or when its state moves. If both have happened, the
+     * state may have been copied for a second pipeline.
+     */
+    private String id(String source) {
+        Json.Obj saved = journal.sources().objectAt(streams.bookmarkId(source));
+        boolean same = saved.textAt("origin").equals(Optional.of(derivedId(source)))
+                || saved.textAt("pipeline").equals(Optional.of(journal.pipeline()));
+        return saved.textAt("id").filter(id -> same).orElseGet(() -> derivedId(source));
+    }
+
+    private String derivedId(String source) {
+        return idOf(origin(source), streams.bookmarkId(source));
+    }
+
+    static String idOf(String origin, String stream) {
+        return Digests.hex(ID_LENGTH, origin, origin.isEmpty() ? stream : "");
+    }
+
+    private String origin(String source) {
+        return streams.notice(source)
+                .map(OutsideTap.Notice::origin)
+                .filter(origin -> !origin.isEmpty())
+                .orElseGet(() -> origins.computeIfAbsent(
+                        source,
+                        name -> job.tap()
+                                .origin(streams.entry(name).orElseGet(() -> CatalogStream.of(Schema.of(name))))));
+    }
+
+    private void require(Scope.Kind kind, String need) {
+        if (!job.canRemove(kind)) {
+            throw new ConfigException(need + ", and this target cannot remove them. Load into a database table in the"
+                    + " same process, or choose a way that only adds rows.");
+        }
+    }
+
+    private static boolean hasReplicationKey(Json.Obj bookmark) {
+        return bookmark.find("replication_key").isPresent()
+                || bookmark.find("replication_key_value").isPresent();
+    }
+}

@@ -1,0 +1,208 @@
+package dev.tapline.internal.engine;
+
+import dev.tapline.data.Json;
+import dev.tapline.data.TaplineException;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.Replan;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.Split;
+import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.state.State;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A run into a two-phase target: splits stage in parallel while the calling thread commits them in plan order. */
+final class StagedRun {
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+    private final Run run;
+    private final Job job;
+    private final Streams streams;
+    private final RunStatistics statistics;
+    private final TwoPhaseTarget target;
+    private final CommitProtocol protocol;
+    private final Map<String, TwoPhaseTarget.Feed> checked = new LinkedHashMap<>();
+    private final Set<Json> hints = new LinkedHashSet<>();
+    // What the commits so far account for. It is the saved state, except until the first commit of a restart.
+    private State committed;
+    private int passes;
+    private int checkpoints;
+
+    StagedRun(Run run, TwoPhaseTarget target, CommitProtocol protocol) {
+        this.run = run;
+        this.job = run.job();
+        this.streams = run.streams();
+        this.statistics = run.statistics();
+        this.target = target;
+        this.protocol = protocol;
+        this.committed = run.start();
+    }
+
+    void run() {
+        check(streams.knownSchemas().stream()
+                .map(schema -> run.feed(schema, committed))
+                .toList());
+        RunId id = protocol.begin();
+        try {
+            if (job.hasOutsideTap()) {
+                pass(id);
+            } else {
+                run.retrier().runWhileProgressing(() -> passUntilSettled(id), () -> committed);
+            }
+            protocol.end();
+        } finally {
+            protocol.discard(id);
+        }
+    }
+
+    private void passUntilSettled(RunId id) {
+        while (true) {
+            try {
+                pass(id);
+                return;
+            } catch (Replan replan) {
+                if (!hints.add(replan.hint())) {
+                    throw new TaplineException("The tap asked twice to be planned again for the same reason");
+                }
+            }
+        }
+    }
+
+    /** Plans from what is committed and goes to the end. */
+    private void pass(RunId id) {
+        String pass = Integer.toString(++passes);
+        State from = committed;
+        List<Json> learned = List.copyOf(hints);
+        List<Split> splits = statistics
+                .meter()
+                .timed(
+                        Meter.Side.TAP,
+                        () -> job.tap()
+                                .plan(
+                                        streams.toPlan(),
+                                        learned.isEmpty() ? from : job.tap().advance(from, learned)));
+        Backlog backlog = new Backlog(
+                job,
+                streams,
+                run.sources(),
+                from,
+                learned,
+                (stream, version) -> run.retrier().call(() -> target.wouldReplace(stream, version)));
+        SegmentQueue segments = new SegmentQueue(0, splits.size());
+        List<Stager> stagers = IntStream.range(0, splits.size())
+                .mapToObj(i -> Stager.of(job, streams, new Stager.Place(id, pass, i, splits.get(i).stream()), segments))
+                .toList();
+        Duration wait = Collections.min(List.of(LONGEST_WAIT, job.cadence().interval()));
+        try (Readers readers = new Readers(job.tap(), splits, streams, statistics, segments::fail)) {
+            if (job.host().cluster().isPresent()) {
+                readers.delegate(new Dispatch(job, streams, statistics, segments).of(id, pass, splits));
+            } else {
+                // A caller who gives an executor has said how many threads may be busy.
+                boolean overlap = job.host().executor().isEmpty()
+                        && 2 * splits.size() <= job.host().parallelism();
+                readers.start(
+                        i -> overlap ? new OverlappedSink(stagers.get(i), segments::fail) : stagers.get(i),
+                        job.host().parallelism(),
+                        job.host().executor());
+            }
+            while (!segments.isDrained()) {
+                if (backlog.isDue()) {
+                    protocol.release(commit(id, from, backlog, backlog.takeCheckpoint()));
+                }
+                segments.next(wait)
+                        .ifPresentOrElse(
+                                backlog::add, () -> stagers.get(segments.head()).cutIfIdle());
+            }
+        }
+        streams.checkEnd();
+        commit(id, from, backlog, backlog.takeAll());
+    }
+
+    private Pending commit(RunId id, State planned, Backlog backlog, Backlog.Checkpoint checkpoint) {
+        checkpoints++;
+        List<Pending.Entry> entries = new ArrayList<>();
+        checkpoint.steps().forEach((source, steps) -> {
+            Load load = new Load(
+                    id,
+                    checkpoints + "-" + entries.size(),
+                    streams.destination(source),
+                    steps,
+                    run.sources().describe(source, planned));
+            String digest = backlog.digest(source);
+            if (protocol.hasRecovered(source, digest) && !run.sources().isRebuilt(source)) {
+                checkpoint.counts().skipped(source, load.rows());
+            } else if (!steps.isEmpty() || job.replaces()) {
+                entries.add(new Pending.Entry(load, source, streams.bookmarkId(source), digest, Optional.empty()));
+            }
+        });
+        check(entries.stream()
+                .flatMap(entry -> feed(entry, planned, backlog).stream())
+                .toList());
+        State next = next(checkpoint);
+        Pending pending = new Pending(id, entries, next, !streams.dividesByStream(committed, next));
+        streams.flushBadRecords();
+        run.sources().remember(entries.stream().map(Pending.Entry::source).toList());
+        protocol.checkpoint(pending);
+        committed = next;
+        for (Pending.Entry entry : entries) {
+            target.changes(entry.load()).ifPresent(changes -> {
+                checkpoint.counts().changed(entry.source(), changes);
+                checkpoint.counts().skipped(entry.source(), changes.leftOut());
+            });
+        }
+        checkpoint
+                .withheld()
+                .forEach((source, reason) -> statistics.warn("The table of stream " + source
+                        + " keeps its earlier rows, and gets none of this run's. The read was not whole: " + reason));
+        statistics.committed(checkpoint.counts(), !entries.isEmpty());
+        return pending;
+    }
+
+    private State next(Backlog.Checkpoint checkpoint) {
+        State unmarked =
+                job.hasOutsideTap() && job.restart().isEmpty() ? run.journal().state() : committed;
+        State next = checkpoint.marks().isEmpty() ? unmarked : job.tap().advance(committed, checkpoint.marks());
+        Map<String, Json.Obj> unchanged = new HashMap<>();
+        if (!job.hasOutsideTap()) {
+            checkpoint.withheld().keySet().stream()
+                    .map(streams::bookmarkId)
+                    .forEach(id -> unchanged.put(id, run.journal().state().bookmark(id)));
+        }
+        return next.withBookmarks(unchanged);
+    }
+
+    /** Only its loads show that an outside tap replaces a table. */
+    private Optional<TwoPhaseTarget.Feed> feed(Pending.Entry entry, State planned, Backlog backlog) {
+        return entry.load().schema().map(schema -> {
+            TwoPhaseTarget.Feed known = run.feed(schema, planned);
+            return job.hasOutsideTap()
+                            && backlog.replaces(entry.source(), entry.load().steps())
+                    ? new TwoPhaseTarget.Feed(schema, known.whole(), known.source(), Set.of(Scope.Kind.OTHER_VERSIONS))
+                    : known;
+        });
+    }
+
+    private void check(List<TwoPhaseTarget.Feed> feeds) {
+        Map<String, TwoPhaseTarget.Feed> before = Map.copyOf(checked);
+        feeds.forEach(feed -> checked.merge(
+                feed.schema().stream(),
+                feed,
+                (old, next) -> new TwoPhaseTarget.Feed(
+                        old.schema().merge(next.schema()), next.whole(), next.source(), next.removes())));
+        if (!checked.equals(before)) {
+            run.retrier()
+                    .call(() -> target.check(List.copyOf(checked.values())))
+                    .forEach(statistics::warn);
+        }
+    }
+}

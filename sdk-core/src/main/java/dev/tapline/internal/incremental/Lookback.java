@@ -1,0 +1,103 @@
+package dev.tapline.internal.incremental;
+
+import dev.tapline.data.Column;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** How far below its bookmark a stream is read again, for rows that commit late. Immutable. */
+public final class Lookback {
+    /** The name of the setting in a stream's metadata. */
+    public static final String SETTING = "lookback";
+
+    private static final Duration DEFAULT_TIME = Duration.ofMinutes(15);
+    private static final long DEFAULT_VALUES = 1_000;
+    private static final Duration LONGEST = Duration.ofDays(36_500);
+    private static final Instant YEAR_ONE = Instant.parse("0001-01-01T00:00:00Z");
+
+    private final UnaryOperator<Object> stepBack;
+    private final boolean chosen;
+
+    private Lookback(UnaryOperator<Object> stepBack, boolean chosen) {
+        this.stepBack = stepBack;
+        this.chosen = chosen;
+    }
+
+    /**
+     * Returns the given lookback, or else 15 minutes of a date or timestamp, 1,000 values of an integer, and only the
+     * ties of any other key.
+     *
+     * @throws ConfigException if the distance does not suit the key
+     */
+    public static Lookback of(Column key, Optional<Json> distance) {
+        Type.Kind kind = key.type().kind();
+        Duration time = distance.isEmpty() ? DEFAULT_TIME : duration(distance.get());
+        Object values = distance.isEmpty() ? Long.valueOf(DEFAULT_VALUES) : Casts.to(Type.INTEGER, distance.get());
+        if ((kind == Type.Kind.DATE || kind == Type.Kind.TIMESTAMP) && time != null) {
+            return new Lookback(value -> minus(value, time), distance.isPresent());
+        } else if (kind == Type.Kind.INTEGER && values instanceof Long count && count >= 0) {
+            return new Lookback(value -> Math.max((Long) value, Long.MIN_VALUE + count) - count, distance.isPresent());
+        } else if (distance.isEmpty() || Duration.ZERO.equals(time)) {
+            return new Lookback(value -> value, false);
+        }
+        throw new ConfigException("The lookback " + distance.get() + " does not suit the " + key.type() + " column \""
+                + key.name() + "\". Give seconds or a duration like PT2H for a time, a whole number for an integer,"
+                + " and 0 for any other.");
+    }
+
+    /** Reads a number of seconds or an ISO 8601 duration, or returns null. */
+    public static @Nullable Duration duration(Json given) {
+        String text = (given instanceof Json.Str string ? string.value() : given.toString()).strip();
+        try {
+            Duration duration = Duration.parse(text.chars().allMatch(Character::isDigit) ? "PT" + text + "S" : text);
+            return duration.isNegative() || duration.compareTo(LONGEST) > 0
+                    ? null
+                    : duration.truncatedTo(ChronoUnit.MICROS);
+        } catch (DateTimeException e) {
+            return null;
+        }
+    }
+
+    /** Returns a lookback that stops at the value where the stream starts. */
+    public Lookback notBelow(Object start) {
+        return new Lookback(value -> lower(value, higher(start, floor(value))), chosen);
+    }
+
+    /** Returns the lowest value that is read again from a bookmark. It is never above the bookmark. */
+    public Object floor(Object bookmark) {
+        return stepBack.apply(bookmark);
+    }
+
+    /** Says whether the user set it. */
+    boolean isChosen() {
+        return chosen;
+    }
+
+    static Object lower(Object first, Object second) {
+        return Values.compare(first, second) <= 0 ? first : second;
+    }
+
+    static Object higher(Object first, Object second) {
+        return Values.compare(first, second) >= 0 ? first : second;
+    }
+
+    private static Object minus(Object value, Duration time) {
+        Instant from = (Instant) Values.widen(value, Type.TIMESTAMP);
+        if (from.isBefore(YEAR_ONE)) {
+            return value;
+        }
+        Instant floor = (Instant) higher(YEAR_ONE, from.minus(time));
+        return value instanceof LocalDate ? LocalDate.ofInstant(floor, ZoneOffset.UTC) : floor;
+    }
+}
