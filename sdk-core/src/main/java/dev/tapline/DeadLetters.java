@@ -46,7 +46,11 @@ public final class DeadLetters {
         return new DeadLetters(target, "dead_letters", DEFAULT_LIMIT);
     }
 
-    /** Sets the most bad records that one run may have. One more fails the run. */
+    /**
+     * Sets the most bad records that one run may have, by default 1,000. One more fails the run.
+     *
+     * @throws ConfigException if it is negative
+     */
     public DeadLetters limit(long records) {
         if (records < 0) {
             throw new ConfigException("The limit of dead letters cannot be negative");
@@ -54,7 +58,7 @@ public final class DeadLetters {
         return new DeadLetters(target, stream, records);
     }
 
-    /** Sets the name of the stream, and so of the table or folder. */
+    /** Sets the name of the stream, and so of the table or folder. The default is {@code dead_letters}. */
     public DeadLetters stream(String name) {
         return new DeadLetters(target, name, limit);
     }

@@ -77,6 +77,7 @@ public final class Delivery {
         return new Delivery(new PushedRun(target, schema, retry, pipeline), schema);
     }
 
+    /** Returns what the tasks need. It may be sent to any JVM. */
     public Ticket ticket() {
         return new Ticket(run.id(), schema);
     }

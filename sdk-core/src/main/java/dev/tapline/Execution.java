@@ -6,6 +6,7 @@ import dev.tapline.internal.engine.Job;
 import dev.tapline.internal.engine.Meter;
 import dev.tapline.internal.engine.Observer;
 import dev.tapline.internal.engine.RunStatistics;
+import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,26 +38,15 @@ final class Execution implements Observer {
         try {
             ran = Engine.run(job, statistics);
         } catch (RuntimeException | Error e) {
-            withoutInterrupt(() -> tell(new SyncEvent.Failed(e, elapsed())));
+            // The interrupt that ended the run would break the I/O of a listener.
+            Threads.despiteInterrupt(() -> tell(new SyncEvent.Failed(e, elapsed())));
             throw e;
         } finally {
             total = Optional.of(elapsed());
         }
         SyncReport report = report(!ran);
-        withoutInterrupt(() -> tell(new SyncEvent.Finished(report)));
+        Threads.despiteInterrupt(() -> tell(new SyncEvent.Finished(report)));
         return report;
-    }
-
-    /** Keeps the interrupt that ended a run from the user's code that hears of the end, whose I/O it would break. */
-    static void withoutInterrupt(Runnable work) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            work.run();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
     }
 
     /** Says whether the calling thread is in one of this run's listeners. */

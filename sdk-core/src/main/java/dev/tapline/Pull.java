@@ -4,8 +4,8 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Row;
-import dev.tapline.internal.engine.Engine;
 import dev.tapline.internal.text.Names;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
@@ -78,12 +78,7 @@ final class Pull implements Relay, Relay.Session {
     public void write(Batch batch) {
         seen.add(batch.schema().stream());
         if (wanted.test(batch.schema().stream())) {
-            try {
-                room.acquire();
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw Engine.cancellation();
-            }
+            Threads.await(room::acquire);
             batches.add(Optional.of(batch));
         }
     }
@@ -142,7 +137,7 @@ final class Pull implements Relay, Relay.Session {
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 handle.close();
-                throw Engine.cancellation();
+                throw Threads.cancellation();
             }
         }
     }

@@ -1,10 +1,11 @@
 package dev.tapline;
 
-import dev.tapline.state.FileStateStore;
+import dev.tapline.data.ConfigException;
 import dev.tapline.state.JdbcStateStore;
-import dev.tapline.state.MemoryStateStore;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
+import dev.tapline.state.internal.FileStateStore;
+import dev.tapline.state.internal.MemoryStateStore;
 import java.nio.file.Path;
 import javax.sql.DataSource;
 
@@ -25,6 +26,8 @@ public final class StateStores {
     /**
      * Returns a store in the table {@code tapline_state} of a Redshift or PostgreSQL database, which may hold many
      * pipelines' states under different names. The data source stays the caller's to close.
+     *
+     * @throws ConfigException if the name is blank, has a space at either end, or is longer than 255 bytes
      */
     public static StateStore jdbc(DataSource database, String name) {
         return new JdbcStateStore(database, name);

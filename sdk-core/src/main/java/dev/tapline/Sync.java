@@ -62,6 +62,7 @@ public final class Sync {
                 draft.restart);
     }
 
+    /** Starts to describe a sync. Nothing is contacted until it runs. */
     public static From from(Tap tap) {
         return new From(requireNonNull(tap));
     }
@@ -79,12 +80,16 @@ public final class Sync {
         return change(next -> next.store = Optional.of(store));
     }
 
-    /** Replaces {@link RetryPolicy#exponential()}. */
+    /** Sets how transient errors are retried. The default is {@link RetryPolicy#exponential()}. */
     public Sync withRetry(RetryPolicy retry) {
         return change(next -> next.retry = requireNonNull(retry));
     }
 
-    /** Sets how many splits are read at once. The default is the number of processors, from 2 to 8. */
+    /**
+     * Sets how many splits are read at once. The default is the number of processors, from 2 to 8.
+     *
+     * @throws ConfigException if it is less than 1
+     */
     public Sync withParallelism(int threads) {
         if (threads < 1) {
             throw new ConfigException("Parallelism must be at least 1");
@@ -93,8 +98,10 @@ public final class Sync {
     }
 
     /**
-     * Commits at the first place from which the tap can resume after this many rows or this much time, whichever comes
-     * first. The default is a million rows or five minutes.
+     * Commits at the first place from which the tap can resume after this many rows or this much time, whichever
+     * comes first. The default is a million rows or five minutes.
+     *
+     * @throws ConfigException if that is less than 1 row or 1 ms
      */
     public Sync withCheckpoints(long rows, Duration interval) {
         if (rows < 1 || interval.compareTo(Duration.ofMillis(1)) < 0) {
@@ -120,15 +127,21 @@ public final class Sync {
         return change(next -> next.cluster = Optional.of(cluster));
     }
 
-    /** Sets the clock for leases, events and dead letters. Durations are measured without it. */
+    /**
+     * Sets the clock for leases, events and dead letters, by default the system's. Durations are measured without
+     * it.
+     */
     public Sync withClock(Clock clock) {
         return change(next -> next.clock = requireNonNull(clock));
     }
 
     /**
-     * Lets one of several replicas run, while the others return a {@linkplain SyncReport#skipped skipped} report. The
-     * lease is kept in the state store, renewed during the run and given up at its end; after a crash it lapses within
-     * the duration. No row is lost or repeated if it lapses early or clocks disagree: the slower run fails.
+     * Lets one of several replicas run, while the others return a {@linkplain SyncReport#skipped skipped} report. By
+     * default there is no lease. It is kept in the state store, renewed during the run and given up at its end;
+     * after a crash it lapses within the duration. No row is lost or repeated if it lapses early or clocks disagree:
+     * the slower run fails.
+     *
+     * @throws ConfigException if it is shorter than 1 ms
      */
     public Sync withLease(Duration duration) {
         if (duration.compareTo(Duration.ofMillis(1)) < 0) {
@@ -200,17 +213,23 @@ public final class Sync {
         return new SyncHandle(new Execution(job, draft.listeners), job.host().executor());
     }
 
-    /** Reaches the store, the tap and the target, and says what a run would do. Moves no row and changes nothing. */
+    /**
+     * Reaches the store, the tap and the target, and says what a run would do. Moves no row and changes nothing.
+     *
+     * @throws TaplineException if a run would fail before it reads a row
+     */
     public SyncPlan dryRun() {
         Engine.Rehearsal rehearsal = Engine.rehearse(job);
         return new SyncPlan(rehearsal.schemas(), rehearsal.statements(), rehearsal.deletions(), rehearsal.warnings());
     }
 
     /**
-     * Forgets a stream's bookmark, so that the next run reads it from the start. Any pending commit is finished first.
-     * The destination is left alone, so files, and a table without a key that is loaded from files, get their rows again.
+     * Forgets a stream's bookmark, so that the next run reads it from the start. Any pending commit is finished
+     * first. The destination is left alone, so files, and a table without a key that is loaded from files, get their
+     * rows again.
      *
      * @return the state that is left
+     * @throws ConfigException if there is no state store, or no such stream
      */
     public State reset(String stream) {
         return Engine.reset(job, Optional.of(stream));
@@ -253,6 +272,10 @@ public final class Sync {
             this.tap = tap;
         }
 
+        /**
+         * Returns a sync with the default options: no state store, no transform, and failing at the first bad
+         * record.
+         */
         public Sync to(Target target) {
             return new Sync(tap, requireNonNull(target), new Draft());
         }

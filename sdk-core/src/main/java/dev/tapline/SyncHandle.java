@@ -2,8 +2,8 @@ package dev.tapline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.internal.engine.Engine;
 import dev.tapline.internal.engine.Worker;
+import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -38,6 +38,7 @@ public final class SyncHandle implements AutoCloseable {
         worker.start(executor);
     }
 
+    /** Returns how far the run has got, without waiting for it. */
     public SyncProgress progress() {
         return execution.progress();
     }
@@ -53,7 +54,7 @@ public final class SyncHandle implements AutoCloseable {
             interruptible = false;
         }
         if (neverBegan) {
-            fail(Engine.cancellation());
+            fail(Threads.cancellation());
         }
     }
 
@@ -114,7 +115,7 @@ public final class SyncHandle implements AutoCloseable {
         synchronized (lock) {
             interruptible = false;
         }
-        Execution.withoutInterrupt(completion);
+        Threads.despiteInterrupt(completion::run);
     }
 
     private void fail(Throwable failure) {

@@ -89,14 +89,17 @@ public record SyncReport(
         return streams.get(names.indexOf(name));
     }
 
+    /** Returns the sum over all streams. */
     public long rowsRead() {
         return streams.stream().mapToLong(StreamReport::read).sum();
     }
 
+    /** Returns the sum over all streams. */
     public long rowsRejected() {
         return streams.stream().mapToLong(StreamReport::rejected).sum();
     }
 
+    /** Returns the sum over all streams. */
     public long rowsWritten() {
         return streams.stream().mapToLong(StreamReport::written).sum();
     }

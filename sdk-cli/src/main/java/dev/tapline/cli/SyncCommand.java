@@ -3,7 +3,7 @@ package dev.tapline.cli;
 import dev.tapline.Sync;
 import dev.tapline.SyncPlan;
 import dev.tapline.SyncReport;
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;

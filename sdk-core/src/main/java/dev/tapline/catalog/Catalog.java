@@ -15,15 +15,25 @@ public record Catalog(List<CatalogStream> streams) implements Serializable {
         streams = List.copyOf(streams);
     }
 
+    /** Returns a catalog of these streams, in this order. */
     public static Catalog of(CatalogStream... streams) {
         return new Catalog(List.of(streams));
     }
 
-    /** Reads a catalog file, as any Singer tap writes it. */
+    /**
+     * Reads a catalog file, as any Singer tap writes it.
+     *
+     * @throws ConfigException if it is missing, or not a catalog
+     */
     public static Catalog fromFile(Path file) {
         return fromJson(Json.read(file));
     }
 
+    /**
+     * Reads a Singer catalog.
+     *
+     * @throws ConfigException if it is not one
+     */
     public static Catalog fromJson(Json json) {
         if (!(json instanceof Json.Obj catalog && catalog.members().get("streams") instanceof Json.Arr entries)) {
             throw new ConfigException("A catalog must be an object with a list named \"streams\"");
@@ -52,7 +62,11 @@ public record Catalog(List<CatalogStream> streams) implements Serializable {
         return found.get(0);
     }
 
-    /** Selects a stream. Streams that were selected only by default no longer are. */
+    /**
+     * Selects a stream. Streams that were selected only by default no longer are.
+     *
+     * @throws ConfigException as {@link #stream} does
+     */
     public Catalog select(String stream) {
         return select(stream, UnaryOperator.identity());
     }
@@ -65,6 +79,7 @@ public record Catalog(List<CatalogStream> streams) implements Serializable {
                 .toList());
     }
 
+    /** Selects every stream. */
     public Catalog selectAll() {
         return new Catalog(streams.stream().map(s -> s.selected(true)).toList());
     }
@@ -74,6 +89,7 @@ public record Catalog(List<CatalogStream> streams) implements Serializable {
         return new Catalog(streams.stream().filter(CatalogStream::isSelected).toList());
     }
 
+    /** Returns the catalog as a Singer tap takes it. */
     public Json.Obj toJson() {
         return Json.object()
                 .with("streams", streams.stream().map(CatalogStream::toJson).toList());

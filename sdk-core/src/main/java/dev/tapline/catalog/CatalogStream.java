@@ -1,5 +1,6 @@
 package dev.tapline.catalog;
 
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
@@ -40,7 +41,11 @@ public final class CatalogStream implements Serializable {
                 .withMetadata("table-key-properties", schema.key());
     }
 
-    /** Reads one entry of a catalog's {@code streams}. */
+    /**
+     * Reads one entry of a catalog's {@code streams}.
+     *
+     * @throws ConfigException if it has no name, or malformed metadata
+     */
     public static CatalogStream fromJson(Json json) {
         if (!(json instanceof Json.Obj entry)
                 || name(entry, "stream").or(() -> name(entry, "tap_stream_id")).isEmpty()) {
@@ -69,6 +74,7 @@ public final class CatalogStream implements Serializable {
         return JsonSchema.parse(name(), entry.objectAt("schema"), key());
     }
 
+    /** Returns the key's columns, or none. */
     public List<String> key() {
         return Stream.of("table-key-properties", "view-key-properties", "key-properties")
                 .flatMap(name ->
@@ -91,6 +97,7 @@ public final class CatalogStream implements Serializable {
         return method(METHOD);
     }
 
+    /** Returns the column that an incremental stream is read by, if one has been chosen. */
     public Optional<String> replicationKey() {
         return read("replication-key", Json::asText).filter(key -> !key.isEmpty());
     }
@@ -100,6 +107,7 @@ public final class CatalogStream implements Serializable {
         return metadata.find(STREAM, key).or(() -> entry.find(key.replace('-', '_')));
     }
 
+    /** Says whether the stream is synced: as the user chose, or else by the tap's default. */
     public boolean isSelected() {
         return selection().includes(STREAM);
     }
@@ -119,11 +127,16 @@ public final class CatalogStream implements Serializable {
         return selection().pruner(breadcrumb(column));
     }
 
+    /** Returns a copy that is, or is not, synced. */
     public CatalogStream selected(boolean selected) {
         return withMetadata(SELECTED, selected);
     }
 
-    /** Reads only rows that are new by this column, which needs a state store. */
+    /**
+     * Reads only rows that are new by this column, which needs a state store.
+     *
+     * @throws ConfigException if there is no such column
+     */
     public CatalogStream incremental(String replicationKey) {
         schema().require(replicationKey);
         return withMetadata(METHOD, Replication.INCREMENTAL.name()).withMetadata("replication-key", replicationKey);
@@ -168,6 +181,7 @@ public final class CatalogStream implements Serializable {
         return new CatalogStream(entry, metadata.with(breadcrumb(column), key, value));
     }
 
+    /** Returns the entry as a catalog's {@code streams} holds it. */
     public Json.Obj toJson() {
         return entry.with("metadata", metadata.toJson());
     }

@@ -14,6 +14,7 @@ public abstract class ConfigBuilder<B extends ConfigBuilder<B>> {
     /** Returns this builder as its own type. */
     protected abstract B self();
 
+    /** Sets a setting to anything that {@link Json#of} takes. */
     protected final B set(String key, Object value) {
         settings = settings.with(key, value);
         return self();

@@ -96,11 +96,13 @@ public final class Settings {
         return settings;
     }
 
+    /** Reads a text or a number, if it is set. */
     public Optional<String> text(String key) {
         schema.type(key, "string");
         return parsed(key, "text", value -> value instanceof Json.Num ? value.toString() : value.asText());
     }
 
+    /** Reads a text, and records a problem if it is not set. */
     public String requiredText(String key) {
         schema.require(key);
         if (find(key).isEmpty()) {
@@ -109,16 +111,19 @@ public final class Settings {
         return text(key).orElse("");
     }
 
+    /** Reads a text that is never printed, if it is set. */
     public Optional<Secret> secret(String key) {
         schema.note(key, "secret", true);
         return text(key).map(Secret::new);
     }
 
+    /** Reads true or false, if it is set. */
     public Optional<Boolean> flag(String key) {
         schema.type(key, "boolean");
         return parsed(key, "true or false", value -> Json.parse(word(value)).asBoolean());
     }
 
+    /** Reads a whole number within bounds, both included, or returns the fallback if it is not set. */
     public int integer(String key, int min, int max, int fallback) {
         schema.type(key, "integer");
         return parsed(key, "a whole number from " + min + " to " + max, value -> {

@@ -1,5 +1,6 @@
 package dev.tapline.data;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -14,7 +15,8 @@ import java.util.StringJoiner;
  * @param values the record's values, as far as they could be read and may be shown
  */
 public record BadRecord(
-        String stream, String source, long line, String column, String reason, List<String> key, Json.Obj values) {
+        String stream, String source, long line, String column, String reason, List<String> key, Json.Obj values)
+        implements Serializable {
     private static final int SHOWN_LENGTH = 60;
 
     public BadRecord {

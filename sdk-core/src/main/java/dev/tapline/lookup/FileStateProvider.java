@@ -2,8 +2,8 @@ package dev.tapline.lookup;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
-import dev.tapline.state.FileStateStore;
 import dev.tapline.state.StateStore;
+import dev.tapline.state.internal.FileStateStore;
 import java.nio.file.Path;
 
 /** Offers the store in a file under the name {@code file}. */

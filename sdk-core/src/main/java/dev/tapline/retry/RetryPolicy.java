@@ -49,15 +49,29 @@ public final class RetryPolicy implements Serializable {
         return exponential().maxAttempts(1);
     }
 
-    /** Sets the number of attempts, the first included. */
+    /**
+     * Sets the number of attempts, the first included. The default is 5.
+     *
+     * @throws ConfigException if it is less than 1
+     */
     public RetryPolicy maxAttempts(int attempts) {
         return new RetryPolicy(attempts, initialDelay, maxDelay);
     }
 
+    /**
+     * Sets the delay before the second attempt. The default is 1 second.
+     *
+     * @throws ConfigException if it is negative
+     */
     public RetryPolicy initialDelay(Duration delay) {
         return new RetryPolicy(maxAttempts, delay, maxDelay);
     }
 
+    /**
+     * Sets the longest delay between two attempts. The default is 1 minute.
+     *
+     * @throws ConfigException if it is less than 1 ms
+     */
     public RetryPolicy maxDelay(Duration delay) {
         return new RetryPolicy(maxAttempts, initialDelay, delay);
     }

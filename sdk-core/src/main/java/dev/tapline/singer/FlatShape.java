@@ -1,6 +1,6 @@
 package dev.tapline.singer;
 
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Column;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;

@@ -2,7 +2,7 @@ package dev.tapline.singer;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Column;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;

@@ -1,7 +1,7 @@
 package dev.tapline.singer;
 
 import dev.tapline.catalog.Catalog;
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;

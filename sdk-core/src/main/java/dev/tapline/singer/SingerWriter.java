@@ -2,7 +2,7 @@ package dev.tapline.singer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;

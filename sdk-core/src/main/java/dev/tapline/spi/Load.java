@@ -35,6 +35,7 @@ public record Load(RunId run, String id, String stream, List<Step> steps, Source
      */
     public record Activate(long version, boolean wholeTable) implements Scope {}
 
+    /** Returns the steps that add rows, in order. */
     public List<Part> parts() {
         return steps.stream()
                 .filter(Part.class::isInstance)
@@ -42,6 +43,7 @@ public record Load(RunId run, String id, String stream, List<Step> steps, Source
                 .toList();
     }
 
+    /** Returns the number of rows in all the parts. */
     public long rows() {
         return parts().stream().mapToLong(Part::rows).sum();
     }

@@ -16,6 +16,7 @@ public final class Replan extends RuntimeException {
         this.hint = hint;
     }
 
+    /** Returns the mark from which the tap is planned again. */
     public Json hint() {
         return hint;
     }

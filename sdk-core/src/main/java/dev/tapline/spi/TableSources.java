@@ -89,6 +89,7 @@ public record TableSources(List<Entry> entries) {
         return entries.stream().anyMatch(entry -> entry.activeVersion().equals(OptionalLong.of(version)));
     }
 
+    /** Returns the sources with this as an admitted source's active version. */
     public TableSources activated(SourceStream source, long version) {
         Entry old = find(source).orElseThrow();
         return with(old, new Entry(old.id(), old.origin(), OptionalLong.of(version), old.digests(), old.unmarked()));

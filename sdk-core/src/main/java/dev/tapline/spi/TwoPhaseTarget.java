@@ -56,6 +56,7 @@ public non-sealed interface TwoPhaseTarget extends Target {
         }
     }
 
+    /** Says how a stream may be divided into loads. The default is a load at each checkpoint. */
     default Loading loading() {
         return Loading.AT_CHECKPOINTS;
     }

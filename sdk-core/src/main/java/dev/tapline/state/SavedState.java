@@ -1,5 +1,7 @@
 package dev.tapline.state;
 
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Times;
 import dev.tapline.internal.stored.StoredFormat;
@@ -37,7 +39,12 @@ public record SavedState(
         return new SavedState(state, "", 0, "", Optional.empty(), Optional.empty(), Json.object());
     }
 
-    /** Reads what {@link #toJson} wrote, or plain Singer state. */
+    /**
+     * Reads what {@link #toJson} wrote, or plain Singer state.
+     *
+     * @throws DataException if it is damaged
+     * @throws ConfigException if a later release wrote it
+     */
     public static SavedState fromJson(Json json) {
         Json.Obj document = json.asObject();
         State state = new State(document);
@@ -60,6 +67,7 @@ public record SavedState(
         return new SavedState(nextState, lasting, revision + 1, run, nextPending, Optional.empty(), sources);
     }
 
+    /** Returns a copy that is leased until then, or not at all. */
     public SavedState withLease(Optional<Instant> until) {
         return new SavedState(state, id, revision, savedBy, pending, until, sources);
     }
@@ -69,6 +77,7 @@ public record SavedState(
         return revision == stored.revision + 1 && (stored.id.isEmpty() || stored.id.equals(id));
     }
 
+    /** Returns what a store keeps: the Singer state, with the rest under the key {@code tapline}. */
     public Json.Obj toJson() {
         Json.Obj save = FORMAT.stamp().with("id", id).with("revision", revision).with("saved_by", savedBy);
         Json.Obj own = sources.members().isEmpty() ? save : save.with("sources", sources);

@@ -3,6 +3,7 @@ package dev.tapline.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;

@@ -9,7 +9,7 @@ import dev.tapline.Sync;
 import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;

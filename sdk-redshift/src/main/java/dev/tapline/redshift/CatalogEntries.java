@@ -1,8 +1,8 @@
 package dev.tapline.redshift;
 
 import dev.tapline.catalog.CatalogStream;
-import dev.tapline.catalog.JsonSchema;
 import dev.tapline.catalog.Replication;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.StateConflictException;
@@ -131,16 +132,11 @@ final class CommitProtocol {
 
     // Cleaning up must happen after an interrupt too, and its failure loses no row.
     private void cleanUp(Runnable work) {
-        boolean interrupted = Thread.interrupted();
         try {
-            work.run();
+            Threads.despiteInterrupt(work::run);
         } catch (RuntimeException e) {
             statistics.warn(
                     "Could not clear staged data, which a later run on this state will clear: " + e.getMessage());
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 }

@@ -40,7 +40,7 @@ final class Dispatch {
         meter.read(result.rowsRead());
         result.warnings().forEach(statistics::warn);
         result.destinations().forEach(streams::claim);
-        result.badRecords().forEach(bad -> streams.onBadRecord(bad.toRecord()));
+        result.badRecords().forEach(streams::onBadRecord);
         if (result.failure() != null) {
             throw result.failure();
         }

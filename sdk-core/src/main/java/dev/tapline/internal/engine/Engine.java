@@ -6,12 +6,13 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.TwoPhaseTarget;
-import dev.tapline.state.MemoryStateStore;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
+import dev.tapline.state.internal.MemoryStateStore;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -126,11 +127,6 @@ public final class Engine {
         });
     }
 
-    /** Returns what a run throws when it is cancelled. */
-    public static CancellationException cancellation() {
-        return new CancellationException("The sync was cancelled");
-    }
-
     private static void sync(Job job, Journal journal, Retrier retrier, RunStatistics statistics) {
         Optional<CommitProtocol> protocol = recover(job, journal, retrier, statistics);
         BadRecords badRecords = job.badRecords().apply(job);
@@ -197,7 +193,7 @@ public final class Engine {
             if (!Thread.currentThread().isInterrupted() || cause instanceof CancellationException) {
                 throw cause;
             }
-            CancellationException cancelled = cancellation();
+            CancellationException cancelled = Threads.cancellation();
             cancelled.initCause(cause);
             throw cancelled;
         }

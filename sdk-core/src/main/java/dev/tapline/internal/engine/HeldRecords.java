@@ -10,7 +10,7 @@ final class HeldRecords implements BadRecords {
     private static final long MOST_CHARACTERS = 32_000_000;
     private static final int CHARACTERS_A_RECORD = 200;
 
-    private final List<SplitResult.SentRecord> records = new ArrayList<>();
+    private final List<BadRecord> records = new ArrayList<>();
     private long characters;
 
     @Override
@@ -21,10 +21,10 @@ final class HeldRecords implements BadRecords {
                     + MOST_CHARACTERS / 1_000_000 + " MB. The next is in " + bad
                     + "\nMend the source, or leave out Sync.on(...).");
         }
-        records.add(SplitResult.SentRecord.of(bad));
+        records.add(bad);
     }
 
-    synchronized List<SplitResult.SentRecord> records() {
+    synchronized List<BadRecord> records() {
         return List.copyOf(records);
     }
 }

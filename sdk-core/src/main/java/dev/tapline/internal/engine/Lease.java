@@ -1,5 +1,6 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -39,15 +40,10 @@ final class Lease implements AutoCloseable {
     public void close() {
         closed.countDown();
         heartbeat.awaitUninterruptibly(STOP_DEADLINE);
-        boolean interrupted = Thread.interrupted();
         try {
-            journal.endLease();
+            Threads.despiteInterrupt(journal::endLease);
         } catch (RuntimeException e) {
             statistics.warn("Could not give up the lease, so other runs skip until it expires: " + e.getMessage());
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.tapline.internal.engine;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Scope;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,7 +132,7 @@ final class OverlappedSink implements Sink {
     }
 
     private void handOver() {
-        interruptibly(() -> calls.put(List.copyOf(gathered)));
+        Threads.await(() -> calls.put(List.copyOf(gathered)));
         gathered.clear();
     }
 
@@ -141,7 +142,7 @@ final class OverlappedSink implements Sink {
     }
 
     private void reserve(int batches) {
-        interruptibly(() -> room.acquire(batches));
+        Threads.await(() -> room.acquire(batches));
     }
 
     private void work() {
@@ -153,19 +154,6 @@ final class OverlappedSink implements Sink {
             if (!closed) {
                 onFailure.accept(failure);
             }
-        }
-    }
-
-    private interface Wait {
-        void run() throws InterruptedException;
-    }
-
-    private static void interruptibly(Wait wait) {
-        try {
-            wait.run();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Engine.cancellation();
         }
     }
 }

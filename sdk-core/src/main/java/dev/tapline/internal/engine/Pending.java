@@ -4,6 +4,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.stored.StoredFormat;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Load;
@@ -89,7 +90,7 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
                 .with("id", load.id())
                 .with("stream", load.stream())
                 .with("source", entry.source())
-                .with("from", toJson(load.source()))
+                .with("from", RecordJson.write(load.source()))
                 .with("bookmark", entry.bookmark())
                 .with("digest", entry.digest())
                 .with("loaded", entry.loaded().orElse(null))
@@ -115,27 +116,8 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
                 : Json.object().with("remove_source", true);
     }
 
-    private static Json toJson(SourceStream source) {
-        return Json.object()
-                .with("id", source.id())
-                .with("origin", source.origin())
-                .with("resumed", source.resumed())
-                .with("whole", source.whole())
-                .with("digests", source.digests());
-    }
-
-    private static SourceStream source(Json json) {
-        Json.Obj source = json.asObject();
-        return new SourceStream(
-                source.get("id").asText(),
-                source.get("origin").asText(),
-                source.get("resumed").asBoolean(),
-                source.get("whole").asBoolean(),
-                source.get("digests").asText());
-    }
-
     private static Entry entry(RunId run, Json.Obj json, State next) {
-        Optional<SourceStream> source = json.find("from").map(Pending::source);
+        Optional<SourceStream> source = json.find("from").map(from -> RecordJson.read(from, SourceStream.class));
         // Format 1 names no source, and holds an incremental stream's activation, which must not delete.
         boolean keepsRows = source.isEmpty()
                 && next.bookmark(json.get("bookmark").asText())

@@ -7,8 +7,8 @@ import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.SourceStream;
 import dev.tapline.spi.TwoPhaseTarget;
-import dev.tapline.state.MemoryStateStore;
 import dev.tapline.state.State;
+import dev.tapline.state.internal.MemoryStateStore;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.tapline.internal.engine;
 
-import dev.tapline.data.TaplineException;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import java.time.Duration;
@@ -39,14 +39,6 @@ final class Readers implements AutoCloseable {
         this.onFailure = onFailure;
     }
 
-    /** Returns a reader's failure for the coordinator to throw. */
-    static RuntimeException unchecked(Throwable failure) {
-        if (failure instanceof Error error) {
-            throw error;
-        }
-        return failure instanceof RuntimeException e ? e : new TaplineException(failure.toString(), failure);
-    }
-
     void start(IntFunction<Sink> sinks, int parallelism, Optional<Executor> executor) {
         statistics.planned(splits);
         streams.restartBadRecords();
@@ -67,17 +59,14 @@ final class Readers implements AutoCloseable {
             workers.add(worker);
             worker.start(executor);
         }
-        try {
+        Threads.await(() -> {
             // The executor may be full, perhaps of the very runs that are waiting for it.
             if (executor.isPresent()
                     && !workers.isEmpty()
                     && !begun.await(EXECUTOR_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
                 workers.get(0).start(Optional.empty());
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Engine.cancellation();
-        }
+        });
     }
 
     /** Has a thread wait for others to do the reading. It is interrupted if the readers are closed first. */
@@ -104,7 +93,7 @@ final class Readers implements AutoCloseable {
 
     void throwIfStopped() {
         if (stopped) {
-            throw Engine.cancellation();
+            throw Threads.cancellation();
         }
     }
 
@@ -124,14 +113,10 @@ final class Readers implements AutoCloseable {
     @Override
     public void close() {
         stop();
-        boolean interrupted = Thread.interrupted();
         try {
-            tap.release(splits);
+            Threads.despiteInterrupt(() -> tap.release(splits));
         } catch (RuntimeException e) {
             statistics.warn("Could not clear what the tap made at its source: " + e.getMessage());
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 
@@ -146,19 +131,13 @@ final class Readers implements AutoCloseable {
                 statistics.warn("Could not cancel a read: " + e.getMessage());
             }
         }
-        boolean interrupted = Thread.interrupted();
         long deadline = System.nanoTime() + STOP_DEADLINE.toNanos();
-        try {
+        Threads.despiteInterrupt(() -> {
             for (Worker worker : workers) {
                 if (!worker.await(Duration.ofNanos(deadline - System.nanoTime()))) {
                     statistics.warn("A thread is blocked in a read that cannot be cancelled");
                 }
             }
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        });
     }
 }

@@ -1,11 +1,10 @@
 package dev.tapline.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Scope;
@@ -19,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 
 /** A run into a relay: splits are read one by one, and a state is saved when the relay confirms it. */
@@ -56,16 +54,11 @@ final class RelayedRun {
                 forwarder.finish();
             }
             readers.start(split -> forwarder, 1, job.host().executor());
-            outcome.get();
+            Threads.resultOf(outcome);
             if (forwarder.offered.isPresent() && job.store().isPresent() && !isSaved(forwarder.offered.get())) {
                 statistics.warn("The target did not echo the last state, so the next run will send some rows again");
             }
             statistics.committed(forwarder.counts, true);
-        } catch (ExecutionException e) {
-            throw Readers.unchecked(requireNonNull(e.getCause()));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Engine.cancellation();
         }
     }
 

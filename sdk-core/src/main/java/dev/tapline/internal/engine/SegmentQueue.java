@@ -1,5 +1,6 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -49,7 +50,7 @@ final class SegmentQueue {
         try {
             while (!Thread.currentThread().isInterrupted()) {
                 if (failure != null) {
-                    throw Readers.unchecked(failure);
+                    throw Threads.unchecked(failure);
                 }
                 Queue<Segment> waiting = bySplit.get(head);
                 if (waiting != null && !waiting.isEmpty()) {
@@ -68,6 +69,6 @@ final class SegmentQueue {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        throw Engine.cancellation();
+        throw Threads.cancellation();
     }
 }

@@ -22,27 +22,13 @@ import org.jspecify.annotations.Nullable;
 record SplitResult(
         List<SentSegment> segments,
         Map<String, String> destinations,
-        List<SentRecord> badRecords,
+        List<BadRecord> badRecords,
         List<String> warnings,
         long rowsRead,
         long weight,
         Map<Meter.Side, Duration> spent,
         @Nullable RuntimeException failure)
         implements Serializable {
-
-    /** A bad record in a form that can be serialized. */
-    record SentRecord(
-            String stream, String source, long line, String column, String reason, List<String> key, Json.Obj values)
-            implements Serializable {
-        static SentRecord of(BadRecord bad) {
-            return new SentRecord(
-                    bad.stream(), bad.source(), bad.line(), bad.column(), bad.reason(), bad.key(), bad.values());
-        }
-
-        BadRecord toRecord() {
-            return new BadRecord(stream, source, line, column, reason, key, values);
-        }
-    }
 
     /** A segment whose steps travel in the form that a pending commit gives them. */
     record SentSegment(Segment withoutEntries, List<Schema> schemas, List<String> sources, List<Json> steps)

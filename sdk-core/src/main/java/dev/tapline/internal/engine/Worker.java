@@ -1,10 +1,12 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Work that runs at most once, on any thread, and that another thread can interrupt and wait for. */
@@ -29,8 +31,7 @@ public final class Worker implements Runnable {
             executor.get().execute(this);
             return;
         }
-        Thread thread = new Thread(this, name);
-        thread.setDaemon(true);
+        Thread thread = Threads.daemon(name, this);
         own = thread;
         thread.start();
     }
@@ -71,20 +72,11 @@ public final class Worker implements Runnable {
 
     /** Waits as {@link #await} does, but keeps any interrupt for afterwards. */
     boolean awaitUninterruptibly(Duration patience) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            while (true) {
-                try {
-                    return await(patience);
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+        AtomicReference<Boolean> done = new AtomicReference<>();
+        while (done.get() == null) {
+            Threads.despiteInterrupt(() -> done.set(await(patience)));
         }
+        return Boolean.TRUE.equals(done.get());
     }
 
     /** Says whether the calling thread is the one that does the work. */

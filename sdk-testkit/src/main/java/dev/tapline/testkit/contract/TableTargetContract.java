@@ -12,7 +12,7 @@ import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;

@@ -1,10 +1,13 @@
-package dev.tapline.state;
+package dev.tapline.state.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.state.SavedState;
+import dev.tapline.state.State;
+import dev.tapline.state.StateStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

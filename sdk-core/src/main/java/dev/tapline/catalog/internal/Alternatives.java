@@ -1,4 +1,4 @@
-package dev.tapline.catalog;
+package dev.tapline.catalog.internal;
 
 import dev.tapline.data.Json;
 import java.util.ArrayDeque;

@@ -1,4 +1,4 @@
-package dev.tapline.state;
+package dev.tapline.state.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -10,6 +10,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
+import dev.tapline.state.SavedState;
+import dev.tapline.state.StateStore;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;

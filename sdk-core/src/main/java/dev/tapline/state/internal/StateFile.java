@@ -1,4 +1,4 @@
-package dev.tapline.state;
+package dev.tapline.state.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

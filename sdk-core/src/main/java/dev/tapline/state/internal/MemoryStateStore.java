@@ -1,4 +1,8 @@
-package dev.tapline.state;
+package dev.tapline.state.internal;
+
+import dev.tapline.state.SavedState;
+import dev.tapline.state.State;
+import dev.tapline.state.StateStore;
 
 /** A store that lasts as long as the object does. */
 public final class MemoryStateStore implements StateStore {
