@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.Taps;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;

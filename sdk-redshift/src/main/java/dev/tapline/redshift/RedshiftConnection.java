@@ -1,5 +1,8 @@
 package dev.tapline.redshift;
 
+import dev.tapline.redshift.internal.dialect.JdbcUrl;
+import dev.tapline.redshift.internal.dialect.DriverSettings;
+import dev.tapline.jdbc.internal.DriverSource;
 import dev.tapline.config.Secret;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;

@@ -1,5 +1,11 @@
 package dev.tapline.redshift;
 
+import dev.tapline.redshift.internal.dialect.CopyOptions;
+import dev.tapline.redshift.internal.copy.FileOptions;
+import dev.tapline.redshift.internal.dialect.S3Grant;
+import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.TableOptions;
 import dev.tapline.Targets;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;

@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.Taps;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Row;

@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.read.SourceColumn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

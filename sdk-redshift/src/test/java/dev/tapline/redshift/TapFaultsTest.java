@@ -1,5 +1,10 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.read.Source;
+import dev.tapline.jdbc.internal.read.SourceColumn;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.redshift.internal.unload.UnloadedFile;
+import dev.tapline.redshift.internal.unload.UnloadArea;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.Session;
 import static dev.tapline.redshift.Warehouse.REDSHIFT;
 import static dev.tapline.redshift.Warehouse.S3;
 import static org.assertj.core.api.Assertions.assertThat;

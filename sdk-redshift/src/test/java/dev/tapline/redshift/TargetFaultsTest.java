@@ -1,5 +1,6 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.SqlErrors;
 import static dev.tapline.redshift.Warehouse.REDSHIFT;
 import static dev.tapline.redshift.Warehouse.S3;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -73,7 +74,7 @@ class TargetFaultsTest extends TargetFixture {
         RedshiftConnection connection =
                 RedshiftTargetConfig.fromMap(warehouse.settings(true)).connection();
 
-        assertThat(SqlFaults.explain(
+        assertThat(SqlErrors.explain(
                         "load",
                         connection,
                         connection.timeout(),

@@ -1,5 +1,8 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.write.Preflight;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

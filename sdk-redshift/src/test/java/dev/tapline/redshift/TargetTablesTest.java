@@ -1,5 +1,8 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.write.routing.Identifiers;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

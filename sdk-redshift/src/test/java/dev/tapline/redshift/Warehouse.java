@@ -1,5 +1,7 @@
 package dev.tapline.redshift;
 
+import dev.tapline.jdbc.internal.SessionSettings;
+import dev.tapline.jdbc.internal.Sql;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,29 @@
+package dev.tapline.jdbc.internal.read;
+
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.data.TransientException;
+import java.sql.SQLException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a source's rows over JDBC, within one transaction.
+ *
+ * @param counted whether the driver may have its ring buffer on, which can end a result early without an error
+ */
+public record TableScan(Source source, Session session, boolean counted) {
+    void read(String condition, String order, Consumer<@Nullable Object[]> rows) throws SQLException {
+        long read = session.stream(
+                source.select(SourceColumn::selected, condition) + order,
+                source.columns(),
+                cells -> rows.accept(source.decode(cells)));
+        if (counted) {
+            long expected =
+                    session.inspect(source.query("COUNT(*)", condition), count -> count.next() ? count.getLong(1) : -1);
+            if (read != expected) {
+                throw new TransientException("Cannot read stream " + source.id() + ": the driver gave " + read
+                        + " rows of " + expected + ". Set enableFetchRingBuffer=false on the DataSource.");
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.tapline.jdbc.internal.write;
+
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.redshift.internal.dialect.LiftedKey;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.Identifiers;
+import dev.tapline.data.DataException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/**
+ * One change to a table, within Redshift's limits on DDL.
+ *
+ * @param transactional whether it can be part of the load's transaction. The others harm nothing if the load then fails.
+ * @param note a sentence for the report
+ * @param lifted the key that this change takes off to make way for another, to be put back however the load ends
+ */
+record TableChange(List<String> statements, boolean transactional, Optional<String> note, Optional<LiftedKey> lifted) {
+    private static final String DRAFT = Sql.name("_tapline_widened");
+    private static final Set<String> BLOCKED = Set.of("2BP01", "0A000");
+
+    private TableChange(List<String> statements, boolean transactional, Optional<String> note) {
+        this(statements, transactional, note, Optional.empty());
+    }
+
+    static TableChange create(Destination destination, Map<String, String> definitions, List<String> key) {
+        TableName table = destination.table();
+        StringJoiner columns = new StringJoiner(", ", " (", ")");
+        definitions.forEach((name, definition) -> columns.add(Sql.name(name) + " " + definition));
+        boolean declaresKey = definitions.values().stream()
+                .anyMatch(definition -> definition.toUpperCase(Locale.ROOT).contains("PRIMARY KEY"));
+        if (!key.isEmpty() && !declaresKey) {
+            columns.add("PRIMARY KEY (" + Sql.names(key) + ")");
+        }
+        List<String> statements = new ArrayList<>();
+        statements.add(
+                "CREATE TABLE " + table.sql() + columns + destination.options().layoutSql());
+        for (String reader : destination.readers()) {
+            statements.add("GRANT USAGE ON SCHEMA " + Sql.name(table.schema()) + " TO " + reader);
+            statements.add("GRANT SELECT ON " + table.sql() + " TO " + reader);
+        }
+        return new TableChange(statements, true, Optional.empty());
+    }
+
+    static TableChange drop(TableName table) {
+        return new TableChange(List.of("DROP TABLE " + table.sql()), true, Optional.empty());
+    }
+
+    /** TRUNCATE would commit, and show readers an empty table. */
+    static TableChange empty(TableName table) {
+        return new TableChange(List.of("DELETE FROM " + table.sql()), true, Optional.empty());
+    }
+
+    static TableChange add(TableName table, String name, String definition) {
+        return new TableChange(
+                alter(table, "ADD COLUMN " + Sql.name(name) + " " + definition),
+                true,
+                Optional.of(table + "." + name + " was added as " + definition)
+                        .filter(note -> !Identifiers.isOwnColumn(name)));
+    }
+
+    static TableChange resize(TableName table, String name, SqlType from, SqlType to) {
+        return new TableChange(
+                alter(table, "ALTER COLUMN " + Sql.name(name) + " TYPE " + to.sql()),
+                false,
+                widened(table, name, from, to));
+    }
+
+    /** Redshift cannot change a column's type, so its values move to a new column that then takes its name. */
+    static TableChange retype(TableName table, String name, SqlType from, SqlType to) {
+        String column = Sql.name(name);
+        String value = to.family() == SqlType.Family.VARCHAR
+                ? from.asText(column)
+                : "CAST(" + column + " AS " + to.sql() + ")";
+        List<String> statements = new ArrayList<>(alter(table, "ADD COLUMN " + DRAFT + " " + to.definition()));
+        statements.add("UPDATE " + table.sql() + " SET " + DRAFT + " = " + value);
+        statements.addAll(alter(table, "DROP COLUMN " + column, "RENAME COLUMN " + DRAFT + " TO " + column));
+        return new TableChange(statements, true, widened(table, name, from, to));
+    }
+
+    static TableChange lift(TableName table, LiftedKey key) {
+        return new TableChange(alter(table, key.lift()), false, Optional.empty(), Optional.of(key));
+    }
+
+    void run(Session session) throws SQLException {
+        for (String statement : statements) {
+            try {
+                session.execute(statement);
+            } catch (SQLException e) {
+                if (e.getSQLState() == null || !BLOCKED.contains(e.getSQLState())) {
+                    throw e;
+                }
+                // The rest of the message advises CASCADE, which would destroy what depends on the table.
+                throw new DataException("Cannot run " + statement
+                        + ", so no row was loaded. Remove what Redshift names, or make the" + " change yourself: "
+                        + String.valueOf(e.getMessage()).split("\\s*Hint:", 2)[0]);
+            }
+        }
+    }
+
+    private static Optional<String> widened(TableName table, String name, SqlType from, SqlType to) {
+        return Optional.of(table + "." + name + " was widened from " + from + " to " + to);
+    }
+
+    private static List<String> alter(TableName table, String... actions) {
+        return Stream.of(actions)
+                .map(action -> "ALTER TABLE " + table.sql() + " " + action)
+                .toList();
+    }
+}

@@ -1,0 +1,143 @@
+package dev.tapline.jdbc.internal.write.columns;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A Redshift column type.
+ *
+ * @param size the bytes of a text or binary type, or the precision of a decimal
+ * @param name the catalog's name for the type
+ */
+public record SqlType(Family family, String name, int size, int scale) {
+    static final int MOST_TEXT_BYTES = 65_535;
+    static final int MOST_BINARY_BYTES = 16_777_216;
+    static final int MOST_DIGITS = 38;
+
+    private static final Pattern DEFINITION =
+            Pattern.compile("(character varying|\\w+)(?: *\\( *(\\d{1,8}|max) *(?:, *(\\d{1,2}) *)?\\))?.*");
+
+    /** Types that hold the same kind of value. */
+    enum Family {
+        BOOLEAN("boolean"),
+        INTEGER("bigint", "integer", "smallint"),
+        DECIMAL("numeric"),
+        FLOAT("double precision", "real"),
+        VARCHAR("character varying"),
+        CHAR("character"),
+        DATE("date"),
+        TIME("time without time zone"),
+        TIMESTAMP("timestamp with time zone", "timestamp without time zone"),
+        BINARY("binary varying"),
+        SUPER("super"),
+        /** Intervals, zoned times, spatial types and sketches, all of which travel as text. */
+        OTHER("");
+
+        private final String names;
+
+        Family(String... names) {
+            this.names = String.join(",", names);
+        }
+
+        private List<String> names() {
+            return List.of(names.split(",", -1));
+        }
+    }
+
+    /** Returns the widest type of a family. */
+    static SqlType of(Family family) {
+        return of(family, 0, 0);
+    }
+
+    static SqlType of(Family family, int size, int scale) {
+        return new SqlType(family, family.names().get(0), size, scale);
+    }
+
+    /** Reads a row of {@code svv_columns}. */
+    static SqlType read(ResultSet column) throws SQLException {
+        String name = column.getString("data_type");
+        Family family = Stream.of(Family.values())
+                .filter(candidate -> candidate.names().contains(name))
+                .findFirst()
+                .orElse(Family.OTHER);
+        return family == Family.DECIMAL
+                ? new SqlType(family, name, column.getInt("numeric_precision"), column.getInt("numeric_scale"))
+                : new SqlType(family, name, column.getInt("character_maximum_length"), 0);
+    }
+
+    /** Reads the type at the start of a column's definition, if it is one that limits or converts values. */
+    static Optional<SqlType> parse(String definition) {
+        Matcher parts = DEFINITION.matcher(definition.toLowerCase(Locale.ROOT).replaceAll(" +", " "));
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        Optional<Integer> size = Optional.ofNullable(parts.group(2))
+                .map(text -> text.equals("max") ? MOST_TEXT_BYTES : Integer.parseInt(text));
+        int scale = Integer.parseInt(Objects.requireNonNullElse(parts.group(3), "0"));
+        return Optional.ofNullable(
+                switch (parts.group(1)) {
+                    case "boolean", "bool" -> of(Family.BOOLEAN);
+                    case "smallint", "int2" -> new SqlType(Family.INTEGER, "smallint", 0, 0);
+                    case "integer", "int", "int4" -> new SqlType(Family.INTEGER, "integer", 0, 0);
+                    case "bigint", "int8" -> of(Family.INTEGER);
+                    case "decimal", "numeric" -> of(Family.DECIMAL, size.orElse(18), scale);
+                    case "real", "float4" -> new SqlType(Family.FLOAT, "real", 0, 0);
+                    case "double", "float", "float8" -> of(Family.FLOAT);
+                    case "varchar", "nvarchar", "character varying", "text" -> of(Family.VARCHAR, size.orElse(256), 0);
+                    case "char", "nchar", "character" -> of(Family.CHAR, size.orElse(1), 0);
+                    case "date" -> of(Family.DATE);
+                    case "timestamp", "timestamptz" -> of(Family.TIMESTAMP);
+                    case "time" -> parts.group().contains(" with ") ? null : of(Family.TIME);
+                    default -> null;
+                });
+    }
+
+    /** Says whether this integer type has room for a number. */
+    boolean holds(long number) {
+        return switch (name) {
+            case "smallint" -> number == (short) number;
+            case "integer" -> number == (int) number;
+            default -> true;
+        };
+    }
+
+    String sql() {
+        return switch (family) {
+            case DECIMAL -> "DECIMAL(" + size + "," + scale + ")";
+            case VARCHAR, CHAR -> family + "(" + size + ")";
+            // Where the catalog gives no size, a plain VARBYTE would hold only 64 KB.
+            case BINARY -> "VARBYTE(" + (size > 0 ? size : MOST_BINARY_BYTES) + ")";
+            default -> name.toUpperCase(Locale.ROOT);
+        };
+    }
+
+    /** Left to itself Redshift may encode text as BYTEDICT, after which the column can never grow. */
+    String definition() {
+        return family == Family.VARCHAR ? sql() + " ENCODE ZSTD" : sql();
+    }
+
+    /** Returns an expression that gives a column of this type as exact text. */
+    String asText(String column) {
+        String cast = "CAST(" + column + " AS VARCHAR(" + MOST_TEXT_BYTES + "))";
+        return switch (family) {
+            case BOOLEAN -> "CASE WHEN " + column + " THEN 'true' WHEN NOT " + column + " THEN 'false' END";
+            case DECIMAL -> scale == 0 ? cast : "RTRIM(RTRIM(" + cast + ", '0'), '.')";
+            case TIMESTAMP -> "REPLACE(TO_CHAR(" + column + ", 'YYYY-MM-DD\"T\"HH24:MI:SS.US'), '.000000', '') || 'Z'";
+            case BINARY -> "TO_HEX(" + column + ")";
+            case SUPER -> "JSON_SERIALIZE(" + column + ")";
+            default -> cast;
+        };
+    }
+
+    @Override
+    public String toString() {
+        return sql();
+    }
+}

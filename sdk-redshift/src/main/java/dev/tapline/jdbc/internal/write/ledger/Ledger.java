@@ -1,0 +1,165 @@
+package dev.tapline.jdbc.internal.write.ledger;
+
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.redshift.LoadMode;
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.TransientException;
+import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.TwoPhaseTarget.Outcome;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A schema's table {@code tapline_loads}, which says of each load in progress whether it is open, committed or aborted.
+ * Redshift enforces no key, so whoever reads a status in order to act on it locks the table first. That lock also makes
+ * the loads of one schema take turns.
+ */
+public final class Ledger {
+    static final String NAME = "tapline_loads";
+    static final Set<String> OWN_TABLES = Set.of(NAME, TableOrigin.NAME, ColumnSources.NAME, TableNotes.NAME);
+
+    private static final StoredFormat FORMAT = new StoredFormat("ledger " + NAME, 1);
+    private static final Map<Outcome, String> STATUS =
+            Map.of(Outcome.STILL_OPEN, "open", Outcome.COMMITTED, "committed", Outcome.ABORTED, "aborted");
+    private static final Set<String> LOST_A_RACE_TO_CREATE = Set.of("23505", "42P06", "42P07", "42710");
+    private static final String OF_RUN = " WHERE pipeline = ? AND run = ?";
+    private static final String OF_LOAD = OF_RUN + " AND load_id = ?";
+
+    /** A load's row. Its mode is kept, so that a changed config cannot turn a pending append into a replacement. */
+    record Entry(Outcome status, LoadMode mode) {}
+
+    private final TableName table;
+
+    Ledger(String schema) {
+        this.table = new TableName(schema, NAME);
+    }
+
+    boolean exists(Session session) throws SQLException {
+        return !table.columns(session).isEmpty();
+    }
+
+    /** Returns the statements that create the schema, if it is missing, and Tapline's own tables in it. */
+    List<String> definitions(Session session) throws SQLException {
+        List<String> statements = new ArrayList<>();
+        // Even with IF NOT EXISTS, creating a schema needs a privilege that most loading users lack.
+        if (session.number("SELECT COUNT(*) FROM pg_namespace WHERE nspname = ?", table.schema()) == 0) {
+            statements.add("CREATE SCHEMA IF NOT EXISTS " + Sql.name(table.schema()));
+        }
+        statements.add(TableOrigin.definition(table.schema()));
+        statements.add(ColumnSources.definition(table.schema()));
+        statements.add(TableNotes.definition(table.schema()));
+        statements.add("CREATE TABLE IF NOT EXISTS " + table.sql() + " (format_version SMALLINT NOT NULL,"
+                + " pipeline VARCHAR(32) NOT NULL, run VARCHAR(32) NOT NULL, load_id VARCHAR(64) NOT NULL,"
+                + " load_mode VARCHAR(16) NOT NULL, status VARCHAR(16) NOT NULL, opened_at TIMESTAMP NOT NULL)");
+        return statements;
+    }
+
+    boolean create(Session session) throws SQLException {
+        try {
+            for (String statement : definitions(session)) {
+                session.execute(statement);
+            }
+            return true;
+        } catch (SQLException e) {
+            if (e.getSQLState() != null && LOST_A_RACE_TO_CREATE.contains(e.getSQLState())) {
+                throw new TransientException("Another run is creating " + table);
+            }
+            throw e;
+        }
+    }
+
+    /** Adds an open row for the load, unless it has one. */
+    int open(Session session, Load load, LoadMode mode) throws SQLException {
+        if (lockAndFind(session, load).isPresent()) {
+            return 0;
+        }
+        return session.update(
+                "INSERT INTO " + table.sql() + " (format_version, pipeline, run, load_id, load_mode, status, opened_at)"
+                        + " VALUES (?, ?, ?, ?, ?, 'open', GETDATE())",
+                FORMAT.version(),
+                load.run().pipeline(),
+                load.run().run(),
+                load.id(),
+                mode.name());
+    }
+
+    /** Must come first in its transaction, so that the snapshot is taken after the last holder has committed. */
+    Entry lockAndGet(Session session, Load load) throws SQLException {
+        return lockAndFind(session, load).orElseThrow(this::noTrace);
+    }
+
+    UnknownOutcomeException noTrace() {
+        return new UnknownOutcomeException("the ledger " + table + " has no row for it. If the target's database or"
+                + " schema has been changed since, change it back for one run.");
+    }
+
+    void close(Session session, Load load, Outcome outcome) throws SQLException {
+        session.update(
+                "UPDATE " + table.sql() + " SET status = ?" + OF_LOAD,
+                requireNonNull(STATUS.get(outcome)),
+                load.run().pipeline(),
+                load.run().run(),
+                load.id());
+    }
+
+    int forget(Session session, Load load) throws SQLException {
+        lock(session);
+        return session.update(
+                "DELETE FROM " + table.sql() + OF_LOAD,
+                load.run().pipeline(),
+                load.run().run(),
+                load.id());
+    }
+
+    /** Also forgets the old rows of killed runs that had no state store, which no later run would come back for. */
+    int forget(Session session, RunId run) throws SQLException {
+        lock(session);
+        return session.update(
+                "DELETE FROM " + table.sql() + OF_RUN
+                        + " OR (pipeline = ? AND opened_at < DATEADD(day, -7, GETDATE()))",
+                run.pipeline(),
+                run.run(),
+                RunId.NO_PIPELINE);
+    }
+
+    List<RunId> runs(Session session, String pipeline) throws SQLException {
+        return session.query(
+                "SELECT DISTINCT run FROM " + table.sql() + " WHERE pipeline = ?",
+                row -> new RunId(pipeline, row.getString(1)),
+                pipeline);
+    }
+
+    private Optional<Entry> lockAndFind(Session session, Load load) throws SQLException {
+        lock(session);
+        String query = "SELECT * FROM " + table.sql() + OF_LOAD;
+        return session
+                .query(query, this::entry, load.run().pipeline(), load.run().run(), load.id())
+                .stream()
+                .findFirst();
+    }
+
+    private Entry entry(ResultSet row) throws SQLException {
+        FORMAT.check(row.getInt("format_version"));
+        String name = row.getString("status");
+        Outcome status = STATUS.keySet().stream()
+                .filter(outcome -> name.equals(STATUS.get(outcome)))
+                .findFirst()
+                .orElseThrow(() -> new UnknownOutcomeException("its status in " + table + " is " + name));
+        return new Entry(status, LoadMode.valueOf(row.getString("load_mode")));
+    }
+
+    void lock(Session session) throws SQLException {
+        session.execute("LOCK " + table.sql());
+    }
+}

@@ -1,0 +1,120 @@
+package dev.tapline.redshift.internal.copy;
+
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
+import dev.tapline.jdbc.internal.write.Receipt;
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.TaplineException;
+import dev.tapline.spi.Attempt;
+import dev.tapline.spi.PartWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stages one part of a load as compressed CSV files on S3, each sent as soon as it is full. */
+public final class StagedWriter implements PartWriter {
+    private final Staging staging;
+    private final FileOptions options;
+    private final Receipt.Format format;
+    private final Attempt attempt;
+    private final Consumer<BadRecord> rejects;
+    private final CsvEncoder encoder;
+    private final List<String> files = new ArrayList<>();
+    private @Nullable Spool spool;
+    private long rows;
+    private boolean sparse;
+
+    StagedWriter(
+            Staging staging,
+            FileOptions options,
+            Receipt.Format format,
+            Attempt attempt,
+            List<StagedColumn> columns,
+            Consumer<BadRecord> rejects) {
+        this.staging = staging;
+        this.options = options;
+        this.format = format;
+        this.attempt = attempt;
+        this.rejects = rejects;
+        this.encoder = new CsvEncoder(columns, options, format.delimiter(), Staging.nullMarker(attempt.run()));
+    }
+
+    @Override
+    public void write(Batch batch) {
+        encode(batch);
+        try {
+            if (!encoder.isEmpty()) {
+                spool = spool == null ? new Spool(options) : spool;
+                encoder.drainTo(spool.out());
+                if (spool.size() >= options.fileBytes()) {
+                    upload(spool);
+                }
+            }
+        } catch (IOException e) {
+            throw cannotSpool(e);
+        }
+    }
+
+    @Override
+    public Json finish() {
+        try {
+            if (spool != null) {
+                upload(spool);
+            }
+        } catch (IOException e) {
+            throw cannotSpool(e);
+        }
+        return new Receipt(files, format, encoder.demands(), sparse).toJson();
+    }
+
+    @Override
+    public void close() {
+        if (spool != null) {
+            spool.close();
+            spool = null;
+        }
+    }
+
+    private void encode(Batch batch) {
+        for (int i = 0; i < batch.rows().size(); i++) {
+            Row row = batch.rows().get(i);
+            CsvEncoder.Refusal refusal = encoder.values(row);
+            if (refusal != null) {
+                rejects.accept(batch.bad(row, refusal.column(), refusal.reason()));
+                continue;
+            }
+            if (attempt.version().isPresent()) {
+                encoder.number(attempt.version().getAsLong());
+            }
+            if (format.tagged()) {
+                encoder.word(batch.tags().get(i));
+            }
+            if (format.upsert()) {
+                encoder.number(attempt.order());
+                encoder.number(rows++);
+                sparse |= encoder.absences(row);
+            }
+            encoder.endRow();
+        }
+    }
+
+    private void upload(Spool full) throws IOException {
+        Supplier<InputStream> content = full.finish();
+        files.add(staging.put(
+                attempt.run(),
+                attempt.id() + "." + files.size() + (format.zstd() ? ".csv.zst" : ".csv.gz"),
+                full.size(),
+                content));
+        close();
+    }
+
+    private static TaplineException cannotSpool(IOException e) {
+        return new TaplineException("Cannot write a temporary file: " + e + ". Make room, or set temp_dir.", e);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.tapline.redshift.internal.copy;
+
+import dev.tapline.jdbc.internal.write.Receipt;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tapline.data.Json;
+import dev.tapline.files.FileStore;
+import dev.tapline.internal.text.Digests;
+import dev.tapline.s3.S3Buckets;
+import dev.tapline.s3.S3FileStore;
+import dev.tapline.s3.S3Location;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.RunId;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Where runs keep their files on S3: {@code PREFIX/.tapline/PIPELINE/RUN/}. The dot hides them from the S3 tap. */
+public final class Staging {
+    private final S3FileStore bucket;
+    private final String root;
+
+    Staging(S3Buckets buckets, S3Location location) {
+        String prefix = location.prefix();
+        this.bucket = buckets.bucket(location.bucket());
+        this.root = (prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/") + ".tapline/";
+    }
+
+    /** Stands for NULL in a run's files. It is random, since Redshift may null even quoted text that equals it. */
+    static String nullMarker(RunId run) {
+        return "N" + Digests.hex(13, run.toString());
+    }
+
+    /** Fails now, and not after the first rows, if the bucket cannot be reached. */
+    void check() {
+        keys(root + "check/");
+    }
+
+    /** Writes a file and returns its URL. */
+    String put(RunId run, String name, long length, Supplier<InputStream> content) {
+        bucket.put(folder(run) + name, length, content);
+        return bucket.describe(folder(run) + name);
+    }
+
+    /** Writes a manifest by which COPY loads exactly these files or fails, and returns its URL. */
+    String manifest(Load load, int number, List<String> files) {
+        List<Json.Obj> entries = files.stream()
+                .map(url -> Json.object().with("url", url).with("mandatory", true))
+                .toList();
+        byte[] json = Json.object().with("entries", entries).toString().getBytes(UTF_8);
+        return put(load.run(), manifests(load) + number, json.length, () -> new ByteArrayInputStream(json));
+    }
+
+    void delete(Load load) {
+        List<String> keys = new ArrayList<>(keys(folder(load.run()) + manifests(load)));
+        load.parts().stream()
+                .flatMap(part -> Receipt.of(part).files().stream())
+                .forEach(url -> keys.add(S3Location.parse(url).prefix()));
+        bucket.delete(keys);
+    }
+
+    void delete(RunId run) {
+        bucket.delete(keys(folder(run)));
+    }
+
+    Set<RunId> runs(String pipeline) {
+        String folder = root + pipeline + "/";
+        return keys(folder).stream()
+                .map(key -> key.substring(folder.length()).split("/", 2)[0])
+                .filter(RunId::isValid)
+                .map(run -> new RunId(pipeline, run))
+                .collect(Collectors.toSet());
+    }
+
+    private List<String> keys(String prefix) {
+        return bucket.list(prefix, key -> true).stream()
+                .map(FileStore.Entry::key)
+                .toList();
+    }
+
+    private String folder(RunId run) {
+        return root + run + "/";
+    }
+
+    private static String manifests(Load load) {
+        return load.id() + ".manifest.";
+    }
+}

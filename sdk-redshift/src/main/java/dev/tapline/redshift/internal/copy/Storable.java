@@ -1,0 +1,88 @@
+package dev.tapline.redshift.internal.copy;
+
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tapline.data.Json;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which values Redshift cannot hold as they are. */
+final class Storable {
+    private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
+    private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");
+    private static final String MEND = " Change it with Sync.map, or exclude the column.";
+
+    private Storable() {}
+
+    /** Returns what is wrong with a value and what to do about it, or null if nothing is. */
+    static @Nullable String problem(Object value) {
+        String problem = null;
+        if (value instanceof String text) {
+            problem = inText(text);
+            return problem == null ? null : problem + " To have it mended, set invalid_characters or long_text.";
+        } else if (value instanceof Instant instant) {
+            return problem(instant);
+        } else if (value instanceof LocalDate date) {
+            problem = date.getYear() < 1 || date.getYear() > 9999 ? outOfRange() : null;
+        } else if (value instanceof LocalTime time) {
+            problem = inFraction(time);
+        } else if (value instanceof byte[] bytes && bytes.length == 0) {
+            problem = "COPY would load an empty binary value as NULL.";
+        } else if (value instanceof Json json) {
+            problem = inJson(json);
+        }
+        return problem == null ? null : problem + MEND;
+    }
+
+    static @Nullable String problem(Instant instant) {
+        String problem = instant.isBefore(FIRST) || instant.isAfter(LAST) ? outOfRange() : inFraction(instant);
+        return problem == null ? null : problem + MEND;
+    }
+
+    static boolean isInvalid(int codePoint) {
+        return codePoint == 0 || Character.getType(codePoint) == Character.SURROGATE;
+    }
+
+    private static @Nullable String inText(String text) {
+        if (text.indexOf('\0') >= 0) {
+            return "Redshift cannot hold the character NUL.";
+        } else if (text.codePoints().anyMatch(Storable::isInvalid)) {
+            return "the text has half of a surrogate pair, which UTF-8 cannot hold.";
+        }
+        int bytes = text.getBytes(UTF_8).length;
+        return bytes > SqlType.MOST_TEXT_BYTES ? "the text has " + bytes + " bytes, and Redshift holds 65535." : null;
+    }
+
+    private static @Nullable String inFraction(TemporalAccessor time) {
+        return time.get(ChronoField.NANO_OF_SECOND) % 1_000 == 0
+                ? null
+                : "Redshift holds no time finer than a microsecond.";
+    }
+
+    private static String outOfRange() {
+        return "only the years 1 to 9999 can be loaded.";
+    }
+
+    private static @Nullable String inJson(Json json) {
+        Stream<Json> nested = Stream.empty();
+        if (json instanceof Json.Str text) {
+            return inText(text.value());
+        } else if (json instanceof Json.Num number
+                && number.value().stripTrailingZeros().precision() > SqlType.MOST_DIGITS) {
+            return "SUPER would round a number of more than 38 digits.";
+        } else if (json instanceof Json.Arr array) {
+            nested = array.items().stream();
+        } else if (json instanceof Json.Obj object) {
+            nested =
+                    Stream.concat(object.members().keySet().stream().map(Json::of), object.members().values().stream());
+        }
+        return nested.map(Storable::inJson).filter(Objects::nonNull).findFirst().orElse(null);
+    }
+}
