@@ -11,7 +11,7 @@ public enum LoadMode {
     /** Drops the table, creates it and loads it in one transaction. Grants are lost, and a view on it is an error. */
     RECREATE;
 
-    boolean replaces() {
+    public boolean replaces() {
         return this == REPLACE || this == RECREATE;
     }
 }

@@ -23,10 +23,10 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
     private static final int DEFAULT_UNLOAD_ROWS = 1_000_000;
 
     /** A stream that is defined by the user's own SELECT. */
-    record Query(String name, String sql, List<String> key) implements Serializable {}
+    public record Query(String name, String sql, List<String> key) implements Serializable {}
 
     /** Where and when tables are unloaded. */
-    record Unloading(
+    public record Unloading(
             S3Connection s3,
             S3Location location,
             @Nullable String region,
@@ -121,19 +121,19 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
         return warnings;
     }
 
-    List<String> schemas() {
+    public List<String> schemas() {
         return schemas;
     }
 
-    List<Query> queries() {
+    public List<Query> queries() {
         return queries;
     }
 
-    Optional<Instant> startDate() {
+    public Optional<Instant> startDate() {
         return Optional.ofNullable(startDate);
     }
 
-    Optional<Duration> lookback() {
+    public Optional<Duration> lookback() {
         return Optional.ofNullable(lookback);
     }
 

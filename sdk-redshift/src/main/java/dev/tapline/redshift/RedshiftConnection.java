@@ -38,12 +38,12 @@ public final class RedshiftConnection implements Serializable {
     }
 
     /** Says whether the connections are the caller's, in which case a connector has no recipe. */
-    boolean isBorrowed() {
+    public boolean isBorrowed() {
         return url == null;
     }
 
     /** Returns the caller's DataSource, or else one of the driver's that has no pool. */
-    DataSource dataSource() {
+    public DataSource dataSource() {
         if (url == null) {
             return Optional.ofNullable(borrowed)
                     .orElseThrow(() -> new ConfigException(
@@ -76,11 +76,11 @@ public final class RedshiftConnection implements Serializable {
         return url == null ? Map.of() : url.parameters();
     }
 
-    Duration timeout() {
+    public Duration timeout() {
         return timeout;
     }
 
-    List<Secret> secrets() {
+    public List<Secret> secrets() {
         return driverParameters().entrySet().stream()
                 .filter(parameter ->
                         SECRET_PARAMETER.matcher(parameter.getKey()).find())

@@ -26,7 +26,7 @@ public final class Database implements AutoCloseable {
 
     /** Work on one connection. */
     @FunctionalInterface
-    interface Work<T> {
+    public interface Work<T> {
         T run(Session session) throws SQLException;
     }
 
@@ -39,23 +39,23 @@ public final class Database implements AutoCloseable {
     private @Nullable HikariDataSource pool;
     private boolean closed;
 
-    Database(RedshiftConnection connection) {
+    public Database(RedshiftConnection connection) {
         this.connection = connection;
         timer.setRemoveOnCancelPolicy(true);
     }
 
     /** Runs each statement in a transaction of its own; {@code action} completes the sentence "Cannot ...". */
-    <T> T autocommit(String action, Work<T> work) {
+    public <T> T autocommit(String action, Work<T> work) {
         return run(action, Thread.currentThread().isInterrupted() ? brief() : connection.timeout(), work);
     }
 
     /** Runs the work in one transaction, which is rolled back unless the work returns. */
-    <T> T transaction(String action, Work<T> work) {
+    public <T> T transaction(String action, Work<T> work) {
         return autocommit(action, session -> session.inTransaction(work));
     }
 
     /** Runs a transaction that a later run can make up for, under a short deadline. */
-    <T> T tidy(String action, Work<T> work) {
+    public <T> T tidy(String action, Work<T> work) {
         return run(action, brief(), session -> session.inTransaction(work));
     }
 

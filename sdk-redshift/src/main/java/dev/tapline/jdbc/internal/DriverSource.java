@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DriverSource implements DataSource {
     private final JdbcUrl url;
 
-    DriverSource(JdbcUrl url) {
+    public DriverSource(JdbcUrl url) {
         this.url = url;
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     /** Reads the row that a result is at. */
     @FunctionalInterface
-    interface RowReader<T> {
+    public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -35,7 +35,7 @@ public final class Session implements AutoCloseable {
     private final int foundSocketMillis;
     private volatile @Nullable Statement latest;
 
-    Session(Connection connection, Duration timeout, List<Secret> secrets) throws SQLException {
+    public Session(Connection connection, Duration timeout, List<Secret> secrets) throws SQLException {
         this.connection = connection;
         this.timeout = timeout;
         this.secrets = secrets;
@@ -44,26 +44,26 @@ public final class Session implements AutoCloseable {
     }
 
     /** Returns a secret as a literal, and keeps it out of any error that this session's work ends in. */
-    String literal(Secret secret) {
+    public String literal(Secret secret) {
         secrets.add(secret);
         return Sql.literal(secret.reveal());
     }
 
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         try (Statement statement = plainStatement()) {
             statement.execute(sql);
         }
     }
 
     /** Runs a statement without parameters, and returns how many rows it changed. */
-    long change(String sql) throws SQLException {
+    public long change(String sql) throws SQLException {
         try (Statement statement = plainStatement()) {
             return statement.executeLargeUpdate(sql);
         }
     }
 
     /** Runs a statement under a deadline of its own, which the server keeps, so that it holds even if this process is gone. */
-    void execute(String sql, Duration limit) throws SQLException {
+    public void execute(String sql, Duration limit) throws SQLException {
         execute("SET LOCAL statement_timeout TO " + limit.toMillis());
         limitSocket(limit);
         try (Statement statement = plainStatement()) {
@@ -74,13 +74,13 @@ public final class Session implements AutoCloseable {
         execute("SET LOCAL statement_timeout TO " + timeout.toMillis());
     }
 
-    int update(String sql, Object... parameters) throws SQLException {
+    public int update(String sql, Object... parameters) throws SQLException {
         try (PreparedStatement statement = prepare(sql, parameters)) {
             return statement.executeUpdate();
         }
     }
 
-    <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
+    public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
         try (PreparedStatement statement = prepare(sql, parameters);
                 ResultSet rows = statement.executeQuery()) {
             List<T> result = new ArrayList<>();
@@ -95,7 +95,7 @@ public final class Session implements AutoCloseable {
      * Passes on each row of a result, as its columns {@linkplain SourceColumn#fetch fetch} it, holding only one fetch at a time, and returns their number. It needs a
      * transaction, without which the driver loads the whole result.
      */
-    long stream(String sql, List<SourceColumn> columns, Consumer<@Nullable Object[]> consumer) throws SQLException {
+    public long stream(String sql, List<SourceColumn> columns, Consumer<@Nullable Object[]> consumer) throws SQLException {
         try (Statement statement = plainStatement()) {
             statement.setFetchSize(FIRST_FETCH);
             try (ResultSet rows = statement.executeQuery(sql)) {
@@ -125,14 +125,14 @@ public final class Session implements AutoCloseable {
     }
 
     /** Runs a query and gives the reader its result before the first row. */
-    <T> T inspect(String sql, RowReader<T> reader) throws SQLException {
+    public <T> T inspect(String sql, RowReader<T> reader) throws SQLException {
         try (Statement statement = plainStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             return reader.read(rows);
         }
     }
 
-    long number(String sql, Object... parameters) throws SQLException {
+    public long number(String sql, Object... parameters) throws SQLException {
         return query(sql, row -> row.getLong(1), parameters).get(0);
     }
 
@@ -155,11 +155,11 @@ public final class Session implements AutoCloseable {
     }
 
     /** Returns the driver's URL, which may hold secrets. */
-    String url() throws SQLException {
+    public String url() throws SQLException {
         return Objects.requireNonNullElse(connection.getMetaData().getURL(), "");
     }
 
-    void rollback() throws SQLException {
+    public void rollback() throws SQLException {
         connection.rollback();
     }
 

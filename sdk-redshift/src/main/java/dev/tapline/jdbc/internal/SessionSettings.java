@@ -22,7 +22,7 @@ public final class SessionSettings implements AutoCloseable {
     }
 
     /** Returns the statements for a connection of Tapline's own. */
-    static String sql() {
+    public static String sql() {
         return sql(NEEDED);
     }
 

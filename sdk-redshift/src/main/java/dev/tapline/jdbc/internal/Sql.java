@@ -7,16 +7,16 @@ import java.util.stream.Collectors;
 public final class Sql {
     private Sql() {}
 
-    static String name(String identifier) {
+    public static String name(String identifier) {
         return '"' + identifier.replace("\"", "\"\"") + '"';
     }
 
-    static String names(Collection<String> identifiers) {
+    public static String names(Collection<String> identifiers) {
         return identifiers.stream().map(Sql::name).collect(Collectors.joining(", "));
     }
 
     /** Redshift treats a backslash in a literal as an escape. */
-    static String literal(String text) {
+    public static String literal(String text) {
         return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 }

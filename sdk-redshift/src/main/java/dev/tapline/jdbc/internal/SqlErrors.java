@@ -31,7 +31,7 @@ public final class SqlErrors {
 
     private SqlErrors() {}
 
-    static TaplineException explain(
+    public static TaplineException explain(
             String action, RedshiftConnection connection, Duration timeout, SQLException fault, List<Secret> secrets) {
         // A pool that timed out wraps the reason why it could not connect.
         SQLException e =

@@ -8,12 +8,12 @@ import java.util.Map;
 
 /** A table's schema and name, as Redshift keeps them. */
 public record TableName(String schema, String name) {
-    String sql() {
+    public String sql() {
         return Sql.name(schema) + "." + Sql.name(name);
     }
 
     /** Returns the table's columns in order; none if there is no such table. */
-    Map<String, SqlType> columns(Session session) throws SQLException {
+    public Map<String, SqlType> columns(Session session) throws SQLException {
         Map<String, SqlType> columns = new LinkedHashMap<>();
         session.query(
                         "SELECT column_name, data_type, character_maximum_length, numeric_precision, numeric_scale"
@@ -26,7 +26,7 @@ public record TableName(String schema, String name) {
     }
 
     /** Says whether any row meets a WHERE clause, which may be empty. */
-    boolean hasRows(Session session, String where) throws SQLException {
+    public boolean hasRows(Session session, String where) throws SQLException {
         return session.inspect("SELECT 1 FROM " + sql() + where + " LIMIT 1", ResultSet::next);
     }
 

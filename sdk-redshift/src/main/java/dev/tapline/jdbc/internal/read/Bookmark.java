@@ -35,16 +35,16 @@ public record Bookmark(String id, Json.Obj json) {
     }
 
     /** Returns the id of the stream that an earlier run stopped in, or the empty text. */
-    static String interrupted(State state) {
+    public static String interrupted(State state) {
         return state.json().textAt(SYNCING).orElse("");
     }
 
     /** Returns the mark that ends a stream which is read in full. */
-    static Json fullTableMark(String id) {
+    public static Json fullTableMark(String id) {
         return Json.object().with("id", id).with("last", true).with("changes", Json.object());
     }
 
-    static State advance(State from, List<Json> marks) {
+    public static State advance(State from, List<Json> marks) {
         Map<String, Json.Obj> advanced = new LinkedHashMap<>();
         Json.Obj state = from.json();
         for (Json each : marks) {

@@ -33,12 +33,12 @@ public final class Discovery {
     private final RedshiftConfig config;
     private final Database database;
 
-    Discovery(RedshiftConfig config, Database database) {
+    public Discovery(RedshiftConfig config, Database database) {
         this.config = config;
         this.database = database;
     }
 
-    Catalog catalog() {
+    public Catalog catalog() {
         List<CatalogStream> streams = new ArrayList<>(database.autocommit("discover tables", session -> {
             checkSchemas(session, config.schemas());
             String name = session.query("SELECT current_database()", row -> row.getString(1))
@@ -54,7 +54,7 @@ public final class Discovery {
     }
 
     /** Returns the source of each stream, in the same order. */
-    List<Source> resolve(List<CatalogStream> streams) {
+    public List<Source> resolve(List<CatalogStream> streams) {
         Set<String> schemas = streams.stream()
                 .filter(stream -> query(stream).isEmpty())
                 .flatMap(stream -> readings(stream).stream())
@@ -85,7 +85,7 @@ public final class Discovery {
     }
 
     /** Names what a stream reads, without asking the database. A query is only digested, since it may hold a secret. */
-    String name(CatalogStream stream) {
+    public String name(CatalogStream stream) {
         return query(stream)
                 .map(query -> "query-" + Digests.hex(16, query.sql().strip()))
                 .orElseGet(() -> readings(stream).get(0).toString());

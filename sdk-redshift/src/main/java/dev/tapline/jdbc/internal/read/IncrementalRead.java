@@ -18,7 +18,7 @@ public final class IncrementalRead {
     private final ReplicationKey key;
     private final Increment<@Nullable Object[]> increment;
 
-    IncrementalRead(TableScan scan, RowSender sender, ReadStep step, Output out) {
+    public IncrementalRead(TableScan scan, RowSender sender, ReadStep step, Output out) {
         Bookmark bookmark = step.bookmark();
         Schema schema = sender.schema();
         this.scan = scan;
@@ -39,11 +39,11 @@ public final class IncrementalRead {
     }
 
     /** Sends only the late rows and new ties. It makes no mark, since the unloaded files that follow pass them all. */
-    void catchUp() throws SQLException {
+    public void catchUp() throws SQLException {
         lookBack(step.details().find(ReadStep.HIGHEST).map(key::fromJson));
     }
 
-    void readAll() throws SQLException {
+    public void readAll() throws SQLException {
         Bookmark bookmark = step.bookmark();
         String condition = step.details().get(ReadStep.CONDITION).asText();
         record Ahead(long rows, Optional<Object> highest) {}

@@ -14,14 +14,14 @@ public final class KeyProgress {
     private @Nullable Object current;
 
     /** Rows that are all below the next window need no increment. */
-    KeyProgress(RowSender sender, Bookmark bookmark, @Nullable Increment<@Nullable Object[]> increment) {
+    public KeyProgress(RowSender sender, Bookmark bookmark, @Nullable Increment<@Nullable Object[]> increment) {
         this.sender = sender;
         this.bookmark = bookmark;
         this.key = ReplicationKey.of(sender.source(), bookmark.key());
         this.increment = increment;
     }
 
-    void send(@Nullable Object[] row) {
+    public void send(@Nullable Object[] row) {
         Object value = key.in(row);
         if (value != null && !value.equals(current)) {
             if (sender.isMarkDue()) {

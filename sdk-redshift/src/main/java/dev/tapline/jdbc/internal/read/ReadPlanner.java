@@ -29,7 +29,7 @@ public final class ReadPlanner {
     private final Optional<Lookback> lookback;
 
     /** Refuses a stream that cannot be read as its catalog entry asks. */
-    ReadPlanner(RedshiftConfig config, CatalogStream stream, Source source, State from) {
+    public ReadPlanner(RedshiftConfig config, CatalogStream stream, Source source, State from) {
         this.source = source;
         this.key = replicationKey(stream, source);
         long version = Instant.now().toEpochMilli();
@@ -46,12 +46,12 @@ public final class ReadPlanner {
     }
 
     /** Returns the step that reads the stream over JDBC. */
-    List<ReadStep> direct() {
+    public List<ReadStep> direct() {
         return List.of(step(key.isPresent() ? Kind.INCREMENT : Kind.TABLE, details(start, condition)));
     }
 
     /** Returns steps that read files under a folder, unless the stream is too small or its text would not be exact. */
-    List<ReadStep> unloaded(Session session, UnloadArea area, String folder) throws SQLException {
+    public List<ReadStep> unloaded(Session session, UnloadArea area, String folder) throws SQLException {
         String inexact = source.columns().stream()
                 .flatMap(column -> column.losesDigits().stream())
                 .collect(Collectors.joining(" OR "));
@@ -97,7 +97,7 @@ public final class ReadPlanner {
         return steps;
     }
 
-    Source source() {
+    public Source source() {
         return source;
     }
 

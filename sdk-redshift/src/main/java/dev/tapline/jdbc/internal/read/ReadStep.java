@@ -19,7 +19,7 @@ public record ReadStep(Kind kind, Source source, Bookmark bookmark, Json.Obj det
     static final String START = "start";
     static final String HIGHEST = "highest";
 
-    enum Kind {
+    public enum Kind {
         /** A whole table over JDBC, and its activation. */
         TABLE,
         /** An incremental stream over JDBC, or what follows its files: its {@code LOOKBACK}, which stops at {@code START}, and the rows that meet {@code CONDITION}. */
@@ -34,7 +34,7 @@ public record ReadStep(Kind kind, Source source, Bookmark bookmark, Json.Obj det
         ACTIVATE
     }
 
-    static ReadStep of(Split split) {
+    public static ReadStep of(Split split) {
         Json.Obj work = split.work();
         Source source = Source.fromJson(work.get("source"));
         return new ReadStep(
@@ -45,18 +45,18 @@ public record ReadStep(Kind kind, Source source, Bookmark bookmark, Json.Obj det
     }
 
     /** Only a whole read has a version, since activating one removes every other row. */
-    OptionalLong version() {
+    public OptionalLong version() {
         return kind == Kind.TABLE || kind == Kind.FILE || kind == Kind.ACTIVATE
                 ? OptionalLong.of(bookmark.version())
                 : OptionalLong.empty();
     }
 
-    boolean isFile() {
+    public boolean isFile() {
         return kind == Kind.FILE || kind == Kind.ORDERED_FILE;
     }
 
     /** The splits of a stream share one description of it, since there may be thousands. */
-    static List<Split> toSplits(List<ReadStep> steps) {
+    public static List<Split> toSplits(List<ReadStep> steps) {
         Map<String, Json> sources = new HashMap<>();
         return steps.stream()
                 .map(step -> new Split(

@@ -25,7 +25,7 @@ public final class RowSender {
     private long sent;
     private long sentAtMark;
 
-    RowSender(Source source, OptionalLong version, Output out) {
+    public RowSender(Source source, OptionalLong version, Output out) {
         this.source = source;
         this.schema = source.schema();
         this.out = out;
@@ -49,12 +49,12 @@ public final class RowSender {
     }
 
     /** Ends a whole read. */
-    void activate() {
+    public void activate() {
         announce();
         out.activate(schema.stream(), version.getAsLong());
     }
 
-    void send(@Nullable Object[] values) {
+    public void send(@Nullable Object[] values) {
         sent++;
         long size = 0;
         for (int i = 0; i < values.length; i++) {
@@ -73,13 +73,13 @@ public final class RowSender {
         return sent - sentAtMark >= Math.max(LEAST_ROWS_A_MARK, sent / MARK_SPACING);
     }
 
-    void mark(Json position) {
+    public void mark(Json position) {
         batcher.flush();
         out.mark(position);
         sentAtMark = sent;
     }
 
-    void flush() {
+    public void flush() {
         batcher.flush();
     }
 

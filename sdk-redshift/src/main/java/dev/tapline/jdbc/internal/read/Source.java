@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Source(
         String id, String stream, String from, boolean caseSensitive, List<SourceColumn> columns, List<String> key) {
     static final String ALIAS = "t";
-    static final String EVERY_ROW = "1 = 1";
+    public static final String EVERY_ROW = "1 = 1";
 
     static Source fromJson(Json json) {
         Json.Obj source = json.asObject();
@@ -47,12 +47,12 @@ public record Source(
                 .with("key", key);
     }
 
-    Schema schema() {
+    public Schema schema() {
         return new Schema(stream, columns.stream().map(SourceColumn::column).toList(), key);
     }
 
     /** Runs work in a transaction, and so on one snapshot, in which this source's names can be used. */
-    <T> T within(Database database, Database.Work<T> work) {
+    public <T> T within(Database database, Database.Work<T> work) {
         return database.transaction("read stream " + id, session -> {
             if (caseSensitive) {
                 session.execute("SET LOCAL enable_case_sensitive_identifier TO true");
@@ -61,7 +61,7 @@ public record Source(
         });
     }
 
-    String select(Function<SourceColumn, String> expression, String condition) {
+    public String select(Function<SourceColumn, String> expression, String condition) {
         return query(columns.stream().map(expression).collect(Collectors.joining(", ")), condition);
     }
 
@@ -71,7 +71,7 @@ public record Source(
 
     /** Replaces each cell's text by what {@link SourceColumn#read} makes of it, and returns the same array. */
     @Nullable
-    Object[] decode(@Nullable Object[] cells) {
+    public Object[] decode(@Nullable Object[] cells) {
         for (int i = 0; i < cells.length; i++) {
             if (cells[i] instanceof String text && columns.get(i).type() != SourceType.VARCHAR) {
                 cells[i] = columns.get(i).read(text);
@@ -81,7 +81,7 @@ public record Source(
     }
 
     /** Describes a decoded row as a bad record, if one of its values could not be read. */
-    Optional<BadRecord> fault(@Nullable Object[] values) {
+    public Optional<BadRecord> fault(@Nullable Object[] values) {
         Map<String, Json> shown = new LinkedHashMap<>();
         List<Column> unreadable = new ArrayList<>();
         for (int i = 0; i < values.length; i++) {

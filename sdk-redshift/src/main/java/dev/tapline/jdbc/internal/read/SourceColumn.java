@@ -32,7 +32,7 @@ public record SourceColumn(String name, SourceType type, int size, int scale, bo
     private static final Pattern SIZED = Pattern.compile("([a-zA-Z ]+)\\((\\d{1,9})(?:, ?(\\d{1,9}))?\\)");
 
     /** For late-binding views and external tables, the sizes may be part of the type's name. */
-    static SourceColumn of(String name, String typeName, int size, int scale, boolean nullable) {
+    public static SourceColumn of(String name, String typeName, int size, int scale, boolean nullable) {
         Matcher sized = SIZED.matcher(typeName);
         return sized.matches()
                 ? of(
@@ -63,7 +63,7 @@ public record SourceColumn(String name, SourceType type, int size, int scale, bo
                 .with("nullable", nullable);
     }
 
-    Column column() {
+    public Column column() {
         boolean sized = type == SourceType.NUMERIC && size > 0 && size <= SqlType.MOST_DIGITS;
         return new Column(name, sized ? Type.decimal(size, scale) : type.type(), nullable);
     }
@@ -74,7 +74,7 @@ public record SourceColumn(String name, SourceType type, int size, int scale, bo
     }
 
     /** Redshift writes times as text itself, since the driver would pass them through the JVM's zone and calendar. */
-    String selected() {
+    public String selected() {
         return switch (type) {
             case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> asText();
             // Redshift prints a REAL with at most 8 digits, and some need 9.
@@ -97,7 +97,7 @@ public record SourceColumn(String name, SourceType type, int size, int scale, bo
 
     /** Returns booleans and most numbers as themselves, and all else as text to {@link #read}. */
     @Nullable
-    Object fetch(ResultSet row, int position) throws SQLException {
+    public Object fetch(ResultSet row, int position) throws SQLException {
         return switch (type) {
             case INT2, INT4, INT8 -> {
                 long whole = row.getLong(position);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param counted whether the driver may have its ring buffer on, which can end a result early without an error
  */
 public record TableScan(Source source, Session session, boolean counted) {
-    void read(String condition, String order, Consumer<@Nullable Object[]> rows) throws SQLException {
+    public void read(String condition, String order, Consumer<@Nullable Object[]> rows) throws SQLException {
         long read = session.stream(
                 source.select(SourceColumn::selected, condition) + order,
                 source.columns(),

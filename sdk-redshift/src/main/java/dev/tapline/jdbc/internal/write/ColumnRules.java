@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 public record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required) {
     private static final FixedTypeReason LONGEST = new FixedTypeReason("Make it a SUPER or a VARBYTE, or exclude it.", true);
 
-    static ColumnRules of(TableName table, StoredTable found, TableOptions options, LoadPolicy policy) {
+    public static ColumnRules of(TableName table, StoredTable found, TableOptions options, LoadPolicy policy) {
         StoredTable kept = policy.mode() == LoadMode.RECREATE ? StoredTable.MISSING : found;
         Map<String, FixedColumn> fixed = new HashMap<>();
         Set<String> required = new HashSet<>();
@@ -59,7 +59,7 @@ public record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required) 
     }
 
     /** Returns how each of a schema's columns is staged. */
-    List<StagedColumn> apply(Routing routing, Schema schema) {
+    public List<StagedColumn> apply(Routing routing, Schema schema) {
         List<String> listed = routing.options(schema.stream()).columnList();
         if (!listed.isEmpty() && listed.size() != schema.columns().size()) {
             // Names go by position, so they are not known until the load has all its columns.

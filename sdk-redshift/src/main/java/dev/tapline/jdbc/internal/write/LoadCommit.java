@@ -30,9 +30,9 @@ import java.util.stream.Stream;
 /** One attempt to commit a load: a transaction that shapes the table, loads the rows and closes the ledger's row. */
 public final class LoadCommit {
     /** What the attempts at one load have done, kept across them, since one whose reply is lost may have landed. */
-    static final class Effects {
-        final Set<String> notes = new CopyOnWriteArraySet<>();
-        volatile TableChanges rows = TableChanges.NONE;
+    public static final class Effects {
+        public final Set<String> notes = new CopyOnWriteArraySet<>();
+        public volatile TableChanges rows = TableChanges.NONE;
     }
 
     private final Load load;
@@ -44,7 +44,7 @@ public final class LoadCommit {
     private final Effects effects;
     private boolean keysAreLifted;
 
-    LoadCommit(
+    public LoadCommit(
             Load load, Destination destination, LoadPolicy policy, Function<Session, Copier> copiers, Effects effects) {
         this.load = load;
         this.destination = destination;
@@ -55,7 +55,7 @@ public final class LoadCommit {
         this.effects = effects;
     }
 
-    void run(Database database) {
+    public void run(Database database) {
         String action = "load " + table;
         try {
             List<TableChange> first = database.transaction(action, this::tryLoad);

@@ -21,10 +21,10 @@ import java.util.Optional;
 public record Preflight(Routing routing, LoadPolicy policy) {
 
     /** What a stream's table demands of values, and the changes that its schema alone calls for. */
-    record Finding(String stream, ColumnRules rules, List<TableChange> changes) {}
+    public record Finding(String stream, ColumnRules rules, List<TableChange> changes) {}
 
     /** Changes nothing. */
-    List<Finding> check(Session session, List<TwoPhaseTarget.Feed> feeds) throws SQLException {
+    public List<Finding> check(Session session, List<TwoPhaseTarget.Feed> feeds) throws SQLException {
         Identifiers.requireDistinct(
                 "Streams",
                 "",
@@ -38,7 +38,7 @@ public record Preflight(Routing routing, LoadPolicy policy) {
     }
 
     /** A misspelt name is near one that has no options; a stream that is simply not selected usually is not. */
-    List<String> warnings(List<String> streams) {
+    public List<String> warnings(List<String> streams) {
         List<String> plain = streams.stream()
                 .filter(name -> !routing.streamsWithOptions().contains(name))
                 .toList();

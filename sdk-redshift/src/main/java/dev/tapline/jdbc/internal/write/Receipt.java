@@ -24,8 +24,8 @@ public record Receipt(List<String> files, Format format, List<ColumnNeed> demand
      * @param upsert its place in the load, which decides between records of one key
      * @param masked a 1 or a 0 for each value, as it is absent or not; or nothing if none is
      */
-    record Format(boolean zstd, char delimiter, boolean tagged, boolean upsert, boolean masked) {
-        String sql() {
+    public record Format(boolean zstd, char delimiter, boolean tagged, boolean upsert, boolean masked) {
+        public String sql() {
             return "CSV DELIMITER " + Sql.literal(String.valueOf(delimiter)) + (zstd ? " ZSTD" : " GZIP");
         }
     }
@@ -34,7 +34,7 @@ public record Receipt(List<String> files, Format format, List<ColumnNeed> demand
         return format.upsert();
     }
 
-    Json toJson() {
+    public Json toJson() {
         return FORMAT.stamp()
                 .with("files", files)
                 .with("zstd", format.zstd())
@@ -46,7 +46,7 @@ public record Receipt(List<String> files, Format format, List<ColumnNeed> demand
                 .with("demands", demands.stream().map(ColumnNeed::toJson).toList());
     }
 
-    static Receipt of(Load.Part part) {
+    public static Receipt of(Load.Part part) {
         return FORMAT.read(part.receipt(), Receipt::decode);
     }
 

@@ -47,7 +47,7 @@ public record StoredTable(
      * @param sortPlace its place in the sort key from 1, or 0; some are negative if that key is interleaved
      * @param views the views that use it
      */
-    record StoredColumn(
+    public record StoredColumn(
             SqlType type,
             boolean required,
             boolean defaulted,
@@ -56,7 +56,7 @@ public record StoredTable(
             int sortPlace,
             boolean distributionKey,
             List<String> views) {
-        boolean sortKey() {
+        public boolean sortKey() {
             return sortPlace != 0;
         }
     }
@@ -68,7 +68,7 @@ public record StoredTable(
     /** A view, and one of the table's columns that it uses; the column is empty if it uses none. */
     private record Use(String view, String column) {}
 
-    static StoredTable read(Session session, TableName table) throws SQLException {
+    public static StoredTable read(Session session, TableName table) throws SQLException {
         Map<String, SqlType> types = table.columns(session);
         if (types.isEmpty()) {
             return MISSING;
@@ -120,7 +120,7 @@ public record StoredTable(
     }
 
     /** Returns the columns of a compound sort key, in its order. */
-    List<String> sortKey() {
+    public List<String> sortKey() {
         return columns.entrySet().stream()
                 .filter(column -> column.getValue().sortKey())
                 .sorted(Comparator.comparingInt(column -> column.getValue().sortPlace()))
@@ -128,7 +128,7 @@ public record StoredTable(
                 .toList();
     }
 
-    boolean isInterleaved() {
+    public boolean isInterleaved() {
         return columns.values().stream().anyMatch(column -> column.sortPlace() < 0);
     }
 

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * @param note a sentence for the report
  * @param lifted the key that this change takes off to make way for another, to be put back however the load ends
  */
-record TableChange(List<String> statements, boolean transactional, Optional<String> note, Optional<LiftedKey> lifted) {
+public record TableChange(List<String> statements, boolean transactional, Optional<String> note, Optional<LiftedKey> lifted) {
     private static final String DRAFT = Sql.name("_tapline_widened");
     private static final Set<String> BLOCKED = Set.of("2BP01", "0A000");
 

@@ -45,7 +45,7 @@ public final class TableLoad {
         this.copier = copier;
     }
 
-    static boolean wouldReplace(Session session, TableName table, long version) throws SQLException {
+    public static boolean wouldReplace(Session session, TableName table, long version) throws SQLException {
         StoredTable stored = StoredTable.read(session, table);
         String others = stored.columns().containsKey(Identifiers.VERSION)
                 ? " WHERE " + Identifiers.VERSION + " IS NULL OR " + Identifiers.VERSION + " <> " + version

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * lack values, the last of each key and set of absent values is kept, and they are applied in rounds, oldest first.
  */
 public final class Upsert {
-    static final String DELETED_AT = "_sdc_deleted_at";
+    public static final String DELETED_AT = "_sdc_deleted_at";
 
     private static final String LATEST = "tapline_latest";
 

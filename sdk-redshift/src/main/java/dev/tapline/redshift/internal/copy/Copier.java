@@ -38,7 +38,7 @@ public final class Copier {
     private final S3Grant grant;
     private int manifests;
 
-    Copier(Session session, Load load, Destination destination, Staging staging, S3Grant grant) {
+    public Copier(Session session, Load load, Destination destination, Staging staging, S3Grant grant) {
         this.destination = destination;
         this.session = session;
         this.load = load;
@@ -47,7 +47,7 @@ public final class Copier {
     }
 
     /** Loads parts into a table, with one command for each layout of columns among them. */
-    void copy(String table, Map<String, SqlType> types, List<Load.Part> parts) throws SQLException {
+    public void copy(String table, Map<String, SqlType> types, List<Load.Part> parts) throws SQLException {
         Map<Layout, List<Load.Part>> byLayout = parts.stream()
                 .collect(Collectors.groupingBy(
                         part -> new Layout(

@@ -37,7 +37,7 @@ public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, 
         CUT
     }
 
-    static FileOptions read(Settings settings) {
+    public static FileOptions read(Settings settings) {
         boolean zstd = settings.choice("compression", Compression.class).equals(Optional.of(Compression.ZSTD));
         if (zstd && FileOptions.class.getResource("/com/github/luben/zstd/ZstdOutputStream.class") == null) {
             settings.problem("compression", "zstd needs com.github.luben:zstd-jni on the class path");

@@ -30,7 +30,7 @@ public final class StagedWriter implements PartWriter {
     private long rows;
     private boolean sparse;
 
-    StagedWriter(
+    public StagedWriter(
             Staging staging,
             FileOptions options,
             Receipt.Format format,

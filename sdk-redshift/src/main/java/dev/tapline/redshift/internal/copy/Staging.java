@@ -24,7 +24,7 @@ public final class Staging {
     private final S3FileStore bucket;
     private final String root;
 
-    Staging(S3Buckets buckets, S3Location location) {
+    public Staging(S3Buckets buckets, S3Location location) {
         String prefix = location.prefix();
         this.bucket = buckets.bucket(location.bucket());
         this.root = (prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/") + ".tapline/";
@@ -36,7 +36,7 @@ public final class Staging {
     }
 
     /** Fails now, and not after the first rows, if the bucket cannot be reached. */
-    void check() {
+    public void check() {
         keys(root + "check/");
     }
 
@@ -55,7 +55,7 @@ public final class Staging {
         return put(load.run(), manifests(load) + number, json.length, () -> new ByteArrayInputStream(json));
     }
 
-    void delete(Load load) {
+    public void delete(Load load) {
         List<String> keys = new ArrayList<>(keys(folder(load.run()) + manifests(load)));
         load.parts().stream()
                 .flatMap(part -> Receipt.of(part).files().stream())
@@ -63,11 +63,11 @@ public final class Staging {
         bucket.delete(keys);
     }
 
-    void delete(RunId run) {
+    public void delete(RunId run) {
         bucket.delete(keys(folder(run)));
     }
 
-    Set<RunId> runs(String pipeline) {
+    public Set<RunId> runs(String pipeline) {
         String folder = root + pipeline + "/";
         return keys(folder).stream()
                 .map(key -> key.substring(folder.length()).split("/", 2)[0])

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeoutSeconds 0 if only the connection's deadline applies
  */
 public record CopyOptions(Map<String, String> options, char delimiter, int timeoutSeconds) implements Serializable {
-    static final CopyOptions DEFAULT =
+    public static final CopyOptions DEFAULT =
             new CopyOptions(parse("DATEFORMAT 'auto' TIMEFORMAT 'auto' COMPUPDATE OFF STATUPDATE OFF"), ',', 0);
 
     private static final Map<SqlType.Family, String> FORMATS =
@@ -37,7 +37,7 @@ public record CopyOptions(Map<String, String> options, char delimiter, int timeo
                 Pattern.CASE_INSENSITIVE);
     }
 
-    static CopyOptions read(Settings settings, CopyOptions inherited) {
+    public static CopyOptions read(Settings settings, CopyOptions inherited) {
         Map<String, String> options = new LinkedHashMap<>(inherited.options);
         try {
             options.putAll(parse(String.join(" ", settings.texts("copy_options"))));
@@ -54,25 +54,25 @@ public record CopyOptions(Map<String, String> options, char delimiter, int timeo
                 settings.integer("copy_timeout_seconds", 1, 7 * 24 * 3600, inherited.timeoutSeconds));
     }
 
-    boolean has(String keyword) {
+    public boolean has(String keyword) {
         return options.containsKey(keyword);
     }
 
     /** Says whether the user has told COPY how to read text into columns of this family. */
-    boolean hasOwnFormat(SqlType.Family family) {
+    public boolean hasOwnFormat(SqlType.Family family) {
         String keyword = FORMATS.get(family);
         return keyword != null && !options.getOrDefault(keyword, "").endsWith("'auto'");
     }
 
     /** Returns these options with the default format for a family, under which COPY reads ISO 8601. */
-    CopyOptions withoutOwnFormat(SqlType.Family family) {
+    public CopyOptions withoutOwnFormat(SqlType.Family family) {
         String keyword = requireNonNull(FORMATS.get(family));
         Map<String, String> changed = new LinkedHashMap<>(options);
         changed.put(keyword, keyword + " 'auto'");
         return new CopyOptions(changed, delimiter, timeoutSeconds);
     }
 
-    String sql() {
+    public String sql() {
         return String.join(" ", options.values());
     }
 

@@ -47,12 +47,12 @@ public record JdbcUrl(boolean iam, String server, String database, Map<String, S
                 Map.copyOf(parameters));
     }
 
-    Optional<String> parameter(String name) {
+    public Optional<String> parameter(String name) {
         return Optional.ofNullable(parameters.get(name));
     }
 
     /** Returns the URL for Redshift's driver, without parameters. */
-    String address() {
+    public String address() {
         return "jdbc:redshift:" + (iam ? "iam:" : "") + "//" + server + "/" + URLEncoder.encode(database, UTF_8);
     }
 

@@ -10,11 +10,11 @@ import java.util.Optional;
 /** How Redshift itself gets at the staging bucket: by a role if there is one, or else by this process's keys. */
 public record S3Grant(Optional<String> role, Optional<String> region, S3Buckets buckets) {
     /** Reads the bucket's region, which need not be that of an IAM login. */
-    static Optional<String> region(Settings settings, S3Connection s3) {
+    public static Optional<String> region(Settings settings, S3Connection s3) {
         return settings.text("s3_region").or(s3::region);
     }
 
-    String sql(Session session) {
+    public String sql(Session session) {
         String access = role.map(arn -> "IAM_ROLE " + (arn.equalsIgnoreCase("default") ? "default" : Sql.literal(arn)))
                 .orElseGet(() -> keys(session));
         return access + region.map(name -> " REGION " + Sql.literal(name)).orElse("");

@@ -37,7 +37,7 @@ public final class UnloadArea implements AutoCloseable {
     private final S3FileStore bucket;
     private final String root;
 
-    UnloadArea(RedshiftConfig.Unloading settings) {
+    public UnloadArea(RedshiftConfig.Unloading settings) {
         String prefix = settings.location().prefix();
         this.settings = settings;
         this.buckets = new S3Buckets(settings.s3());
@@ -45,16 +45,16 @@ public final class UnloadArea implements AutoCloseable {
         this.root = (prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/") + ".tapline-unload/";
     }
 
-    long leastRows() {
+    public long leastRows() {
         return settings.leastRows();
     }
 
-    FileStore files() {
+    public FileStore files() {
         return bucket;
     }
 
     /** Deletes what killed runs left, and returns the folder for a new plan. */
-    String begin() {
+    public String begin() {
         Instant abandoned = Instant.now().minus(ABANDONED_AFTER);
         bucket.list(root, key -> true).stream()
                 .collect(Collectors.groupingBy(file -> planOf(file.key())))
@@ -66,12 +66,12 @@ public final class UnloadArea implements AutoCloseable {
     }
 
     /** Returns the folder of the plan that a file belongs to. */
-    String planOf(String key) {
+    public String planOf(String key) {
         return key.substring(0, Math.max(root.length(), key.indexOf('/', root.length()) + 1));
     }
 
     /** Unloads a query and returns its files; if {@code ordered}, their rows are in the query's order throughout. */
-    List<UnloadedFile> unload(Session session, String query, String folder, boolean ordered) throws SQLException {
+    public List<UnloadedFile> unload(Session session, String query, String folder, boolean ordered) throws SQLException {
         // UNLOAD does not quote text that equals the marker, so the marker is one that no text will.
         String nullMarker = "N" + Digests.hex(20, folder);
         S3Grant grant =
@@ -91,7 +91,7 @@ public final class UnloadArea implements AutoCloseable {
         return files;
     }
 
-    void delete(String folder) {
+    public void delete(String folder) {
         delete(bucket.list(folder, key -> true));
     }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record UnloadedFile(FileStore.Entry entry, long rows, String nullMarker) {
     private static final int BUFFER_BYTES = 1 << 16;
 
-    static UnloadedFile fromJson(Json.Obj file) {
+    public static UnloadedFile fromJson(Json.Obj file) {
         FileStore.Entry entry = new FileStore.Entry(
                 file.get("key").asText(),
                 file.get("size").asLong(),
@@ -34,7 +34,7 @@ public record UnloadedFile(FileStore.Entry entry, long rows, String nullMarker) 
                 entry, file.get("rows").asLong(), file.get("null").asText());
     }
 
-    Json.Obj toJson() {
+    public Json.Obj toJson() {
         return Json.object()
                 .with("key", entry.key())
                 .with("size", entry.size())
@@ -44,7 +44,7 @@ public record UnloadedFile(FileStore.Entry entry, long rows, String nullMarker) 
     }
 
     /** Any damage is a transient error, since planning again unloads again. */
-    void read(FileStore store, Source source, Consumer<@Nullable Object[]> consumer) {
+    public void read(FileStore store, Source source, Consumer<@Nullable Object[]> consumer) {
         String cannot = "Cannot read stream " + source.id() + " from " + store.describe(entry.key()) + ": ";
         int width = source.columns().size();
         long count = 0;

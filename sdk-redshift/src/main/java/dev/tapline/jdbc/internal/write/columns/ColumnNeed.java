@@ -15,17 +15,17 @@ public record ColumnNeed(Type type, ValueSizes extent) {
     // Changing a decimal's scale rewrites the column, so an undeclared one starts with room to spare.
     private static final int ROOMY_SCALE = 9;
 
-    static ColumnNeed fromJson(Json json) {
+    public static ColumnNeed fromJson(Json json) {
         return new ColumnNeed(
                 Type.parse(json.asList().get(0).asText()),
                 ValueSizes.fromJson(json.asList().get(1)));
     }
 
-    Json toJson() {
+    public Json toJson() {
         return Json.of(List.of(type.toString(), extent.toJson()));
     }
 
-    ColumnNeed plus(ColumnNeed other) {
+    public ColumnNeed plus(ColumnNeed other) {
         if (extent.isEmpty() != other.extent.isEmpty()) {
             return extent.isEmpty() ? other : this;
         }
@@ -33,7 +33,7 @@ public record ColumnNeed(Type type, ValueSizes extent) {
     }
 
     /** Returns the type for a new column. Redshift cannot resize a key, so one of text is as wide as can be. */
-    SqlType newType(boolean isKey) {
+    public SqlType newType(boolean isKey) {
         return switch (type.kind()) {
             case BOOLEAN -> SqlType.of(Family.BOOLEAN);
             case INTEGER -> SqlType.of(Family.INTEGER);
@@ -48,14 +48,14 @@ public record ColumnNeed(Type type, ValueSizes extent) {
         };
     }
 
-    SqlType text(boolean isKey) {
+    public SqlType text(boolean isKey) {
         int roomy = Math.max(LEAST_TEXT_BYTES, 4 * Integer.highestOneBit(Math.max(1, extent.bytes())));
         return SqlType.of(
                 Family.VARCHAR, isKey ? SqlType.MOST_TEXT_BYTES : Math.min(roomy, SqlType.MOST_TEXT_BYTES), 0);
     }
 
     /** Says whether COPY would either store each value unchanged or fail. It cuts decimals and times silently. */
-    boolean fits(SqlType column) {
+    public boolean fits(SqlType column) {
         Type.Kind kind = type.kind();
         boolean exact = isExact();
         return extent.isEmpty()

@@ -69,7 +69,7 @@ public record FixedColumn(TableName table, String name, SqlType type, FixedTypeR
     }
 
     /** Refuses a load with values that COPY would change or could not read. */
-    void require(ColumnNeed demand) {
+    public void require(ColumnNeed demand) {
         if (!takes(demand)) {
             throw new DataException("Cannot load " + table + ": " + cannotHold(demand.toString()));
         }

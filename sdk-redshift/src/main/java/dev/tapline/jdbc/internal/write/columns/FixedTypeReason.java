@@ -17,11 +17,11 @@ import java.util.Optional;
  * @param chosen whether the user has chosen the type, so that values are converted to it
  */
 public record FixedTypeReason(String advice, boolean chosen) {
-    static final FixedTypeReason DEFINED =
+    public static final FixedTypeReason DEFINED =
             new FixedTypeReason("Its type comes from column_definitions. Change it there and in the table.", true);
 
     /** Returns nothing for a column that Tapline would widen. */
-    static Optional<FixedTypeReason> of(String name, StoredTable table, TableOptions options, LoadPolicy policy) {
+    public static Optional<FixedTypeReason> of(String name, StoredTable table, TableOptions options, LoadPolicy policy) {
         StoredColumn column = requireNonNull(table.columns().get(name));
         SqlType type = column.type();
         boolean text = type.family() == Family.VARCHAR;

@@ -17,15 +17,15 @@ import java.util.stream.Stream;
  * @param name the catalog's name for the type
  */
 public record SqlType(Family family, String name, int size, int scale) {
-    static final int MOST_TEXT_BYTES = 65_535;
+    public static final int MOST_TEXT_BYTES = 65_535;
     static final int MOST_BINARY_BYTES = 16_777_216;
-    static final int MOST_DIGITS = 38;
+    public static final int MOST_DIGITS = 38;
 
     private static final Pattern DEFINITION =
             Pattern.compile("(character varying|\\w+)(?: *\\( *(\\d{1,8}|max) *(?:, *(\\d{1,2}) *)?\\))?.*");
 
     /** Types that hold the same kind of value. */
-    enum Family {
+    public enum Family {
         BOOLEAN("boolean"),
         INTEGER("bigint", "integer", "smallint"),
         DECIMAL("numeric"),
@@ -52,16 +52,16 @@ public record SqlType(Family family, String name, int size, int scale) {
     }
 
     /** Returns the widest type of a family. */
-    static SqlType of(Family family) {
+    public static SqlType of(Family family) {
         return of(family, 0, 0);
     }
 
-    static SqlType of(Family family, int size, int scale) {
+    public static SqlType of(Family family, int size, int scale) {
         return new SqlType(family, family.names().get(0), size, scale);
     }
 
     /** Reads a row of {@code svv_columns}. */
-    static SqlType read(ResultSet column) throws SQLException {
+    public static SqlType read(ResultSet column) throws SQLException {
         String name = column.getString("data_type");
         Family family = Stream.of(Family.values())
                 .filter(candidate -> candidate.names().contains(name))
@@ -73,7 +73,7 @@ public record SqlType(Family family, String name, int size, int scale) {
     }
 
     /** Reads the type at the start of a column's definition, if it is one that limits or converts values. */
-    static Optional<SqlType> parse(String definition) {
+    public static Optional<SqlType> parse(String definition) {
         Matcher parts = DEFINITION.matcher(definition.toLowerCase(Locale.ROOT).replaceAll(" +", " "));
         if (!parts.matches()) {
             return Optional.empty();
@@ -108,7 +108,7 @@ public record SqlType(Family family, String name, int size, int scale) {
         };
     }
 
-    String sql() {
+    public String sql() {
         return switch (family) {
             case DECIMAL -> "DECIMAL(" + size + "," + scale + ")";
             case VARCHAR, CHAR -> family + "(" + size + ")";
@@ -119,12 +119,12 @@ public record SqlType(Family family, String name, int size, int scale) {
     }
 
     /** Left to itself Redshift may encode text as BYTEDICT, after which the column can never grow. */
-    String definition() {
+    public String definition() {
         return family == Family.VARCHAR ? sql() + " ENCODE ZSTD" : sql();
     }
 
     /** Returns an expression that gives a column of this type as exact text. */
-    String asText(String column) {
+    public String asText(String column) {
         String cast = "CAST(" + column + " AS VARCHAR(" + MOST_TEXT_BYTES + "))";
         return switch (family) {
             case BOOLEAN -> "CASE WHEN " + column + " THEN 'true' WHEN NOT " + column + " THEN 'false' END";

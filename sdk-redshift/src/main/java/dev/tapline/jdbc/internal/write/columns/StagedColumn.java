@@ -15,7 +15,7 @@ public final class StagedColumn {
     private final boolean converts;
     private final ValueSizes.Gauge gauge = new ValueSizes.Gauge();
 
-    StagedColumn(Column column, @Nullable FixedColumn fixed, boolean required) {
+    public StagedColumn(Column column, @Nullable FixedColumn fixed, boolean required) {
         this.column = column;
         this.fixed = fixed;
         this.required = required;
@@ -23,22 +23,22 @@ public final class StagedColumn {
         this.converts = !staged.equals(column.type());
     }
 
-    String name() {
+    public String name() {
         return column.name();
     }
 
-    Type staged() {
+    public Type staged() {
         return staged;
     }
 
     /** Says whether values may be of another type than the staged one. */
-    boolean converts() {
+    public boolean converts() {
         return converts;
     }
 
     /** Returns the value to stage, or the value itself if it cannot be converted, which {@link #problem} then tells. */
     @Nullable
-    Object convert(@Nullable Object value) {
+    public Object convert(@Nullable Object value) {
         if (value == null || fixed == null || !converts) {
             return value;
         }
@@ -51,7 +51,7 @@ public final class StagedColumn {
      * @throws DataException if it can hold no value of this column's type
      */
     @Nullable
-    String problem(@Nullable Object value, int bytes) {
+    public String problem(@Nullable Object value, int bytes) {
         if (value == null) {
             return required
                     ? "the table's column is NOT NULL. Give it a value with Sync.map, or change the table."
@@ -67,16 +67,16 @@ public final class StagedColumn {
         return fixed.cannotHold(value instanceof String ? "this text of " + bytes + " bytes" : "this value unchanged");
     }
 
-    void measure(Object value, int bytes) {
+    public void measure(Object value, int bytes) {
         gauge.add(value, bytes);
     }
 
-    ColumnNeed measured() {
+    public ColumnNeed measured() {
         return new ColumnNeed(staged, gauge.extent());
     }
 
     /** Returns what is known to be needed before any value is seen. */
-    ColumnNeed declared() {
+    public ColumnNeed declared() {
         // A file's column that is empty throughout is declared as text, and fits any type.
         boolean mayBeEmpty = fixed != null && staged.equals(Type.TEXT) && column.nullable();
         return new ColumnNeed(staged, mayBeEmpty ? ValueSizes.NONE : ValueSizes.LEAST);

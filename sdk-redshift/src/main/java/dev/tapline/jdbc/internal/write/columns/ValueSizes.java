@@ -14,11 +14,11 @@ import java.util.List;
  * @param beyondReal whether a four-byte float might change some number
  */
 public record ValueSizes(int bytes, int digits, int scale, boolean beyondDouble, boolean beyondReal) {
-    static final ValueSizes NONE = new ValueSizes(-1, 0, 0, false, false);
+    public static final ValueSizes NONE = new ValueSizes(-1, 0, 0, false, false);
     /** Some value, of which nothing else is known. */
-    static final ValueSizes LEAST = new ValueSizes(0, 0, 0, false, false);
+    public static final ValueSizes LEAST = new ValueSizes(0, 0, 0, false, false);
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return bytes < 0;
     }
 

@@ -22,14 +22,14 @@ import java.util.stream.Stream;
  */
 public record ColumnSources(Map<String, String> byColumn) {
     static final String NAME = "tapline_columns";
-    static final ColumnSources NONE = new ColumnSources(Map.of());
+    public static final ColumnSources NONE = new ColumnSources(Map.of());
 
     static String definition(String schema) {
         return "CREATE TABLE IF NOT EXISTS " + sql(schema) + " (table_name VARCHAR(127) NOT NULL,"
                 + " column_name VARCHAR(127) NOT NULL, source VARCHAR(65535) NOT NULL)";
     }
 
-    static ColumnSources of(Session session, TableName table) throws SQLException {
+    public static ColumnSources of(Session session, TableName table) throws SQLException {
         Map<String, String> byColumn = new HashMap<>();
         session.query(
                         "SELECT column_name, source FROM " + sql(table.schema()) + " WHERE table_name = ?",
@@ -40,7 +40,7 @@ public record ColumnSources(Map<String, String> byColumn) {
     }
 
     /** Refuses a source whose column holds another's values, unless the user has sent it there by name. */
-    void requireOwnColumns(Destination destination, Set<String> existing) {
+    public void requireOwnColumns(Destination destination, Set<String> existing) {
         TableOptions options = destination.options();
         destination.columns().forEach((source, column) -> {
             String earlier = byColumn.get(column);
@@ -57,7 +57,7 @@ public record ColumnSources(Map<String, String> byColumn) {
     }
 
     /** Records the sources of a load's columns, if any is new. */
-    void save(Session session, Destination destination) throws SQLException {
+    public void save(Session session, Destination destination) throws SQLException {
         Map<String, String> next = new TreeMap<>(byColumn);
         destination.columns().forEach((source, column) -> next.put(column, asJson(source)));
         if (next.equals(byColumn)) {

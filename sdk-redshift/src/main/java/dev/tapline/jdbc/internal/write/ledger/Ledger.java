@@ -27,7 +27,7 @@ import java.util.Set;
  */
 public final class Ledger {
     static final String NAME = "tapline_loads";
-    static final Set<String> OWN_TABLES = Set.of(NAME, TableOrigin.NAME, ColumnSources.NAME, TableNotes.NAME);
+    public static final Set<String> OWN_TABLES = Set.of(NAME, TableOrigin.NAME, ColumnSources.NAME, TableNotes.NAME);
 
     private static final StoredFormat FORMAT = new StoredFormat("ledger " + NAME, 1);
     private static final Map<Outcome, String> STATUS =
@@ -37,20 +37,20 @@ public final class Ledger {
     private static final String OF_LOAD = OF_RUN + " AND load_id = ?";
 
     /** A load's row. Its mode is kept, so that a changed config cannot turn a pending append into a replacement. */
-    record Entry(Outcome status, LoadMode mode) {}
+    public record Entry(Outcome status, LoadMode mode) {}
 
     private final TableName table;
 
-    Ledger(String schema) {
+    public Ledger(String schema) {
         this.table = new TableName(schema, NAME);
     }
 
-    boolean exists(Session session) throws SQLException {
+    public boolean exists(Session session) throws SQLException {
         return !table.columns(session).isEmpty();
     }
 
     /** Returns the statements that create the schema, if it is missing, and Tapline's own tables in it. */
-    List<String> definitions(Session session) throws SQLException {
+    public List<String> definitions(Session session) throws SQLException {
         List<String> statements = new ArrayList<>();
         // Even with IF NOT EXISTS, creating a schema needs a privilege that most loading users lack.
         if (session.number("SELECT COUNT(*) FROM pg_namespace WHERE nspname = ?", table.schema()) == 0) {
@@ -65,7 +65,7 @@ public final class Ledger {
         return statements;
     }
 
-    boolean create(Session session) throws SQLException {
+    public boolean create(Session session) throws SQLException {
         try {
             for (String statement : definitions(session)) {
                 session.execute(statement);
@@ -80,7 +80,7 @@ public final class Ledger {
     }
 
     /** Adds an open row for the load, unless it has one. */
-    int open(Session session, Load load, LoadMode mode) throws SQLException {
+    public int open(Session session, Load load, LoadMode mode) throws SQLException {
         if (lockAndFind(session, load).isPresent()) {
             return 0;
         }
@@ -95,16 +95,16 @@ public final class Ledger {
     }
 
     /** Must come first in its transaction, so that the snapshot is taken after the last holder has committed. */
-    Entry lockAndGet(Session session, Load load) throws SQLException {
+    public Entry lockAndGet(Session session, Load load) throws SQLException {
         return lockAndFind(session, load).orElseThrow(this::noTrace);
     }
 
-    UnknownOutcomeException noTrace() {
+    public UnknownOutcomeException noTrace() {
         return new UnknownOutcomeException("the ledger " + table + " has no row for it. If the target's database or"
                 + " schema has been changed since, change it back for one run.");
     }
 
-    void close(Session session, Load load, Outcome outcome) throws SQLException {
+    public void close(Session session, Load load, Outcome outcome) throws SQLException {
         session.update(
                 "UPDATE " + table.sql() + " SET status = ?" + OF_LOAD,
                 requireNonNull(STATUS.get(outcome)),
@@ -113,7 +113,7 @@ public final class Ledger {
                 load.id());
     }
 
-    int forget(Session session, Load load) throws SQLException {
+    public int forget(Session session, Load load) throws SQLException {
         lock(session);
         return session.update(
                 "DELETE FROM " + table.sql() + OF_LOAD,
@@ -123,7 +123,7 @@ public final class Ledger {
     }
 
     /** Also forgets the old rows of killed runs that had no state store, which no later run would come back for. */
-    int forget(Session session, RunId run) throws SQLException {
+    public int forget(Session session, RunId run) throws SQLException {
         lock(session);
         return session.update(
                 "DELETE FROM " + table.sql() + OF_RUN
@@ -133,7 +133,7 @@ public final class Ledger {
                 RunId.NO_PIPELINE);
     }
 
-    List<RunId> runs(Session session, String pipeline) throws SQLException {
+    public List<RunId> runs(Session session, String pipeline) throws SQLException {
         return session.query(
                 "SELECT DISTINCT run FROM " + table.sql() + " WHERE pipeline = ?",
                 row -> new RunId(pipeline, row.getString(1)),
@@ -159,7 +159,7 @@ public final class Ledger {
         return new Entry(status, LoadMode.valueOf(row.getString("load_mode")));
     }
 
-    void lock(Session session) throws SQLException {
+    public void lock(Session session) throws SQLException {
         session.execute("LOCK " + table.sql());
     }
 }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** A table's rows in its schema's {@code tapline_notes}: the sources that feed it, and any key that is lifted just now. */
 public record TableNotes(TableSources sources, List<LiftedKey> liftedKeys) {
     static final String NAME = "tapline_notes";
-    static final TableNotes NONE = new TableNotes(TableSources.NONE, List.of());
+    public static final TableNotes NONE = new TableNotes(TableSources.NONE, List.of());
 
     private static final StoredFormat FORMAT = new StoredFormat("table " + NAME, 1);
     private static final String SOURCE = "source";
@@ -31,11 +31,11 @@ public record TableNotes(TableSources sources, List<LiftedKey> liftedKeys) {
                 + " content VARCHAR(65535) NOT NULL)";
     }
 
-    static boolean existIn(Session session, String schema) throws SQLException {
+    public static boolean existIn(Session session, String schema) throws SQLException {
         return !new TableName(schema, NAME).columns(session).isEmpty();
     }
 
-    static TableNotes of(Session session, TableName table) throws SQLException {
+    public static TableNotes of(Session session, TableName table) throws SQLException {
         List<Note> notes = session.query(
                 "SELECT * FROM " + sql(table.schema()) + " WHERE table_name = ? ORDER BY place",
                 row -> {
@@ -54,15 +54,15 @@ public record TableNotes(TableSources sources, List<LiftedKey> liftedKeys) {
                         .toList());
     }
 
-    TableNotes with(TableSources changed) {
+    public TableNotes with(TableSources changed) {
         return new TableNotes(changed, liftedKeys);
     }
 
-    TableNotes withLifted(List<LiftedKey> keys) {
+    public TableNotes withLifted(List<LiftedKey> keys) {
         return new TableNotes(sources, keys);
     }
 
-    void save(Session session, TableName table) throws SQLException {
+    public void save(Session session, TableName table) throws SQLException {
         List<Note> notes = Stream.concat(
                         sources.entries().stream().map(TableNotes::note),
                         liftedKeys.stream()

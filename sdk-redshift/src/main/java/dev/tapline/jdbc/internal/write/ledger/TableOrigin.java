@@ -12,7 +12,7 @@ import java.util.OptionalLong;
  * without {@link TableNotes} goes by the active version here. */
 public record TableOrigin(String createdFor, OptionalLong activeVersion) {
     static final String NAME = "tapline_tables";
-    static final TableOrigin NONE = new TableOrigin("", OptionalLong.empty());
+    public static final TableOrigin NONE = new TableOrigin("", OptionalLong.empty());
 
     private static final StoredFormat FORMAT = new StoredFormat("table " + NAME, 1);
 
@@ -21,7 +21,7 @@ public record TableOrigin(String createdFor, OptionalLong activeVersion) {
                 + " table_name VARCHAR(127) NOT NULL, created_for VARCHAR(4096) NOT NULL, active_version BIGINT)";
     }
 
-    static TableOrigin of(Session session, TableName table) throws SQLException {
+    public static TableOrigin of(Session session, TableName table) throws SQLException {
         return session
                 .query("SELECT * FROM " + sql(table.schema()) + " WHERE table_name = ?", TableOrigin::read, table.name())
                 .stream()
@@ -30,15 +30,15 @@ public record TableOrigin(String createdFor, OptionalLong activeVersion) {
     }
 
     /** Returns the entry of a new table. The stream's name is kept as JSON, which any text can be. */
-    static TableOrigin forNewTable(String stream) {
+    public static TableOrigin forNewTable(String stream) {
         return new TableOrigin(Json.of(stream).toString(), OptionalLong.empty());
     }
 
-    boolean createdByTapline() {
+    public boolean createdByTapline() {
         return !createdFor.isEmpty();
     }
 
-    void save(Session session, TableName table) throws SQLException {
+    public void save(Session session, TableName table) throws SQLException {
         session.update("DELETE FROM " + sql(table.schema()) + " WHERE table_name = ?", table.name());
         String version = activeVersion.isPresent() ? Long.toString(activeVersion.getAsLong()) : "NULL";
         session.update(

@@ -30,7 +30,7 @@ public record Destination(TableName table, TableOptions options, Map<String, Str
     private static final int MOST_KEYED_COLUMNS = MOST_COLUMNS - 4;
 
     /** Throws {@link ConfigException} if the columns cannot all be in one table. */
-    static Destination of(Routing routing, Schema schema) {
+    public static Destination of(Routing routing, Schema schema) {
         int most = schema.key().isEmpty() ? MOST_COLUMNS : MOST_KEYED_COLUMNS;
         if (schema.columns().size() > most) {
             throw new ConfigException(
@@ -49,16 +49,16 @@ public record Destination(TableName table, TableOptions options, Map<String, Str
         return new Destination(table, options, columns, routing.readers(table.schema()));
     }
 
-    TableSources.Rules rules(LoadPolicy policy) {
+    public TableSources.Rules rules(LoadPolicy policy) {
         return new TableSources.Rules(table.toString(), options.shared(), policy.mode() == LoadMode.APPEND);
     }
 
-    List<String> names(List<String> sources) {
+    public List<String> names(List<String> sources) {
         return sources.stream().map(name -> requireNonNull(columns.get(name))).toList();
     }
 
     /** Returns the columns of a part's files, in order. */
-    List<String> stagedColumns(Load.Part part) {
+    public List<String> stagedColumns(Load.Part part) {
         List<String> staged = new ArrayList<>(names(part.schema().names()));
         part.version().ifPresent(version -> staged.add(Identifiers.VERSION));
         Receipt.Format format = Receipt.of(part).format();

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The names that streams and columns get in Redshift. Each depends on its source name alone, so it never changes. */
 public final class Identifiers {
-    static final String VERSION = "_tapline_version";
-    static final String SOURCE = "_tapline_source";
-    static final String TAG = "_tapline_tag";
-    static final String ABSENT = "_tapline_absent";
-    static final String PART = "_tapline_part";
-    static final String ROW = "_tapline_row";
-    static final String RANK = "_tapline_rank";
+    public static final String VERSION = "_tapline_version";
+    public static final String SOURCE = "_tapline_source";
+    public static final String TAG = "_tapline_tag";
+    public static final String ABSENT = "_tapline_absent";
+    public static final String PART = "_tapline_part";
+    public static final String ROW = "_tapline_row";
+    public static final String RANK = "_tapline_rank";
 
     private static final int MOST_BYTES = 127;
     private static final int DIGEST_LENGTH = 8;
@@ -30,7 +30,7 @@ public final class Identifiers {
     private Identifiers() {}
 
     /** Folds ASCII letters as Redshift does, and ends a name that Redshift would cut with a digest of all of it. */
-    static String of(String source) {
+    public static String of(String source) {
         StringBuilder name = new StringBuilder();
         source.codePoints()
                 .map(c -> c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c)
@@ -52,11 +52,11 @@ public final class Identifiers {
         return SYSTEM_COLUMNS.contains(name) || OWN_COLUMNS.contains(name) ? name + "_" : name;
     }
 
-    static boolean isOwnColumn(String name) {
+    public static boolean isOwnColumn(String name) {
         return OWN_COLUMNS.contains(name);
     }
 
-    static void requireDistinct(
+    public static void requireDistinct(
             String what, String where, List<String> sources, Function<String, ? extends @Nullable Object> naming) {
         Map<Object, String> taken = new HashMap<>();
         for (String source : sources) {

@@ -23,7 +23,7 @@ public record LoadPolicy(@Nullable LoadMode mode, boolean keyRequired, boolean h
         FAIL
     }
 
-    static LoadPolicy read(Settings settings) {
+    public static LoadPolicy read(Settings settings) {
         LoadMode mode = settings.choice("mode", LoadMode.class).orElse(null);
         boolean hardDelete = settings.flag("hard_delete").orElse(false);
         if (hardDelete && mode == LoadMode.APPEND) {
@@ -38,11 +38,11 @@ public record LoadPolicy(@Nullable LoadMode mode, boolean keyRequired, boolean h
                         == SchemaChanges.FAIL);
     }
 
-    LoadMode modeOrDefault() {
+    public LoadMode modeOrDefault() {
         return mode == null ? LoadMode.UPSERT : mode;
     }
 
-    boolean keepsOneRowAKey(Schema schema) {
+    public boolean keepsOneRowAKey(Schema schema) {
         return !schema.key().isEmpty() && mode != LoadMode.APPEND;
     }
 }

@@ -31,7 +31,7 @@ public final class Routing implements Serializable {
     private final Map<String, String> schemaMapping = new HashMap<>();
     private final Map<String, List<String>> readers = new HashMap<>();
 
-    Routing(Settings settings) {
+    public Routing(Settings settings) {
         defaultSchema = Identifiers.of(settings.text("default_target_schema").orElse("public"));
         readers.put(defaultSchema, grantees(settings, "default_target_schema_select_permissions"));
         defaults = TableOptions.defaults(CopyOptions.read(settings, CopyOptions.DEFAULT));
@@ -53,25 +53,25 @@ public final class Routing implements Serializable {
                 .orElse(schemaMapping.isEmpty() ? null : Naming.PIPELINEWISE);
     }
 
-    TableOptions options(String stream) {
+    public TableOptions options(String stream) {
         return tables.getOrDefault(stream, defaults);
     }
 
-    Set<String> streamsWithOptions() {
+    public Set<String> streamsWithOptions() {
         return tables.keySet();
     }
 
-    TableName table(String stream) {
+    public TableName table(String stream) {
         return table(stream, naming == Naming.PIPELINEWISE);
     }
 
     /** Returns the table that pipelinewise-target-redshift would have loaded, if the user may have meant that one. */
-    Optional<TableName> rival(String stream) {
+    public Optional<TableName> rival(String stream) {
         return Optional.of(table(stream, true)).filter(table -> naming == null && !table.equals(table(stream)));
     }
 
     /** Returns every schema that a stream may go to. */
-    Set<String> schemas() {
+    public Set<String> schemas() {
         Set<String> schemas = new TreeSet<>(readers.keySet());
         tables.values().stream()
                 .map(TableOptions::schema)

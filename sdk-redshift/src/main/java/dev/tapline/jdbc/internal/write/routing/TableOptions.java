@@ -43,7 +43,7 @@ public record TableOptions(
         return new TableOptions("", "", Map.of(), List.of(), Map.of(), "", "", List.of(), false, copy);
     }
 
-    static TableOptions read(Settings table, CopyOptions inherited) {
+    public static TableOptions read(Settings table, CopyOptions inherited) {
         Json names = table.parsed(
                         "column_names", "a list of names, or an object that renames columns", TableOptions::texts)
                 .orElse(Json.object());
@@ -75,19 +75,19 @@ public record TableOptions(
     }
 
     /** Returns the columns that decide where rows are stored. */
-    List<String> layoutKeys() {
+    public List<String> layoutKeys() {
         return Stream.concat(Stream.of(distributionKey), sortKeys.stream())
                 .filter(column -> !column.isEmpty())
                 .toList();
     }
 
     /** Says whether a column is a sort or distribution key of a table for which the user has not left that choice to Redshift. */
-    boolean isLaidOutBy(StoredTable.StoredColumn column) {
+    public boolean isLaidOutBy(StoredTable.StoredColumn column) {
         return (column.sortKey() && !sortKeys.isEmpty()) || (column.distributionKey() && !distributionKey.isEmpty());
     }
 
     /** Returns what follows the columns in CREATE TABLE. */
-    String layoutSql() {
+    public String layoutSql() {
         return (distributionStyle.isEmpty() ? "" : " DISTSTYLE " + distributionStyle)
                 + (distributionKey.isEmpty() ? "" : " DISTKEY (" + Sql.name(distributionKey) + ")")
                 + (sortKeys.isEmpty() ? "" : " SORTKEY (" + Sql.names(sortKeys) + ")");
