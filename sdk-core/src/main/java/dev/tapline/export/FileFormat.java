@@ -62,7 +62,8 @@ public record FileFormat(Syntax syntax, Compression compression, boolean defuseF
                 .with("defuse_formulas", defuseFormulas);
     }
 
-    String extension() {
+    /** Returns how the names of such files end, such as {@code .csv.gz}. */
+    public String extension() {
         return "." + syntax.name().toLowerCase(Locale.ROOT) + (compression == Compression.GZIP ? ".gz" : "");
     }
 }

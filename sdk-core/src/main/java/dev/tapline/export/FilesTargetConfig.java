@@ -3,6 +3,8 @@ package dev.tapline.export;
 import dev.tapline.config.ConfigBuilder;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.export.internal.StoreTarget;
+import dev.tapline.export.internal.WritableFolder;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -51,7 +53,7 @@ public final class FilesTargetConfig implements Serializable {
     }
 
     public FileTarget target() {
-        return new FileTarget(new WritableFolder(Path.of(path)), format, warnings, Optional.of(this::target));
+        return new StoreTarget(new WritableFolder(Path.of(path)), format, warnings, Optional.of(this::target));
     }
 
     @Override

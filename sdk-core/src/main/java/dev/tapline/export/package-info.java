@@ -1,4 +1,4 @@
-/** The target that writes JSON Lines and CSV files, to a local folder or any other {@link dev.tapline.export.WritableStore}. */
+/** The target that writes files, and its settings for a local folder. */
 @NullMarked
 package dev.tapline.export;
 

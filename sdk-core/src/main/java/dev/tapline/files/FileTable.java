@@ -1,204 +1,15 @@
 package dev.tapline.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tapline.catalog.Replication;
 import dev.tapline.config.ConfigBuilder;
-import dev.tapline.config.Settings;
 import dev.tapline.data.Type;
-import dev.tapline.data.internal.Times;
-import java.io.Serializable;
 import java.nio.charset.Charset;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
-/** Which files make up a stream, and how to read them. Immutable. */
-public final class FileTable implements Serializable {
-    enum OnBadFile {
-        FAIL,
-        QUARANTINE
-    }
-
-    enum OnChangedFile {
-        FAIL,
-        REPLACE,
-        APPEND
-    }
-
-    enum OnDuplicateFile {
-        FAIL,
-        SKIP,
-        LOAD
-    }
-
-    /** What a config says once for all its tables. A list of tables, as against an object, is tap-s3-csv's form. */
-    private record Shared(
-            String locationKey, Optional<String> location, Instant startDate, OnBadFile onBadFile, boolean listed) {}
-
-    private final String stream;
-    private final String location;
-    private final KeyFilter filter;
-    private final Instant startDate;
-    private final List<String> key;
-    private final Replication replication;
-    private final FileFormat format;
-    private final String encoding;
-    private final Naming naming;
-    private final CsvOptions csv;
-    private final TypeOptions types;
-    private final OnBadFile onBadFile;
-    private final OnChangedFile onChangedFile;
-    private final OnDuplicateFile onDuplicateFile;
-    private final boolean sourceColumns;
-
-    private FileTable(String stream, Settings table, Shared shared) {
-        // tap-s3 demands these keys and then makes no use of them.
-        table.ignore("tap_stream_id", "valid_replication_keys", "replication_key", "object_type");
-        this.stream = stream;
-        this.location = shared.location()
-                .map(common -> table.text(shared.locationKey()).orElse(common))
-                .orElseGet(() -> table.requiredText(shared.locationKey()));
-        this.filter = KeyFilter.read(table, shared.listed());
-        this.startDate = shared.startDate();
-        this.naming = table.choice("column_names", Naming.class).orElse(shared.listed() ? Naming.KEEP : Naming.CLEAN);
-        this.key = Stream.concat(table.texts("primary_key").stream(), commaSeparated(table, "key_properties").stream())
-                .map(naming::of)
-                .distinct()
-                .toList();
-        this.replication = table.choice("replication_method", Replication.class).orElse(Replication.INCREMENTAL);
-        this.format = table.parsed(
-                        "file_type",
-                        "csv, tsv or jsonl",
-                        name -> FileFormat.named(name.asText()).orElse(null))
-                .orElse(FileFormat.CSV);
-        this.encoding = table.parsed(
-                        "encoding",
-                        "a name such as UTF-8 or windows-1252",
-                        name -> Charset.forName(name.asText().strip()))
-                .orElse(UTF_8)
-                .name();
-        this.csv = CsvOptions.read(table);
-        this.types = TypeOptions.read(table, naming, commaSeparated(table, "date_overrides"));
-        this.onBadFile = table.choice("on_bad_file", OnBadFile.class).orElse(shared.onBadFile());
-        this.onChangedFile =
-                table.choice("on_changed_file", OnChangedFile.class).orElse(OnChangedFile.FAIL);
-        this.onDuplicateFile =
-                table.choice("on_duplicate_file", OnDuplicateFile.class).orElse(OnDuplicateFile.FAIL);
-        this.sourceColumns = table.flag("source_columns").orElse(shared.listed());
-    }
-
-    /** For a tap's config: reads {@code start_date} and {@code tables}, each with its location under the given key. */
-    public static List<FileTable> readAll(Settings settings, String locationKey) {
-        return readAll(settings, locationKey, Optional.empty());
-    }
-
-    /** Reads as {@link #readAll(Settings, String)} does, with a location for the tables that have none. */
-    public static List<FileTable> readAll(Settings settings, String locationKey, Optional<String> location) {
-        Instant startDate = settings.parsed(
-                        "start_date",
-                        "a time such as 2024-01-31T00:00:00Z",
-                        text -> Times.timestamp(text.asText().strip()))
-                .orElse(Instant.MIN);
-        OnBadFile onBadFile = settings.choice("on_bad_file", OnBadFile.class).orElse(OnBadFile.FAIL);
-        Shared shared = new Shared(locationKey, location, startDate, onBadFile, !settings.isSection("tables"));
-        settings.expectBelow("to a table under tables", table -> new FileTable("", table, shared));
-        List<FileTable> tables = new ArrayList<>();
-        if (shared.listed()) {
-            Set<String> names = new HashSet<>();
-            for (Settings table : settings.sections("tables")) {
-                String name = table.requiredText("table_name");
-                if (!names.add(name) && !name.isEmpty()) {
-                    table.problem("table_name", "is that of an earlier table");
-                }
-                tables.add(new FileTable(name, table, shared));
-            }
-        } else {
-            Settings named = settings.section("tables");
-            named.keys().forEach(name -> tables.add(new FileTable(name, named.section(name), shared)));
-        }
-        if (tables.isEmpty()) {
-            settings.problem("tables", "must name at least one table");
-        }
-        return List.copyOf(tables);
-    }
-
-    private static List<String> commaSeparated(Settings table, String key) {
-        return table.texts(key).stream()
-                .flatMap(names -> Stream.of(names.split(",")))
-                .filter(name -> !name.isBlank())
-                .toList();
-    }
-
-    String stream() {
-        return stream;
-    }
-
-    String location() {
-        return location;
-    }
-
-    KeyFilter filter() {
-        return filter;
-    }
-
-    boolean isSinceStart(FileStore.Entry file) {
-        return !file.modified().isBefore(startDate);
-    }
-
-    List<String> key() {
-        return key;
-    }
-
-    Replication replication() {
-        return replication;
-    }
-
-    FileFormat format() {
-        return format;
-    }
-
-    String encoding() {
-        return encoding;
-    }
-
-    Naming naming() {
-        return naming;
-    }
-
-    CsvOptions csv() {
-        return csv;
-    }
-
-    TypeOptions types() {
-        return types;
-    }
-
-    OnBadFile onBadFile() {
-        return onBadFile;
-    }
-
-    OnChangedFile onChangedFile() {
-        return onChangedFile;
-    }
-
-    OnDuplicateFile onDuplicateFile() {
-        return onDuplicateFile;
-    }
-
-    boolean sourceColumns() {
-        return sourceColumns;
-    }
-
-    @Override
-    public String toString() {
-        return stream + " from " + location + "/" + filter.prefix();
-    }
+/** A table whose rows are in files. A file tap's config takes a {@link Builder} for each. */
+public final class FileTable {
+    private FileTable() {}
 
     /** The options of one table. All are optional. */
     public static final class Builder extends ConfigBuilder<Builder> {
@@ -269,7 +80,7 @@ public final class FileTable implements Serializable {
 
         /** Reports a file that cannot be read and goes on without it, instead of failing the run. */
         public Builder quarantineBadFiles() {
-            return set("on_bad_file", OnBadFile.QUARANTINE.name());
+            return set("on_bad_file", "QUARANTINE");
         }
 
         /**
@@ -277,22 +88,22 @@ public final class FileTable implements Serializable {
          * new ones are loaded. By default such a file stops the run. The target must be a table that can remove rows.
          */
         public Builder replaceChangedFiles() {
-            return set("on_changed_file", OnChangedFile.REPLACE.name());
+            return set("on_changed_file", "REPLACE");
         }
 
         /** In a table without a key, takes a file that has changed for a new delivery, and keeps its earlier rows. */
         public Builder appendChangedFiles() {
-            return set("on_changed_file", OnChangedFile.APPEND.name());
+            return set("on_changed_file", "APPEND");
         }
 
         /** Takes a file with the bytes of another for a copy, and sends nothing. By default a doubt stops the run. */
         public Builder skipDuplicateFiles() {
-            return set("on_duplicate_file", OnDuplicateFile.SKIP.name());
+            return set("on_duplicate_file", "SKIP");
         }
 
         /** Takes a file with the bytes of another for a new delivery, unless it is plainly that file moved. */
         public Builder loadDuplicateFiles() {
-            return set("on_duplicate_file", OnDuplicateFile.LOAD.name());
+            return set("on_duplicate_file", "LOAD");
         }
 
         /** Adds {@code _sdc_source_bucket}, {@code _sdc_source_file} and {@code _sdc_source_lineno} to each row. */

@@ -3,6 +3,9 @@ package dev.tapline.files;
 import dev.tapline.config.ConfigBuilder;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.files.internal.StoreTap;
+import dev.tapline.files.internal.store.FolderStore;
+import dev.tapline.files.internal.table.TableConfig;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -13,11 +16,11 @@ import java.util.function.UnaryOperator;
 
 /** The settings of the tap that reads local folders. Relative paths start at the working directory. */
 public final class FilesConfig implements Serializable {
-    private final List<FileTable> tables;
+    private final List<TableConfig> tables;
     private final List<String> warnings;
 
     private FilesConfig(Settings settings) {
-        this.tables = FileTable.readAll(settings, "path");
+        this.tables = TableConfig.readAll(settings, "path");
         this.warnings = settings.takeWarnings();
     }
 
@@ -47,7 +50,7 @@ public final class FilesConfig implements Serializable {
 
     /** Returns a tap whose relative paths start at this folder. */
     FileTap tap(String start) {
-        return new FileTap(
+        return new StoreTap(
                 tables,
                 folder -> new FolderStore(Path.of(start).resolve(folder)),
                 warnings,

@@ -1,4 +1,4 @@
-/** The tap that reads CSV and JSON Lines from any {@link dev.tapline.files.FileStore}, and the store for local folders. */
+/** The tap that reads tables from files, and its settings for local folders. */
 @NullMarked
 package dev.tapline.files;
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tapline.SyncReport;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.internal.Limits;
+import dev.tapline.files.internal.format.RecordFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;

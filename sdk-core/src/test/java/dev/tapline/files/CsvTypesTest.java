@@ -8,6 +8,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Values;
+import dev.tapline.files.internal.format.RecordFile;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

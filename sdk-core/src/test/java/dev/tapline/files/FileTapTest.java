@@ -8,6 +8,17 @@ import dev.tapline.SyncReport;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.files.internal.TableFiles;
+import dev.tapline.files.internal.TablePlanner;
+import dev.tapline.files.internal.format.ContentDigest;
+import dev.tapline.files.internal.infer.ColumnSets;
+import dev.tapline.files.internal.ledger.FileLedger;
+import dev.tapline.files.internal.ledger.FileMark;
+import dev.tapline.files.internal.ledger.ListingDigest;
+import dev.tapline.files.internal.ledger.LoadedFile;
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.store.FolderStore;
+import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Transform;
 import dev.tapline.state.State;
@@ -161,7 +172,7 @@ class FileTapTest extends FolderFixture {
                 Settings.read(
                                 "config",
                                 FilesConfig.builder().table("t", folder).toJson(),
-                                s -> FileTable.readAll(s, "path"))
+                                s -> TableConfig.readAll(s, "path"))
                         .get(0),
                 new FolderStore(folder));
         CatalogStream stream = table.describe();
@@ -173,8 +184,8 @@ class FileTapTest extends FolderFixture {
         assertThat(splits).hasSizeBetween(8, 50);
         assertThat(splits.stream().mapToLong(Split::weight).sum()).isEqualTo(10_000_000);
         for (FileStore.Entry file : files) {
-            Content content = new Content(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false);
-            LoadedFile entry = LoadedFile.fresh(Listed.of(table.store(), file), Optional.of(content));
+            ContentDigest content = new ContentDigest(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false);
+            LoadedFile entry = LoadedFile.fresh(ListingDigest.of(table.store(), file), Optional.of(content));
             ledger.apply(new FileMark.Read(entry, true, ColumnSets.NONE, Map.of()));
         }
 

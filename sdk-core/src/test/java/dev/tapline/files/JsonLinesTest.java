@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.data.BadRecord;
+import dev.tapline.files.internal.format.RecordFile;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;

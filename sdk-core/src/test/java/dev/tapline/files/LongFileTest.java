@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.tapline.Sync;
 import dev.tapline.SyncEvent;
 import dev.tapline.data.DataException;
+import dev.tapline.files.internal.format.DecodeAhead;
 import dev.tapline.transform.Transforms;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -6,8 +6,8 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Times;
 import dev.tapline.internal.incremental.Lookback;
-import dev.tapline.s3.S3Connection;
-import dev.tapline.s3.S3Location;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Location;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +27,7 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
 
     /** Where and when tables are unloaded. */
     public record Unloading(
-            S3Connection s3,
+            S3Access s3,
             S3Location location,
             @Nullable String region,
             @Nullable String role,
@@ -93,7 +93,7 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
     }
 
     private static Optional<Unloading> unloading(Settings settings, Borrowed borrowed) {
-        S3Connection s3 = S3Connection.read(settings, borrowed.s3Client());
+        S3Access s3 = S3Access.read(settings, borrowed.s3Client());
         String prefix = settings.text("s3_key_prefix").orElse("");
         String region = S3Grant.region(settings, s3).orElse(null);
         String role = settings.text("aws_redshift_unload_role_arn").orElse(null);

@@ -21,7 +21,7 @@ import dev.tapline.redshift.internal.copy.StagedWriter;
 import dev.tapline.jdbc.internal.write.Upsert;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Schema;
-import dev.tapline.s3.S3Buckets;
+import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;

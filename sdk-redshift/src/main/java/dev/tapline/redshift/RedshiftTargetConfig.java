@@ -9,8 +9,8 @@ import dev.tapline.jdbc.internal.write.routing.TableOptions;
 import dev.tapline.Targets;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
-import dev.tapline.s3.S3Connection;
-import dev.tapline.s3.S3Location;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Location;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
             List.of("add_metadata_columns", "data_flattening_max_level", "validate_records");
 
     private final RedshiftConnection connection;
-    private final S3Connection s3;
+    private final S3Access s3;
     private final S3Location staging;
     private final @Nullable String bucketRegion;
     private final @Nullable String copyRole;
@@ -38,7 +38,7 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
 
     private RedshiftTargetConfig(Settings settings, Borrowed borrowed, List<String> fromProperties) {
         connection = new RedshiftConnection(settings, borrowed.dataSource());
-        s3 = S3Connection.read(settings, borrowed.s3Client());
+        s3 = S3Access.read(settings, borrowed.s3Client());
         staging = settings.parsed(
                         "s3_path", "a location such as s3://bucket/prefix", url -> S3Location.parse(url.asText()))
                 .orElseGet(() -> new S3Location(
@@ -121,7 +121,7 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
         return connection;
     }
 
-    S3Connection s3() {
+    S3Access s3() {
         return s3;
     }
 

@@ -2,6 +2,10 @@ package dev.tapline.s3;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3Faults;
+import dev.tapline.s3.internal.S3Location;
 import dev.tapline.singer.BatchFiles;
 import java.io.FilterInputStream;
 import java.io.InputStream;
@@ -10,10 +14,16 @@ import java.util.Map;
 import software.amazon.awssdk.core.sync.ResponseTransformer;
 
 /** Opens the {@code s3://} files that Singer BATCH messages name. It holds a client only while a file is open. */
-public record S3BatchFiles(S3Connection connection) implements BatchFiles {
+public final class S3BatchFiles implements BatchFiles {
+    private final S3Access connection;
+
+    private S3BatchFiles(S3Access connection) {
+        this.connection = connection;
+    }
+
     /** Takes the {@code aws_} settings. With none, the AWS SDK's defaults apply. */
     public static S3BatchFiles fromMap(Map<String, ?> settings) {
-        return new S3BatchFiles(Settings.read("S3 connection", Json.of(settings), S3Connection::read));
+        return new S3BatchFiles(Settings.read("S3 connection", Json.of(settings), S3Access::read));
     }
 
     @Override

@@ -5,6 +5,11 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.files.FileTable;
 import dev.tapline.files.FileTap;
+import dev.tapline.files.internal.StoreTap;
+import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Location;
+import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Tap;
 import java.io.Serializable;
@@ -19,13 +24,13 @@ import software.amazon.awssdk.services.s3.S3Client;
 
 /** The settings of the S3 tap. Its JSON form is that of tap-s3, or that of tap-s3-csv. */
 public final class S3Config implements Taps.S3<FileTap>, Serializable {
-    private final S3Connection connection;
-    private final List<FileTable> tables;
+    private final S3Access connection;
+    private final List<TableConfig> tables;
     private final List<String> warnings;
 
     private S3Config(Settings settings, @Nullable S3Client borrowed) {
-        this.connection = S3Connection.read(settings, borrowed);
-        this.tables = FileTable.readAll(settings, "bucket_name", settings.text("bucket"));
+        this.connection = S3Access.read(settings, borrowed);
+        this.tables = TableConfig.readAll(settings, "bucket_name", settings.text("bucket"));
         this.warnings = settings.takeWarnings();
     }
 
@@ -53,7 +58,7 @@ public final class S3Config implements Taps.S3<FileTap>, Serializable {
     public FileTap tap() {
         S3Buckets buckets = new S3Buckets(connection);
         Optional<Recipe<Tap>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::tap);
-        return new FileTap(tables, buckets::bucket, warnings, recipe, buckets::close);
+        return new StoreTap(tables, buckets::bucket, warnings, recipe, buckets::close);
     }
 
     @Override

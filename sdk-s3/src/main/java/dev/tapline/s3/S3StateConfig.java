@@ -3,6 +3,8 @@ package dev.tapline.s3;
 import dev.tapline.StateStores;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Location;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +13,12 @@ import software.amazon.awssdk.services.s3.S3Client;
 
 /** The settings of the state store in S3. */
 public final class S3StateConfig implements StateStores.S3<S3StateStore> {
-    private final S3Connection connection;
+    private final S3Access connection;
     private final S3Location object;
     private final List<String> warnings;
 
     private S3StateConfig(Settings settings, @Nullable S3Client borrowed) {
-        this.connection = S3Connection.read(settings, borrowed);
+        this.connection = S3Access.read(settings, borrowed);
         this.object = settings.requiredText("path").isEmpty()
                 ? new S3Location("", "")
                 : settings.parsed("path", "an object such as s3://bucket/state/orders.json", S3StateConfig::object)

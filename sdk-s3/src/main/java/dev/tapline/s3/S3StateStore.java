@@ -6,6 +6,11 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
+import dev.tapline.s3.internal.Encryption;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3Faults;
+import dev.tapline.s3.internal.S3Location;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
 import java.net.URI;
@@ -46,7 +51,7 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     private final List<String> warnings;
     private volatile boolean obeysConditions;
 
-    S3StateStore(S3Connection connection, S3Location object, List<String> warnings) {
+    S3StateStore(S3Access connection, S3Location object, List<String> warnings) {
         this.buckets = new S3Buckets(connection);
         this.encryption = connection.encryption();
         this.acl = connection.acl();

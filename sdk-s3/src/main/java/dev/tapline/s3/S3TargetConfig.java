@@ -5,6 +5,10 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.FileTarget;
+import dev.tapline.export.internal.StoreTarget;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Location;
+import dev.tapline.s3.internal.WritableBucket;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Target;
 import java.io.Serializable;
@@ -17,13 +21,13 @@ import software.amazon.awssdk.services.s3.S3Client;
 
 /** The settings of the target that writes JSON Lines or CSV files to S3. */
 public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializable {
-    private final S3Connection connection;
+    private final S3Access connection;
     private final S3Location location;
     private final FileFormat format;
     private final List<String> warnings;
 
     private S3TargetConfig(Settings settings, @Nullable S3Client borrowed) {
-        this.connection = S3Connection.read(settings, borrowed);
+        this.connection = S3Access.read(settings, borrowed);
         this.location = new S3Location(
                 settings.requiredText("s3_bucket"),
                 settings.text("s3_key_prefix").orElse(""));
@@ -57,7 +61,7 @@ public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializabl
     @Override
     public FileTarget target() {
         Optional<Recipe<Target>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::target);
-        return new FileTarget(new WritableBucket(connection, location), format, warnings, recipe);
+        return new StoreTarget(new WritableBucket(connection, location), format, warnings, recipe);
     }
 
     @Override

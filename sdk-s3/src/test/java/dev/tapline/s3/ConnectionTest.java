@@ -13,6 +13,8 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.state.State;
@@ -66,8 +68,8 @@ class ConnectionTest extends S3Fixture {
         role.put("aws_role_arn", "arn:aws:iam::1:role/r");
 
         try (S3Buckets borrowed =
-                        new S3Buckets(Settings.read("config", Json.object(), s -> S3Connection.read(s, s3.client())));
-                S3Buckets assumed = new S3Buckets(Settings.read("config", Json.of(role), S3Connection::read))) {
+                        new S3Buckets(Settings.read("config", Json.object(), s -> S3Access.read(s, s3.client())));
+                S3Buckets assumed = new S3Buckets(Settings.read("config", Json.of(role), S3Access::read))) {
             assertThat(borrowed.keys().secretAccessKey().reveal()).isEqualTo(s3.secretAccessKey());
             assertThat(assumed.keys().sessionToken().map(Secret::reveal)).contains("arn:aws:iam::1:role/r");
         }

@@ -17,6 +17,9 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
 import dev.tapline.files.FileTable;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3FileStore;
 import dev.tapline.spi.Target;
 import dev.tapline.testkit.contract.CountingTap;
 import dev.tapline.testkit.s3.S3Call;
@@ -58,7 +61,7 @@ class S3FaultsTest extends S3Fixture {
     void aPassingFaultOfAWriteAListingAndAReadChangesNothing(S3Fault fault) throws IOException {
         Stream.of(PUT, LIST, GET).forEach(action -> s3.inject(fault.on(action)));
 
-        try (S3Buckets buckets = new S3Buckets(Settings.read("config", Json.of(s3.settings()), S3Connection::read))) {
+        try (S3Buckets buckets = new S3Buckets(Settings.read("config", Json.of(s3.settings()), S3Access::read))) {
             S3FileStore files = buckets.bucket(bucket);
             files.put("k", 5, () -> new ByteArrayInputStream("hello".getBytes(UTF_8)));
             try (InputStream content = files.open(files.list("", key -> true).get(0))) {

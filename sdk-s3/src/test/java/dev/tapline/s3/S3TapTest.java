@@ -9,8 +9,11 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.TransientException;
-import dev.tapline.files.FileStore;
 import dev.tapline.files.FileTable;
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3FileStore;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Transform;
 import dev.tapline.state.State;
@@ -64,7 +67,7 @@ class S3TapTest extends S3Fixture {
     @Test
     void listsPastOnePageAndNeverOpensAnotherVersion() {
         IntStream.range(0, 1_005).forEach(i -> s3.put(bucket, "k" + i, "x"));
-        try (S3Buckets buckets = new S3Buckets(Settings.read("config", Json.of(s3.settings()), S3Connection::read))) {
+        try (S3Buckets buckets = new S3Buckets(Settings.read("config", Json.of(s3.settings()), S3Access::read))) {
             S3FileStore store = buckets.bucket(bucket);
             List<FileStore.Entry> listed = store.list("k", key -> true);
             s3.put(bucket, listed.get(0).key(), "y");

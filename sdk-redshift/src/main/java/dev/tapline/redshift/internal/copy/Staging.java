@@ -4,11 +4,11 @@ import dev.tapline.jdbc.internal.write.Receipt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
-import dev.tapline.files.FileStore;
+import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Digests;
-import dev.tapline.s3.S3Buckets;
-import dev.tapline.s3.S3FileStore;
-import dev.tapline.s3.S3Location;
+import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3FileStore;
+import dev.tapline.s3.internal.S3Location;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;
 import java.io.ByteArrayInputStream;

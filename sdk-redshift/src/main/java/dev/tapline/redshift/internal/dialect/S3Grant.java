@@ -3,14 +3,14 @@ package dev.tapline.redshift.internal.dialect;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.config.Settings;
-import dev.tapline.s3.S3Buckets;
-import dev.tapline.s3.S3Connection;
+import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3Access;
 import java.util.Optional;
 
 /** How Redshift itself gets at the staging bucket: by a role if there is one, or else by this process's keys. */
 public record S3Grant(Optional<String> role, Optional<String> region, S3Buckets buckets) {
     /** Reads the bucket's region, which need not be that of an IAM login. */
-    public static Optional<String> region(Settings settings, S3Connection s3) {
+    public static Optional<String> region(Settings settings, S3Access s3) {
         return settings.text("s3_region").or(s3::region);
     }
 

@@ -8,10 +8,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
-import dev.tapline.files.FileStore;
+import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Digests;
-import dev.tapline.s3.S3Buckets;
-import dev.tapline.s3.S3FileStore;
+import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3FileStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.SQLException;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
-import dev.tapline.files.FileStore;
+import dev.tapline.files.internal.store.FileStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

@@ -1,0 +1,41 @@
+package dev.tapline.export.internal;
+
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.export.FileFormat;
+import dev.tapline.singer.RecordWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** Turns rows of one schema into the bytes of one file. */
+interface RowWriter {
+    void write(Row row) throws IOException;
+
+    default void write(List<Row> rows) throws IOException {
+        for (Row row : rows) {
+            write(row);
+        }
+    }
+
+    /** Passes on any bytes that are held back. */
+    void flush() throws IOException;
+
+    static RowWriter of(FileFormat format, Schema schema, OutputStream out) throws IOException {
+        if (format.syntax() == FileFormat.Syntax.CSV) {
+            return new CsvWriter(out, schema, format.defuseFormulas());
+        }
+        RecordWriter lines = new RecordWriter(out, schema);
+        return new RowWriter() {
+            @Override
+            public void write(Row row) throws IOException {
+                lines.write(row);
+            }
+
+            @Override
+            public void flush() throws IOException {
+                lines.flush();
+            }
+        };
+    }
+}

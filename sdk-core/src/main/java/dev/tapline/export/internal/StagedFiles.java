@@ -1,0 +1,121 @@
+package dev.tapline.export.internal;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.data.TaplineException;
+import dev.tapline.export.FileFormat;
+import dev.tapline.spi.PartWriter;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.commons.io.output.CountingOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Stages one writer's rows as files of bounded size. No rows make no file. */
+final class StagedFiles implements PartWriter {
+    private static final int BUFFER_BYTES = 1 << 15;
+
+    private record OpenFile(
+            WritableStore.Draft draft, CountingOutputStream stored, OutputStream bytes, RowWriter rows) {}
+
+    /**
+     * Where and how the files are written.
+     *
+     * @param name what each file's name starts with
+     * @param fileBytes the size past which a new file is begun
+     */
+    record Plan(WritableStore store, String folder, String name, FileFormat format, long fileBytes) {}
+
+    private final Plan plan;
+    private final Consumer<BadRecord> rejects;
+    private final List<String> files = new ArrayList<>();
+    private @Nullable OpenFile open;
+
+    StagedFiles(Plan plan, Consumer<BadRecord> rejects) {
+        this.plan = plan;
+        this.rejects = rejects;
+    }
+
+    @Override
+    public void write(Batch batch) {
+        try {
+            List<Row> rows = plan.format().syntax() == FileFormat.Syntax.CSV ? fitForCsv(batch) : batch.rows();
+            if (!rows.isEmpty()) {
+                open = open == null ? begin(batch.schema()) : open;
+                open.rows().write(rows);
+            }
+            if (open != null && open.stored().getByteCount() >= plan.fileBytes()) {
+                end();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public Json finish() {
+        try {
+            end();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        return new Receipt(files, Instant.now()).toJson();
+    }
+
+    @Override
+    public void close() {
+        if (open != null) {
+            IOUtils.closeQuietly(open.bytes(), open.draft());
+            open = null;
+        }
+    }
+
+    private List<Row> fitForCsv(Batch batch) {
+        List<Row> fit = new ArrayList<>();
+        for (Row row : batch.rows()) {
+            CsvWriter.check(batch, row).ifPresentOrElse(rejects, () -> fit.add(row));
+        }
+        return fit;
+    }
+
+    private OpenFile begin(Schema schema) throws IOException {
+        String name = plan.name() + "-" + files.size() + plan.format().extension();
+        WritableStore.Draft draft = plan.store().create(plan.folder() + "/" + name);
+        files.add(name);
+        try {
+            CountingOutputStream stored = new CountingOutputStream(CloseShieldOutputStream.wrap(draft.out()));
+            boolean gzip = plan.format().compression() == FileFormat.Compression.GZIP;
+            OutputStream bytes =
+                    new BufferedOutputStream(gzip ? new GZIPOutputStream(stored, BUFFER_BYTES) : stored, BUFFER_BYTES);
+            return new OpenFile(draft, stored, bytes, RowWriter.of(plan.format(), schema, bytes));
+        } catch (IOException e) {
+            IOUtils.closeQuietly(draft);
+            throw e;
+        }
+    }
+
+    private void end() throws IOException {
+        OpenFile file = open;
+        if (file != null) {
+            file.rows().flush();
+            file.bytes().close();
+            file.draft().finish();
+            close();
+        }
+    }
+
+    private TaplineException failure(IOException cause) {
+        return new TaplineException(
+                "Cannot stage a file in " + plan.store().describe(plan.folder()) + ": " + cause, cause);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.tapline.export.internal;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Schema;
+import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.export.FileFormat;
+import dev.tapline.export.FileTarget;
+import dev.tapline.spi.Attempt;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.PartWriter;
+import dev.tapline.spi.Recipe;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.Target;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** The {@link FileTarget} of any kind of store. */
+public final class StoreTarget implements FileTarget {
+    private static final String STAGING = ".tapline";
+    // Far below the 5 GB that S3 takes or copies in one request.
+    private static final long FILE_BYTES = 256L << 20;
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private final WritableStore store;
+    private final FileFormat format;
+    private final List<String> configWarnings;
+    private final Optional<Recipe<Target>> recipe;
+
+    /** Makes a target that owns the store, and closes it with itself. */
+    public StoreTarget(
+            WritableStore store, FileFormat format, List<String> configWarnings, Optional<Recipe<Target>> recipe) {
+        this.configWarnings = List.copyOf(configWarnings);
+        this.store = store;
+        this.format = format;
+        this.recipe = recipe;
+    }
+
+    @Override
+    public List<String> check(List<Feed> feeds) {
+        Map<String, List<String>> existing = store.folders("").stream().collect(Collectors.groupingBy(this::folded));
+        Map<String, String> streams = new HashMap<>();
+        List<String> warnings = new ArrayList<>();
+        for (Feed feed : feeds) {
+            String stream = feed.schema().stream();
+            String folder = FolderNames.of(stream);
+            String other = streams.put(folded(folder), stream);
+            List<String> alike = existing.getOrDefault(folded(folder), List.of(folder));
+            if (other != null || !alike.contains(folder)) {
+                throw new ConfigException("Stream " + stream + " and "
+                        + (other != null ? "stream " + other : "the folder " + store.describe(alike.get(0)))
+                        + " have names that some disks cannot tell apart. Give one of them another name.");
+            }
+            if (feed.whole()) {
+                warnings.add("Stream " + stream + " is sent whole in every run and files are only ever added, so its"
+                        + " rows will repeat in " + store.describe(folder));
+            } else if (!feed.schema().key().isEmpty()) {
+                warnings.add("Stream " + stream + " has a key but files are only ever added, so rows that change will"
+                        + " repeat in " + store.describe(folder));
+            }
+        }
+        return warnings;
+    }
+
+    @Override
+    public PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
+        return new StagedFiles(
+                new StagedFiles.Plan(store, staging(attempt.run()), attempt.id(), format, FILE_BYTES), rejects);
+    }
+
+    @Override
+    public List<String> commit(Load load) {
+        Map<String, String> moves = moves(load);
+        // All are looked for first, so that a load which cannot be finished is not taken further.
+        moves.forEach((staged, visible) -> require(store.exists(staged), staged, visible));
+        moves.forEach(
+                (staged, visible) -> require(store.exists(visible) || store.move(staged, visible), staged, visible));
+        return List.of();
+    }
+
+    @Override
+    public Set<RunId> leftovers(String pipeline) {
+        return store.folders(STAGING).stream()
+                .filter(folder -> folder.startsWith(pipeline + "-"))
+                .map(folder -> folder.substring(pipeline.length() + 1))
+                .filter(RunId::isValid)
+                .map(run -> new RunId(pipeline, run))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public void discard(RunId run) {
+        store.deleteFolder(staging(run));
+    }
+
+    @Override
+    public List<String> warnings() {
+        return configWarnings;
+    }
+
+    @Override
+    public Optional<Recipe<Target>> recipe() {
+        return recipe;
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    /** Returns each staged file's key and the key that it is to have, under which a load's files sort in row order. */
+    private static Map<String, String> moves(Load load) {
+        List<Receipt> receipts = load.parts().stream().map(Receipt::of).toList();
+        Instant time = receipts.stream()
+                .map(Receipt::finished)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        String start = FolderNames.of(load.stream()) + "/" + STAMP.format(time) + "-"
+                + load.run().run() + "-" + load.id();
+        Map<String, String> moves = new LinkedHashMap<>();
+        receipts.stream()
+                .flatMap(receipt -> receipt.files().stream())
+                .forEach(file -> moves.put(
+                        staging(load.run()) + "/" + file,
+                        String.format(
+                                Locale.ROOT, "%s-%05d%s", start, moves.size(), file.substring(file.indexOf('.')))));
+        return moves;
+    }
+
+    // Another run may be committing the same load, so a file that is no longer staged may have just arrived.
+    private void require(boolean found, String staged, String visible) {
+        if (!found && !store.exists(visible)) {
+            throw new UnknownOutcomeException(
+                    "neither " + store.describe(staged) + " nor " + store.describe(visible) + " exists");
+        }
+    }
+
+    // One level, so that discarding a run leaves no empty folder.
+    private static String staging(RunId run) {
+        return STAGING + "/" + run.pipeline() + "-" + run.run();
+    }
+
+    private String folded(String folder) {
+        return store.mayIgnoreCase() ? folder.toLowerCase(Locale.ROOT) : folder;
+    }
+}

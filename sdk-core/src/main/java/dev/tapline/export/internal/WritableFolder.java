@@ -1,0 +1,153 @@
+package dev.tapline.export.internal;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.TaplineException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.output.ProxyOutputStream;
+
+/** A local folder, which is made when it is first written. */
+public final class WritableFolder implements WritableStore {
+    /** Many short waits for the disk overlap with reading, where one long wait at a file's end would hold it up. */
+    private static final int MOST_UNFORCED_BYTES = 8 << 20;
+
+    private final Path root;
+
+    public WritableFolder(Path root) {
+        this.root = root.toAbsolutePath();
+    }
+
+    @Override
+    public Draft create(String key) throws IOException {
+        Path file = root.resolve(key);
+        Path folder = requireNonNull(file.getParent());
+        makeFolder(folder);
+        FileChannel channel = FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE);
+        return new Draft() {
+            @Override
+            public OutputStream out() {
+                return new ProxyOutputStream(Channels.newOutputStream(channel)) {
+                    private long unforced;
+
+                    @Override
+                    protected void afterWrite(int count) throws IOException {
+                        unforced += count;
+                        if (unforced >= MOST_UNFORCED_BYTES) {
+                            channel.force(false);
+                            unforced = 0;
+                        }
+                    }
+                };
+            }
+
+            @Override
+            public void finish() throws IOException {
+                channel.force(true);
+                sync(folder);
+            }
+
+            @Override
+            public void close() throws IOException {
+                channel.close();
+            }
+        };
+    }
+
+    @Override
+    public boolean exists(String key) {
+        return Files.exists(root.resolve(key));
+    }
+
+    @Override
+    public boolean move(String from, String to) {
+        Path source = root.resolve(from);
+        Path folder = requireNonNull(root.resolve(to).getParent());
+        try {
+            makeFolder(folder);
+            // Readers that go by time must see a file as new when it appears, however long ago it was staged.
+            Files.setLastModifiedTime(source, FileTime.from(Instant.now()));
+            Files.move(source, root.resolve(to), StandardCopyOption.ATOMIC_MOVE);
+            sync(folder);
+            return true;
+        } catch (IOException e) {
+            if (e instanceof NoSuchFileException && Files.notExists(source)) {
+                return false;
+            }
+            throw failure("write", to, e);
+        }
+    }
+
+    @Override
+    public Set<String> folders(String folder) {
+        try (Stream<Path> entries = Files.list(root.resolve(folder))) {
+            return entries.filter(Files::isDirectory)
+                    .map(path -> String.valueOf(path.getFileName()))
+                    .collect(Collectors.toSet());
+        } catch (NoSuchFileException e) {
+            return Set.of();
+        } catch (IOException e) {
+            throw failure("list the folder", folder, e);
+        }
+    }
+
+    @Override
+    public void deleteFolder(String folder) {
+        try {
+            if (exists(folder)) {
+                PathUtils.deleteDirectory(root.resolve(folder));
+            }
+        } catch (IOException e) {
+            throw failure("delete", folder, e);
+        }
+    }
+
+    // Even where this disk tells them apart, a copy of the folder on a laptop would not.
+    @Override
+    public boolean mayIgnoreCase() {
+        return true;
+    }
+
+    @Override
+    public String describe(String key) {
+        return root.resolve(key).toString();
+    }
+
+    private static void makeFolder(Path folder) throws IOException {
+        Path parent = folder.getParent();
+        if (!Files.isDirectory(folder) && parent != null) {
+            makeFolder(parent);
+            Files.createDirectories(folder);
+            sync(parent);
+        }
+    }
+
+    /** Makes a folder's list of names durable. Windows cannot open a folder, and needs no such step. */
+    private static void sync(Path folder) throws IOException {
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel channel = FileChannel.open(folder, READ)) {
+                channel.force(true);
+            }
+        }
+    }
+
+    private TaplineException failure(String action, String key, IOException cause) {
+        return new TaplineException("Cannot " + action + " " + describe(key) + ": " + cause, cause);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.tapline.files.internal;
+
+import dev.tapline.data.Json;
+import dev.tapline.files.internal.infer.ColumnSets;
+import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.ledger.Arrival;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * A few consecutive files of one table, and all that reading them needs.
+ *
+ * @param findings only a table's first split has any
+ * @param last whether this is the table's last split
+ */
+record FileSplit(Plan plan, List<Arrival> files, Findings findings, boolean last) {
+
+    /**
+     * What all the splits of one table have in common.
+     *
+     * @param id tells this plan from others of the same tap
+     * @param excluded the columns not to read
+     * @param hidesValues whether the catalog keeps any column or nested field from the target
+     * @param sampled the types that the catalog gives
+     * @param committed the types that earlier runs loaded
+     * @param seenTogether the columns of the sampled files, and of those that earlier runs loaded
+     * @param examples one of each sort of file that could stop the run, so that every split stops before its first row
+     * @param version the table version, if the run replaces the table
+     */
+    record Plan(
+            String id,
+            String table,
+            List<String> key,
+            List<String> excluded,
+            boolean hidesValues,
+            Map<String, ColumnType> sampled,
+            Map<String, ColumnType> committed,
+            ColumnSets seenTogether,
+            List<Arrival> examples,
+            OptionalLong version) {}
+
+    /**
+     * What planning found.
+     *
+     * @param gaps why the read is not whole
+     * @param marks changes to the ledger
+     * @param seeksTable whether the split has all the table's files, and so can tell if none has a header or a row
+     */
+    record Findings(List<String> warnings, List<String> gaps, List<Json> marks, boolean seeksTable) {
+        static final Findings NONE = new Findings(List.of(), List.of(), List.of(), false);
+    }
+
+    Json.Obj toJson() {
+        return Json.object()
+                .with("plan", plan.id())
+                .with("table", plan.table())
+                .with("key", plan.key())
+                .with("excluded", plan.excluded())
+                .with("hides_values", plan.hidesValues())
+                .with("sampled", ColumnType.toJson(plan.sampled()))
+                .with("committed", ColumnType.toJson(plan.committed()))
+                .with("seen_together", plan.seenTogether().toJson())
+                .with("examples", plan.examples().stream().map(Arrival::toJson).toList())
+                .with("version", plan.version().isPresent() ? plan.version().getAsLong() : null)
+                .with("files", files.stream().map(Arrival::toJson).toList())
+                .with("warnings", findings.warnings())
+                .with("gaps", findings.gaps())
+                .with("marks", findings.marks())
+                .with("seeks_table", findings.seeksTable())
+                .with("last", last);
+    }
+
+    static String planId(Json.Obj json) {
+        return json.get("plan").asText();
+    }
+
+    static FileSplit fromJson(Json.Obj json) {
+        Plan plan = new Plan(
+                planId(json),
+                json.get("table").asText(),
+                json.get("key").asTexts(),
+                json.get("excluded").asTexts(),
+                json.get("hides_values").asBoolean(),
+                ColumnType.fromJson(json.objectAt("sampled")),
+                ColumnType.fromJson(json.objectAt("committed")),
+                ColumnSets.fromJson(json.objectAt("seen_together")),
+                json.listAt("examples").stream().map(Arrival::fromJson).toList(),
+                json.find("version").stream().mapToLong(Json::asLong).findFirst());
+        Findings findings = new Findings(
+                json.get("warnings").asTexts(),
+                json.get("gaps").asTexts(),
+                json.listAt("marks"),
+                json.get("seeks_table").asBoolean());
+        return new FileSplit(
+                plan,
+                json.listAt("files").stream().map(Arrival::fromJson).toList(),
+                findings,
+                json.get("last").asBoolean());
+    }
+}

@@ -1,0 +1,145 @@
+package dev.tapline.files.internal;
+
+import dev.tapline.data.Column;
+import dev.tapline.data.Schema;
+import dev.tapline.files.internal.cells.Cells;
+import dev.tapline.files.internal.cells.Notation;
+import dev.tapline.files.internal.cells.Spelling;
+import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.table.TableConfig;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's columns while one split is read. All its files share one schema, whatever the order of their own columns, so
+ * that they share a staged part. A type comes from the user, else from earlier runs, else from the catalog.
+ */
+final class SplitColumns {
+    private final TableConfig table;
+    private final String stream;
+    private final FileSplit.Plan plan;
+    private final Set<String> excluded;
+    private final ConcurrentMap<String, ColumnType> ofPlan;
+    private final Map<String, ColumnType> types = new LinkedHashMap<>();
+    private final Map<Spelling, Cells> cells = new HashMap<>();
+    private final Set<String> named = new HashSet<>();
+    private List<Set<String>> seenTogether = List.of();
+    private @Nullable Schema schema;
+
+    /** Takes in {@code ofPlan} the types that the plan's splits have chosen or widened, so that they agree. */
+    SplitColumns(TableConfig table, String stream, FileSplit.Plan plan, ConcurrentMap<String, ColumnType> ofPlan) {
+        this.table = table;
+        this.stream = stream;
+        this.plan = plan;
+        this.excluded = Set.copyOf(plan.excluded());
+        this.ofPlan = ofPlan;
+
+        plan.sampled().keySet().stream().filter(name -> !isExcluded(name)).forEach(this::find);
+        SourceColumns.of(table).stream()
+                .filter(column -> !isExcluded(column.name()))
+                .forEach(column -> types.put(column.name(), ColumnType.of(column.type())));
+    }
+
+    /** Returns the columns of the other known files, as far as the catalog, the state or the files of this split name them. */
+    List<Set<String>> seenTogether(List<String> ofFile) {
+        if (named.addAll(ofFile) || seenTogether.isEmpty()) {
+            named.addAll(plan.sampled().keySet());
+            named.addAll(plan.committed().keySet());
+            seenTogether = plan.seenTogether().among(named).stream()
+                    .map(this::withSourceColumns)
+                    .toList();
+        }
+        return seenTogether;
+    }
+
+    /** Returns all the columns that rows have, given those of their file. */
+    Set<String> withSourceColumns(Collection<String> ofFile) {
+        Set<String> names = new LinkedHashSet<>(ofFile);
+        SourceColumns.of(table).forEach(column -> names.add(column.name()));
+        return names;
+    }
+
+    boolean isExcluded(String name) {
+        return excluded.contains(name);
+    }
+
+    /** Says whether a column may become text: one stray word must not turn a warehouse's amounts into text. */
+    boolean mayBecomeText(String name) {
+        return table.types().fixedType(name).isEmpty()
+                && (table.types().widensToText() || !plan.committed().containsKey(name));
+    }
+
+    Cells cells(String name) {
+        return cells.computeIfAbsent(table.types().spelling(name), Cells::new);
+    }
+
+    /** Returns a column's type, unless it has yet to be inferred. */
+    Optional<ColumnType> find(String name) {
+        ColumnType current = types.get(name);
+        if (current != null) {
+            return Optional.of(current);
+        }
+        // Only the type and currency of another split count, since its notation would depend on which split was faster.
+        Optional<ColumnType> chosen = Optional.ofNullable(ofPlan.get(name))
+                .map(type -> new ColumnType(type.type(), Notation.PLAIN, type.currency()));
+        Optional<ColumnType> known = Stream.of(
+                        chosen,
+                        Optional.ofNullable(plan.committed().get(name)),
+                        Optional.ofNullable(plan.sampled().get(name)))
+                .flatMap(Optional::stream)
+                .reduce(ColumnType::alsoSeen);
+        return table.types()
+                .fixedType(name)
+                .map(known.orElse(ColumnType.TEXT)::with)
+                .or(() -> known)
+                .map(type -> put(name, type));
+    }
+
+    /** Adds a column that no sample has shown, and returns its type, which another split may have chosen first. */
+    ColumnType add(String name, ColumnType inferred) {
+        ColumnType chosen = ofPlan.computeIfAbsent(name, unused -> inferred);
+        return put(name, new ColumnType(chosen.type(), inferred.notation(), chosen.currency()));
+    }
+
+    /** Records the type and notation in which a file has turned out to write a column. */
+    void update(String name, ColumnType seen) {
+        if (table.types().fixedType(name).isEmpty()) {
+            ofPlan.merge(name, seen, ColumnType::widen);
+        }
+        put(name, types.getOrDefault(name, seen).alsoSeen(seen).with(seen.type()));
+    }
+
+    /** Returns the same object until a column is added or widened. */
+    Schema schema() {
+        if (schema == null) {
+            plan.key().stream().filter(name -> find(name).isEmpty()).forEach(name -> add(name, ColumnType.TEXT));
+            List<Column> columns = new ArrayList<>();
+            types.forEach((name, type) -> columns.add(Column.of(name, type.type())));
+            schema = new Schema(stream, columns, plan.key());
+        }
+        return schema;
+    }
+
+    Map<String, ColumnType> types() {
+        return new LinkedHashMap<>(types);
+    }
+
+    private ColumnType put(String name, ColumnType type) {
+        ColumnType before = types.put(name, type);
+        if (before == null || !before.type().equals(type.type())) {
+            schema = null;
+        }
+        return type;
+    }
+}

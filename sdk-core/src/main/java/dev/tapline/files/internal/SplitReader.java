@@ -1,0 +1,241 @@
+package dev.tapline.files.internal;
+
+import dev.tapline.data.DataException;
+import dev.tapline.files.internal.format.ContentDigest;
+import dev.tapline.files.internal.format.InputFormats;
+import dev.tapline.files.internal.format.RecordFile;
+import dev.tapline.files.internal.infer.ColumnSets;
+import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.ledger.Arrival;
+import dev.tapline.files.internal.ledger.ArrivalRules;
+import dev.tapline.files.internal.ledger.ArrivalRules.Action;
+import dev.tapline.files.internal.ledger.FileMark;
+import dev.tapline.files.internal.ledger.ListingDigest;
+import dev.tapline.files.internal.ledger.LoadedFile;
+import dev.tapline.files.internal.ledger.LoadedFile.Flag;
+import dev.tapline.files.internal.store.FetchAhead;
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.store.FolderStore;
+import dev.tapline.files.internal.table.StoredFile;
+import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.internal.text.Names;
+import dev.tapline.spi.Output;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentMap;
+
+/** Reads the files of one split, and marks each once all its rows are sent. */
+final class SplitReader {
+    private final TableFiles source;
+    private final TableConfig table;
+    private final FileStore store;
+    private final String stream;
+    private final FileSplit split;
+    private final SplitColumns columns;
+    private final ArrivalRules rules;
+    private final Output out;
+    private final Map<RecordFile.Note, List<String>> noted = new EnumMap<>(RecordFile.Note.class);
+    private Map<String, ColumnType> markedTypes = Map.of();
+    private ColumnSets markedColumns = ColumnSets.NONE;
+    private long rowsSent;
+    private boolean onlyEmptyFiles = true;
+
+    SplitReader(
+            TableFiles source, String stream, FileSplit split, ConcurrentMap<String, ColumnType> ofPlan, Output out) {
+        this.source = source;
+        this.table = source.table();
+        this.store = source.store();
+        this.stream = stream;
+        this.split = split;
+        this.columns = new SplitColumns(table, stream, split.plan(), ofPlan);
+        this.rules = new ArrivalRules(table, store, out, columns::schema);
+        this.out = out;
+    }
+
+    void read() {
+        split.plan().examples().forEach(rules::decide);
+        FileSplit.Findings findings = split.findings();
+        findings.warnings().forEach(out::warn);
+        findings.gaps().forEach(gap -> out.incomplete(stream, gap));
+        findings.marks().forEach(out::mark);
+        try (FetchAhead contents =
+                new FetchAhead(store, split.files().stream().map(Arrival::file).toList())) {
+            for (Arrival arrival : split.files()) {
+                read(arrival, new StoredFile(table, store, arrival.file(), contents.next()));
+            }
+        }
+        noted.values().stream()
+                .filter(notes -> notes.size() > 1)
+                .forEach(notes ->
+                        out.warn("Likewise in " + (notes.size() - 1) + " more file(s), such as " + notes.get(1)));
+        if (findings.seeksTable() && onlyEmptyFiles) {
+            out.incomplete(stream, source.noTable());
+        }
+        if (split.last()) {
+            split.plan().version().ifPresent(version -> out.activate(stream, version));
+        }
+    }
+
+    private void read(Arrival arrival, StoredFile file) {
+        String key = arrival.file().key();
+        if (store.isGrowing(arrival.file())) {
+            passOver(key, FolderStore.STILL_GROWING);
+        } else if (arrival.file().size() == 0
+                && InputFormats.ARCHIVE.matcher(key).find()) {
+            passOver(key, "is an archive of 0 bytes");
+        } else if (arrival.kind() == Arrival.Kind.UNEXAMINED) {
+            examine(arrival.earlier().orElseThrow(), file);
+        } else if (isReadable(arrival, file)) {
+            Action action = rules.decide(arrival);
+            if (action == Action.NOTE) {
+                note(arrival, file);
+            } else if (action != Action.IGNORE) {
+                load(arrival, action, file);
+            }
+            onlyEmptyFiles &= action != Action.IGNORE && !file.hasTable();
+        }
+    }
+
+    /** An archived or damaged file that was loaded long ago is no fault of this run. */
+    private void examine(LoadedFile entry, StoredFile file) {
+        Optional<ContentDigest> content;
+        try {
+            content = Optional.of(file.examine());
+        } catch (DataException e) {
+            content = Optional.empty();
+        }
+        mark(entry.holding(content), false, file);
+    }
+
+    private void note(Arrival arrival, StoredFile file) {
+        ListingDigest listed = ListingDigest.of(store, arrival.file());
+        LoadedFile entry = arrival.earlier()
+                .map(earlier -> earlier.seenAs(listed))
+                .orElseGet(() -> LoadedFile.fresh(listed, Optional.empty()).with(Flag.COPY, true));
+        mark(entry.holding(Optional.of(file.examine())), false, file);
+        if (table.onDuplicateFile() != TableConfig.OnDuplicateFile.SKIP) {
+            out.warn("Sent nothing of " + store.describe(arrival.file().key()) + ": it has the same bytes as "
+                    + (arrival.twin().isEmpty() ? "a file that was loaded before" : store.describe(arrival.twin()))
+                    + ".");
+        }
+    }
+
+    private void load(Arrival arrival, Action action, StoredFile file) {
+        ListingDigest listed = ListingDigest.of(store, arrival.file());
+        LoadedFile entry = action == Action.ADD
+                ? LoadedFile.fresh(listed, Optional.empty())
+                : arrival.earlier().orElseThrow().seenAs(listed);
+        Optional<ContentDigest> alreadySent = entry.content().filter(unused -> action == Action.CONTINUE);
+        if (action == Action.REPLACE) {
+            out.remove(stream, entry.tag());
+        }
+        out.tag(entry.tag());
+        long before = rowsSent;
+        file.read(
+                (key, records) -> {
+                    if (alreadySent.isPresent()) {
+                        records.skip(alreadySent.get());
+                    }
+                    return send(key, records);
+                },
+                out.hasSpareThreads());
+        if (!file.leftOut().isEmpty()) {
+            out.warn("Left out members of " + store.describe(arrival.file().key())
+                    + " whose names are not those of CSV or JSON Lines: " + Names.list(file.leftOut()));
+        }
+        ContentDigest content = file.content();
+        boolean hasNewRows =
+                alreadySent.map(start -> content.rows() > start.rows()).orElse(true);
+        boolean tagged = (action == Action.ADD || entry.is(Flag.TAGGED))
+                && (rowsSent == before || out.keepsTags(columns.schema()));
+        mark((hasNewRows ? entry.loaded(tagged) : entry).holding(Optional.of(content)), hasNewRows, file);
+    }
+
+    /** Reads a file to its end without sending anything, since rows cannot be taken back one file at a time. */
+    private boolean isReadable(Arrival arrival, StoredFile file) {
+        boolean quarantines = table.onBadFile() == TableConfig.OnBadFile.QUARANTINE;
+        if (!quarantines && arrival.kind() != Arrival.Kind.DAMAGED) {
+            return true;
+        }
+        try {
+            file.read((key, records) -> {
+                long rows = 0;
+                while (records.next() != null) {
+                    rows++;
+                }
+                checkNames(records, rows > 0);
+                return true;
+            });
+            return true;
+        } catch (DataException e) {
+            if (!quarantines) {
+                throw e;
+            }
+            passOver(
+                    arrival.file().key(),
+                    "was quarantined",
+                    "Quarantined a file of stream " + stream + "; the next run tries it again. " + e.getMessage());
+            return false;
+        }
+    }
+
+    private void passOver(String key, String reason) {
+        passOver(key, reason, source.waitWarning(key, reason));
+    }
+
+    private void passOver(String key, String reason, String warning) {
+        out.warn(warning);
+        out.incomplete(stream, store.describe(key) + " " + reason);
+        onlyEmptyFiles = false;
+    }
+
+    private boolean send(String key, RecordFile records) throws IOException {
+        checkNames(records, !records.sample().isEmpty());
+        rowsSent += new TypedRows(table, stream, split.plan(), columns, records, out).send(key);
+        checkNames(records, false);
+        // The files of a split are mostly alike, so after the first of each kind the warnings are only counted.
+        records.notes().forEach((kind, note) -> {
+            List<String> notes = noted.computeIfAbsent(kind, unused -> new ArrayList<>());
+            notes.add(note);
+            if (notes.size() == 1) {
+                out.warn("In " + note);
+            }
+        });
+        return true;
+    }
+
+    private void checkNames(RecordFile file, boolean hasRows) {
+        for (String name : split.plan().key()) {
+            if (hasRows
+                    && !file.omitsCells()
+                    && !file.columns().contains(name)
+                    && !SourceColumns.includes(table, name)) {
+                throw new DataException("Cannot read " + file.name() + ": it lacks the key column \"" + name + "\". "
+                        + Names.hint(name, file.columns()));
+            }
+        }
+        for (String name : file.columns()) {
+            if (SourceColumns.includes(table, name)) {
+                throw new DataException("Cannot read " + file.name() + ": it has a column " + name
+                        + " of its own. Set source_columns to false.");
+            }
+        }
+    }
+
+    private void mark(LoadedFile entry, boolean sent, StoredFile file) {
+        Map<String, ColumnType> types = rowsSent > 0 ? columns.types() : Map.of();
+        ColumnSets columnSets = file.columnSets();
+        out.mark(new FileMark.Read(
+                        entry,
+                        sent,
+                        columnSets.equals(markedColumns) ? ColumnSets.NONE : columnSets,
+                        types.equals(markedTypes) ? Map.of() : types)
+                .toJson(table.stream()));
+        markedTypes = types;
+        markedColumns = columnSets;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.tapline.files.internal;
+
+import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.files.FileTap;
+import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.ledger.FileLedger;
+import dev.tapline.files.internal.ledger.FileMark;
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.internal.text.Names;
+import dev.tapline.spi.Output;
+import dev.tapline.spi.Recipe;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.Split;
+import dev.tapline.spi.Tap;
+import dev.tapline.state.State;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.Function;
+
+/** The {@link FileTap} of any kind of store. */
+public final class StoreTap implements FileTap {
+    private final Map<String, TableFiles> tables = new LinkedHashMap<>();
+    private final Map<String, ConcurrentMap<String, ColumnType>> typesByPlan = new ConcurrentHashMap<>();
+    private final Optional<Recipe<Tap>> recipe;
+    private final Runnable onClose;
+    private final List<String> configWarnings;
+
+    /**
+     * Makes a tap over any kind of store.
+     *
+     * @param stores returns the store at a table's location
+     * @param onClose frees what the stores share
+     */
+    public StoreTap(
+            List<TableConfig> tables,
+            Function<String, FileStore> stores,
+            List<String> configWarnings,
+            Optional<Recipe<Tap>> recipe,
+            Runnable onClose) {
+        tables.forEach(table -> this.tables.put(table.stream(), new TableFiles(table, stores.apply(table.location()))));
+        this.recipe = recipe;
+        this.onClose = onClose;
+        this.configWarnings = List.copyOf(configWarnings);
+    }
+
+    /** Samples the first 1,000 rows of up to 10 files a table, spread from the oldest to the newest. */
+    @Override
+    public Catalog discover() {
+        return new Catalog(tables.values().stream().map(TableFiles::describe).toList());
+    }
+
+    @Override
+    public List<Split> plan(Catalog selected, State from) {
+        List<Split> splits = new ArrayList<>();
+        List<String> neverMatched = new ArrayList<>();
+        for (CatalogStream stream : selected.streams()) {
+            TableFiles files = table(stream.id());
+            FileStore.Listing listing = files.list();
+            Json.Obj bookmark = from.bookmark(stream.id());
+            if (listing.files().isEmpty()
+                    && listing.passedOver().isEmpty()
+                    && bookmark.members().isEmpty()) {
+                neverMatched.add(files.noMatch());
+            }
+            splits.addAll(new TablePlanner(files, stream, listing, new FileLedger(files.table(), bookmark)).plan());
+        }
+        if (neverMatched.size() == selected.streams().size()) {
+            throw new ConfigException(String.join(" ", neverMatched) + " Check search_prefix and search_pattern.");
+        }
+        return splits;
+    }
+
+    @Override
+    public void read(Split planned, Output out) {
+        FileSplit split = FileSplit.fromJson(planned.work());
+        ConcurrentMap<String, ColumnType> types =
+                typesByPlan.computeIfAbsent(split.plan().id(), id -> new ConcurrentHashMap<>());
+        new SplitReader(table(split.plan().table()), planned.stream(), split, types, out).read();
+    }
+
+    @Override
+    public void release(List<Split> plan) {
+        plan.forEach(split -> typesByPlan.remove(FileSplit.planId(split.work())));
+    }
+
+    @Override
+    public State advance(State from, List<Json> marks) {
+        Map<String, FileLedger> ledgers = new LinkedHashMap<>();
+        for (Json json : marks) {
+            ledgers.computeIfAbsent(
+                            FileMark.tableOf(json),
+                            id -> new FileLedger(table(id).table(), from.bookmark(id)))
+                    .apply(FileMark.fromJson(json));
+        }
+        Map<String, Json.Obj> bookmarks = new LinkedHashMap<>();
+        ledgers.forEach((id, ledger) -> bookmarks.put(id, ledger.toBookmark()));
+        return from.withBookmarks(bookmarks);
+    }
+
+    /** Keeps the types under which columns have been committed. */
+    @Override
+    public State forget(State from, String streamId) {
+        return from.withBookmark(streamId, FileLedger.typesOnly(from.bookmark(streamId)));
+    }
+
+    @Override
+    public String origin(CatalogStream stream) {
+        return table(stream.id()).origin();
+    }
+
+    @Override
+    public Optional<Scope.Kind> removes(CatalogStream stream) {
+        if (stream.replication() == Replication.FULL_TABLE) {
+            return Optional.of(Scope.Kind.OTHER_VERSIONS);
+        }
+        boolean replacesFiles = table(stream.id()).table().onChangedFile() == TableConfig.OnChangedFile.REPLACE;
+        return replacesFiles ? Optional.of(Scope.Kind.TAGGED) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Recipe<Tap>> recipe() {
+        return recipe;
+    }
+
+    @Override
+    public List<String> warnings() {
+        return configWarnings;
+    }
+
+    @Override
+    public void close() {
+        onClose.run();
+    }
+
+    @Override
+    public String toString() {
+        return "File tap of " + Names.list(tables.keySet());
+    }
+
+    private TableFiles table(String id) {
+        TableFiles table = tables.get(id);
+        if (table == null) {
+            throw new ConfigException("The catalog selects \"" + id + "\", which is no table of the config. "
+                    + Names.hint(id, tables.keySet()));
+        }
+        return table;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.tapline.files.internal;
+
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.data.Column;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import dev.tapline.files.internal.infer.ColumnSets;
+import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.infer.TableSample;
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.table.StoredFile;
+import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.internal.text.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Writes what a sample of a table's files shows into its catalog entry, and reads it back for planning. */
+final class TableCatalog {
+    private static final int SAMPLED_FILES = 10;
+    private static final String NOTATIONS = "sampled-types";
+    private static final String COLUMN_SETS = "sampled-columns";
+    private static final String REMARKS = "type-remarks";
+
+    private TableCatalog() {}
+
+    /** Samples files spread evenly over those given, and a few members of each that is an archive. */
+    static TableSample sample(TableConfig table, FileStore store, List<FileStore.Entry> listed) {
+        List<FileStore.Entry> files =
+                listed.stream().filter(file -> file.size() > 0).toList();
+        TableSample sample = new TableSample(table.types());
+        int samples = Math.min(SAMPLED_FILES, files.size());
+        for (int i = 0; i < samples; i++) {
+            FileStore.Entry file = files.get((int) ((files.size() - 1L) * i / Math.max(1, samples - 1)));
+            List<String> members = new ArrayList<>();
+            try {
+                new StoredFile(table, store, file, () -> store.open(file)).read((key, records) -> {
+                    sample.add(records);
+                    members.add(key);
+                    return members.size() * samples < SAMPLED_FILES;
+                });
+            } catch (DataException e) {
+                // It may have been loaded long ago. If not, reading it fails with the same message.
+            }
+        }
+        return sample;
+    }
+
+    static CatalogStream describe(TableConfig table, FileStore store, List<FileStore.Entry> files) {
+        TableSample sample = sample(table, store, files);
+        Map<String, ColumnType> types = sample.types();
+        List<Column> columns = new ArrayList<>();
+        types.forEach((name, type) -> columns.add(Column.of(name, type.type())));
+        Schema schema = new Schema(table.stream(), columns, List.of());
+        if (!columns.isEmpty()) {
+            for (Column source : SourceColumns.of(table)) {
+                schema = schema.with(source);
+            }
+            table.key().forEach(schema::require);
+        }
+        types.values().removeIf(type -> type.equals(ColumnType.of(type.type())));
+        CatalogStream stream = CatalogStream.of(schema)
+                .withMetadata("table-key-properties", table.key())
+                .withDefaultReplication(table.replication());
+        stream = types.isEmpty() ? stream : stream.withMetadata(NOTATIONS, ColumnType.toJson(types));
+        stream = columns.isEmpty()
+                ? stream
+                : stream.withMetadata(COLUMN_SETS, sample.columnSets().toJson());
+        Map<String, String> remarks = sample.remarks();
+        return remarks.isEmpty() ? stream : stream.withMetadata(REMARKS, remarks);
+    }
+
+    /** Returns the catalog's types, which the user may have changed, with the notations that the sample showed. */
+    static Map<String, ColumnType> types(CatalogStream stream) {
+        Map<String, ColumnType> sampled = ColumnType.fromJson(object(stream, NOTATIONS));
+        Map<String, ColumnType> types = new LinkedHashMap<>();
+        for (Column column : stream.schema().columns()) {
+            types.put(
+                    column.name(),
+                    sampled.getOrDefault(column.name(), ColumnType.TEXT).with(column.type()));
+        }
+        return types;
+    }
+
+    /** Returns the columns of each sampled file, unless the catalog lacks them. */
+    static ColumnSets columnSets(CatalogStream stream) {
+        return ColumnSets.fromJson(object(stream, COLUMN_SETS));
+    }
+
+    /** Returns what a user should know before the columns that are not yet {@code committed} are loaded. */
+    static List<String> warnings(TableConfig table, CatalogStream stream, Set<String> committed) {
+        List<String> warnings = new ArrayList<>();
+        object(stream, REMARKS).members().forEach((column, reason) -> {
+            if (stream.isSelected(column)
+                    && !committed.contains(column)
+                    && table.types().fixedType(column).isEmpty()) {
+                warnings.add(remark(stream.name(), column, reason.asText()));
+            }
+        });
+        List<String> names = stream.schema().names();
+        table.types().declared().keySet().stream()
+                .filter(column -> !names.isEmpty() && !names.contains(column) && !committed.contains(column))
+                .sorted()
+                .forEach(column -> warnings.add("Stream " + stream.name() + " declares the type of \"" + column
+                        + "\", which no sampled file has. " + Names.hint(column, names)));
+        return warnings;
+    }
+
+    static String remark(String stream, String column, String text) {
+        return "Column " + column + " of stream " + stream + " " + text;
+    }
+
+    private static Json.Obj object(CatalogStream stream, String key) {
+        return stream.metadata(key).map(Json::asObject).orElse(Json.object());
+    }
+}

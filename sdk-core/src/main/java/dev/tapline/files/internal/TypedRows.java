@@ -1,0 +1,255 @@
+package dev.tapline.files.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
+import dev.tapline.data.internal.Limits;
+import dev.tapline.files.internal.cells.Notation;
+import dev.tapline.files.internal.format.Line;
+import dev.tapline.files.internal.format.RecordFile;
+import dev.tapline.files.internal.infer.ColumnReader;
+import dev.tapline.files.internal.infer.ColumnSample;
+import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.infer.SuggestedMark;
+import dev.tapline.files.internal.ledger.FileMark;
+import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.spi.Batcher;
+import dev.tapline.spi.Output;
+import dev.tapline.spi.Replan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one file's records into typed rows, widening columns where it must and may. */
+final class TypedRows {
+    /** One selected column of the file. A JSON key gets its reader, and so its type, at its first value. */
+    private static final class Slot {
+        final String name;
+        final int position;
+
+        @Nullable
+        ColumnReader reader;
+
+        int index = -1;
+
+        Slot(String name, int position) {
+            this.name = name;
+            this.position = position;
+        }
+    }
+
+    private final TableConfig table;
+    private final String stream;
+    private final FileSplit.Plan plan;
+    private final SplitColumns columns;
+    private final RecordFile file;
+    private final SuggestedMark suggestedMark;
+    private final Output out;
+    private final List<Slot> slots = new ArrayList<>();
+    private final Set<String> toText = new TreeSet<>();
+    private int columnsSeen;
+    private Row.@Nullable Builder builder;
+
+    TypedRows(
+            TableConfig table, String stream, FileSplit.Plan plan, SplitColumns columns, RecordFile file, Output out) {
+        this.table = table;
+        this.stream = stream;
+        this.plan = plan;
+        this.columns = columns;
+        this.file = file;
+        this.suggestedMark = new SuggestedMark(file);
+        this.out = out;
+    }
+
+    /**
+     * Sends every row, and returns how many there were.
+     *
+     * @throws Replan if columns turn out to be text, so that the rows before keep theirs as the file has it. The rest of
+     *     the file is looked through first, so that one more pass serves all its columns.
+     */
+    long send(String key) throws IOException {
+        Batcher batcher = new Batcher(out, file.name(), plan.version());
+        long sent = 0;
+        for (Line line = file.next(); line != null; line = file.next()) {
+            Row row = typed(line, key);
+            if (row != null) {
+                batcher.add(row, line.length);
+                sent++;
+            }
+        }
+        if (!toText.isEmpty()) {
+            throw new Replan(new FileMark.ToText(toText).toJson(table.stream()));
+        }
+        batcher.flush();
+        return sent;
+    }
+
+    /** Returns null for a record that is rejected, and for all once a column has turned out to be text. */
+    private @Nullable Row typed(Line line, String key) {
+        boolean ready = line.fault.isEmpty() && columnsSeen == file.columns().size();
+        Row row = ready && builder != null ? build(builder, line, key) : null;
+        return row != null ? row : adaptAndBuild(line, key);
+    }
+
+    private @Nullable Row adaptAndBuild(Line line, String key) {
+        builder = null;
+        addSlots();
+        if (!line.fault.isEmpty()) {
+            reject(line, "", line.fault);
+            return null;
+        } else if (!adaptTo(line) || !toText.isEmpty()) {
+            return null;
+        }
+        Schema schema = columns.schema();
+        slots.forEach(slot -> slot.index = schema.indexOf(slot.name));
+        builder = Row.builder(schema);
+        return requireNonNull(build(builder, line, key));
+    }
+
+    private void addSlots() {
+        if (columnsSeen < file.columns().size()) {
+            out.checkColumns(
+                    stream,
+                    file.name(),
+                    columns.withSourceColumns(file.columns()),
+                    columns.seenTogether(file.columns()));
+        }
+        for (; columnsSeen < file.columns().size(); columnsSeen++) {
+            Slot slot = new Slot(file.columns().get(columnsSeen), columnsSeen);
+            if (!columns.isExcluded(slot.name)) {
+                slots.add(slot);
+                boolean known = columns.find(slot.name).isPresent();
+                slot.index = known ? columns.schema().indexOf(slot.name) : -1;
+                if (known || !file.omitsCells() || evidence(slot).hasValues()) {
+                    slot.reader = open(slot, null, 0);
+                }
+            }
+        }
+    }
+
+    private ColumnReader open(Slot slot, @Nullable Object cell, long line) {
+        ColumnType type = columns.find(slot.name).orElseGet(() -> {
+            ColumnSample evidence = evidence(slot);
+            evidence.add(cell, line);
+            ColumnType inferred = evidence.type(Notation.PLAIN, suggestedMark.get());
+            evidence.remark(inferred).ifPresent(text -> out.warn(TableCatalog.remark(stream, slot.name, text)));
+            return columns.add(slot.name, inferred);
+        });
+        boolean declared = table.types().fixedType(slot.name).isPresent();
+        return new ColumnReader(file, suggestedMark, slot.position, columns.cells(slot.name), declared, type);
+    }
+
+    private ColumnSample evidence(Slot slot) {
+        return new ColumnSample(columns.cells(slot.name), file, slot.position);
+    }
+
+    /** Opens and widens columns until they can read a record's cells, or else rejects it and returns false. */
+    private boolean adaptTo(Line line) {
+        for (Slot slot : slots) {
+            Object cell = line.cell(slot.position);
+            if (cell != null && !(cell instanceof Json.Null)) {
+                ColumnReader reader = slot.reader == null ? open(slot, cell, line.number) : slot.reader;
+                slot.reader = reader;
+                if (reader.read(cell) == null && !reader.isNull(cell) && !widen(slot.name, reader, cell, line)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private boolean widen(String name, ColumnReader reader, Object cell, Line line) {
+        Type before = reader.type().type();
+        if (!reader.adaptTo(cell, columns.mayBecomeText(name))) {
+            if (!columns.mayBecomeText(name)) {
+                reject(line, name, misfit(reader));
+                return false;
+            }
+            reader.setType(Type.TEXT);
+        }
+        Type after = reader.type().type();
+        columns.update(name, reader.type());
+        if (!after.equals(before)) {
+            String warning = "Column " + name + " of stream " + stream + " widens from " + before + " to " + after
+                    + " for " + file.name() + ", line " + line.number;
+            if (after.equals(Type.TEXT) && out.canReplan()) {
+                toText.add(name);
+                warning += table.types().widensToText() ? "" : ", unless it has been committed meanwhile";
+            } else if (after.equals(Type.TEXT)) {
+                warning += ". Rows before it have been sent as " + before + "; to keep their text, set column_types";
+            }
+            out.warn(warning + (reader.doubt().isEmpty() ? "." : ". There " + reader.doubt()));
+        }
+        return true;
+    }
+
+    /** Returns null, and leaves the builder unfit for use, if a column cannot read its cell as it stands. */
+    private @Nullable Row build(Row.Builder builder, Line line, String key) {
+        boolean omitsCells = file.omitsCells();
+        for (Slot slot : slots) {
+            Object cell = line.cell(slot.position);
+            Object value = null;
+            if (cell != null && !(cell instanceof Json.Null)) {
+                ColumnReader reader = slot.reader;
+                value = reader == null ? null : reader.read(cell);
+                if (value == null && (reader == null || !reader.isNull(cell))) {
+                    return null;
+                }
+            }
+            if (slot.index >= 0 && (cell != null || !omitsCells)) {
+                builder.set(slot.index, value);
+            }
+        }
+        if (table.sourceColumns()) {
+            setSource(builder, SourceColumns.LOCATION, table.location());
+            setSource(builder, SourceColumns.FILE, key);
+            setSource(builder, SourceColumns.LINE, line.number);
+        }
+        return builder.build(line.number);
+    }
+
+    private void setSource(Row.Builder builder, String name, Object value) {
+        int index = columns.schema().indexOf(name);
+        if (index >= 0) {
+            builder.set(index, value);
+        }
+    }
+
+    private static String misfit(ColumnReader reader) {
+        if (!reader.doubt().isEmpty()) {
+            return reader.doubt();
+        }
+        return "the value is not a valid " + reader.type().type() + ", which the column "
+                + (reader.isDeclared()
+                        ? "is declared to be. Correct the file, or change column_types, date_format or null_values."
+                        : "has been loaded as. Correct the file, list the value in null_values, declare the type in"
+                                + " column_types, or set widen_to_text.");
+    }
+
+    private void reject(Line line, String column, String reason) {
+        if (!toText.isEmpty()) {
+            return;
+        }
+        // In a misshapen row, cells may have shifted out of a hidden column.
+        boolean shown = line.fault.isEmpty() || !plan.hidesValues();
+        boolean named = line.fault.isEmpty() || line.cells.length > 1;
+        Map<String, Json> cells = new LinkedHashMap<>();
+        for (int i = 0; shown && i < Math.min(line.cells.length, Limits.COLUMNS); i++) {
+            if (line.cells[i] != null || !file.omitsCells()) {
+                String name =
+                        named && i < file.columns().size() ? file.columns().get(i) : "cell " + (i + 1);
+                cells.put(name, Json.of(line.cells[i]));
+            }
+        }
+        out.reject(new BadRecord(stream, file.name(), line.number, column, reason, plan.key(), new Json.Obj(cells)));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.tapline.files.internal.format;
+
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** How headers and JSON keys become column names. */
+public enum ColumnNaming {
+    /** As tap-s3 does it: {@code Body Mass (g)} becomes {@code body_mass_g_}. */
+    CLEAN,
+    /** As they are, less any spaces around them. */
+    KEEP;
+
+    private static final Pattern SEPARATORS = Pattern.compile("[ /:,?().\\-\u00a0\r\n\t]");
+    private static final Pattern OTHER_SIGNS = Pattern.compile("[^\\p{L}\\p{N}\\p{M}_]");
+    private static final Pattern LATIN_ACCENTS = Pattern.compile("(?<=\\p{IsLatin})\\p{M}+");
+    private static final Pattern UNDERSCORES = Pattern.compile("_+");
+
+    public String of(String header) {
+        if (this == KEEP) {
+            return header.strip();
+        }
+        String name = Normalizer.normalize(header.strip().toLowerCase(Locale.ROOT), Normalizer.Form.NFD);
+        name = LATIN_ACCENTS.matcher(name).replaceAll("");
+        name = OTHER_SIGNS.matcher(SEPARATORS.matcher(name).replaceAll("_")).replaceAll("");
+        return Normalizer.normalize(UNDERSCORES.matcher(name).replaceAll("_"), Normalizer.Form.NFC);
+    }
+
+    /** Names a header's columns. A blank one is named by its position, and a repeated one gets a number. */
+    public List<String> of(List<String> headers) {
+        List<String> plain = headers.stream().map(this::of).toList();
+        Set<String> spelledOut = new HashSet<>(plain);
+        Map<String, Integer> uses = new HashMap<>();
+        Set<String> names = new LinkedHashSet<>();
+        for (String given : plain) {
+            String base = given.isEmpty() ? "column_" + (names.size() + 1) : given;
+            String name = base;
+            while (names.contains(name) || (!name.equals(given) && spelledOut.contains(name))) {
+                name = base + "_" + (uses.merge(base, 1, Integer::sum) + 1);
+            }
+            names.add(name);
+        }
+        return List.copyOf(names);
+    }
+}

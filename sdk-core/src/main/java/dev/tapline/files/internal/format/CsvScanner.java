@@ -1,0 +1,194 @@
+package dev.tapline.files.internal.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.internal.Limits;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts text into CSV records. Where the quotes of one break the rules, its first line is taken alone and parsing starts
+ * again below it, so that a stray quote never swallows the rows that follow. The parser's own lenient mode does.
+ */
+final class CsvScanner {
+    static final String BAD_QUOTES =
+            "a quote is not closed, or stands inside a quoted cell. A quote inside a quoted cell must be doubled.";
+
+    private static final long MOST_READ_AGAIN = 5L * Limits.RECORD_SIZE;
+
+    private final TextWindow text;
+    private final char delimiter;
+    private final boolean padded;
+    private final CSVFormat format;
+    private final WidthGuard guard;
+    private CSVParser parser;
+    private Iterator<CSVRecord> records;
+    private long parserStart;
+    private long parserLine;
+    private long anchor;
+    private long anchorLine;
+    private long readAgain;
+    private long number;
+    private boolean mended;
+
+    /**
+     * Starts where the text stands, which is the start of line {@code firstLine}.
+     *
+     * @param padded whether spaces around the separators are layout and not data
+     */
+    CsvScanner(TextWindow text, long firstLine, char delimiter, boolean padded) throws IOException {
+        this.text = text;
+        this.delimiter = delimiter;
+        this.padded = padded;
+        this.guard = new WidthGuard(text, delimiter, padded);
+        // Blank lines are kept, so that line numbers stay true. An unquoted empty cell is null and a quoted one is not.
+        this.format = CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(delimiter)
+                .setIgnoreSurroundingSpaces(padded)
+                .setQuoteMode(QuoteMode.ALL_NON_NULL)
+                .get();
+        restart(firstLine);
+    }
+
+    /** Returns the line of the record that was last asked for. */
+    long lineNumber() {
+        return number;
+    }
+
+    /** Says whether the last record had stray quotes, which were taken as text. */
+    boolean wasMended() {
+        return mended;
+    }
+
+    /** Returns the next record, blank or not, or null at the end. */
+    @Nullable
+    Line next() throws IOException {
+        number = parserLine + parser.getCurrentLineNumber();
+        mended = false;
+        try {
+            return records.hasNext() ? accept(records.next()) : null;
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof CSVException) {
+                return firstLineAlone();
+            }
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    private Line accept(CSVRecord record) throws IOException {
+        @Nullable String[] cells = record.values();
+        long length = cells.length;
+        for (String cell : cells) {
+            length += cell == null ? 0 : cell.length();
+        }
+        if (length > Limits.RECORD_SIZE) {
+            throw new TextWindow.TooLong();
+        }
+        anchor(parserStart + record.getCharacterPosition(), number);
+        if (length > TextWindow.SLACK / 2) {
+            long next = parserLine + parser.getCurrentLineNumber();
+            goToLine(next);
+            restart(next);
+        }
+        return new Line(number, length, cells, "");
+    }
+
+    private Line firstLineAlone() throws IOException {
+        long reached = text.position();
+        goToLine(number);
+        String line = text.line();
+        readAgain += Math.max(0, reached - text.position() - TextWindow.SLACK);
+        if (readAgain > MOST_READ_AGAIN) {
+            throw new CSVException("too many of its quotes are not closed");
+        }
+        restart(number + 1);
+        List<@Nullable String> cells = cutLeniently(line);
+        mended = cells != null;
+        return cells == null
+                ? Line.unreadable(number, line, BAD_QUOTES)
+                : new Line(number, line.length(), cells.toArray(), "");
+    }
+
+    /** Takes a quote as closing only before a separator or the line's end. Returns null if one is never closed. */
+    private @Nullable List<@Nullable String> cutLeniently(String line) throws IOException {
+        List<@Nullable String> cells = new ArrayList<>();
+        int start = 0;
+        while (start <= line.length()) {
+            if (cells.size() > WidthGuard.MOST_CELLS && line.length() > CsvLayout.HEAD_CHARS) {
+                throw new WidthGuard.TooWide();
+            }
+            int end = cellEnd(line, start);
+            String piece = trim(line.substring(start, end));
+            if (piece.startsWith("\"") && !closes(piece, 1) && quotes(piece) % 2 == 1) {
+                do {
+                    if (end == line.length()) {
+                        return null;
+                    }
+                    int from = end + 1;
+                    end = cellEnd(line, from);
+                    piece = trim(line.substring(from, end));
+                } while (!closes(piece, 0));
+            }
+            String cell = trim(line.substring(start, end));
+            boolean quoted = cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"");
+            cells.add(
+                    quoted ? cell.substring(1, cell.length() - 1).replace("\"\"", "\"") : cell.isEmpty() ? null : cell);
+            start = end + 1;
+        }
+        return cells;
+    }
+
+    /** Says whether a piece ends in a quote that is not half of a doubled one. */
+    private static boolean closes(String piece, int from) {
+        int end = piece.length();
+        while (end > from && piece.charAt(end - 1) == '"') {
+            end--;
+        }
+        return (piece.length() - end) % 2 == 1;
+    }
+
+    private static long quotes(String piece) {
+        return piece.chars().filter(c -> c == '"').count();
+    }
+
+    private int cellEnd(String line, int start) {
+        int end = line.indexOf(delimiter, start);
+        return end < 0 ? line.length() : end;
+    }
+
+    private String trim(String cell) {
+        return padded ? cell.strip() : cell;
+    }
+
+    private void goToLine(long line) throws IOException {
+        text.seek(anchor);
+        for (long skipped = anchorLine; skipped < line; skipped++) {
+            text.line();
+        }
+    }
+
+    private void restart(long line) throws IOException {
+        parserStart = text.position();
+        parserLine = line;
+        anchor(parserStart, line);
+        parser = format.parse(guard);
+        records = parser.iterator();
+    }
+
+    private void anchor(long position, long line) {
+        anchor = position;
+        anchorLine = line;
+        text.release(position);
+        guard.startAt(position);
+    }
+}

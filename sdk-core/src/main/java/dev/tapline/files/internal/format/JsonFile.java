@@ -1,0 +1,178 @@
+package dev.tapline.files.internal.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.internal.Limits;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of JSON objects, whose keys are the columns: one object a line or, as other tools export them, in one array or
+ * spread over lines. Only in the first form can reading go on after a mistake.
+ */
+public final class JsonFile extends RecordFile {
+    private static final int HEAD_CHARS = 256;
+    private static final int LONG_RECORD_CHARS = 1 << 20;
+    private static final Pattern NOT_LINES = Pattern.compile("\\s*(\\[\\s*[{\\]]|\\{[ \t]*\\R\\s*\")");
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNameLength(Limits.RECORD_SIZE)
+                    .build())
+            .build();
+
+    private final TextWindow text;
+    private final ColumnNaming naming;
+    private final @Nullable JsonParser document;
+    private final List<String> columns = new ArrayList<>();
+    private final Map<String, Integer> positionsByName = new HashMap<>();
+    private final Map<String, Integer> positionsByKey = new HashMap<>();
+    private long number;
+
+    public JsonFile(String name, TextWindow text, ColumnNaming naming) throws IOException {
+        super(name);
+        this.text = text;
+        this.naming = naming;
+        this.document = NOT_LINES.matcher(text.peek(HEAD_CHARS)).lookingAt() ? FACTORY.createParser(text) : null;
+    }
+
+    @Override
+    public List<String> columns() {
+        return columns;
+    }
+
+    @Override
+    public boolean omitsCells() {
+        return true;
+    }
+
+    @Override
+    public boolean isSeparatedBy(char delimiter) {
+        return false;
+    }
+
+    @Override
+    @Nullable
+    public Line read() throws IOException {
+        try {
+            String record = document == null ? nextLine() : nextObject(document);
+            return record == null ? null : parse(record);
+        } catch (TextWindow.TooLong e) {
+            throw tooLong(number);
+        } catch (StreamConstraintsException e) {
+            throw refusal(number, Limits.PAST_JSON_LIMITS);
+        } catch (JsonProcessingException e) {
+            // Jackson's message quotes the text, which may be a value that the user has masked.
+            throw refusal(
+                    e.getLocation() == null ? number : e.getLocation().getLineNr(),
+                    "it is not valid JSON, or is cut short");
+        }
+    }
+
+    private @Nullable String nextLine() throws IOException {
+        while (!text.atEnd()) {
+            number++;
+            text.release(text.position());
+            String line = text.line().strip();
+            if (!line.isEmpty() && !line.startsWith("//") && !line.startsWith("```")) {
+                // Lines cut from an array keep its commas.
+                return line.substring(line.startsWith("\ufeff") ? 1 : 0, line.length() - (line.endsWith("},") ? 1 : 0));
+            }
+        }
+        return null;
+    }
+
+    private @Nullable String nextObject(JsonParser parser) throws IOException {
+        JsonToken token = parser.nextToken();
+        while (token == JsonToken.END_ARRAY
+                || (token == JsonToken.START_ARRAY
+                        && parser.getParsingContext().getParent().inRoot())) {
+            token = parser.nextToken();
+        }
+        if (token == null) {
+            return null;
+        }
+        number = parser.currentTokenLocation().getLineNr();
+        if (token != JsonToken.START_OBJECT) {
+            throw refusal(number, "each record must be a JSON object");
+        }
+        long start = parser.currentLocation().getCharOffset() - 1;
+        text.release(start);
+        parser.skipChildren();
+        return text.slice(start, parser.currentLocation().getCharOffset());
+    }
+
+    /** Counts a record's keys without making its tree, which for too many would fill the heap. */
+    private void checkWidth(String record) {
+        try (JsonParser parser = FACTORY.createParser(record)) {
+            parser.nextToken();
+            for (int keys = 1; parser.nextFieldName() != null; keys++) {
+                checkColumns(number, keys);
+                parser.nextToken();
+                parser.skipChildren();
+            }
+        } catch (IOException notJson) {
+            // Parsing it names the mistake.
+        }
+    }
+
+    private Line parse(String record) {
+        if (record.length() > LONG_RECORD_CHARS) {
+            checkWidth(record);
+        }
+        Json json;
+        try {
+            json = Json.parse(record);
+        } catch (DataException e) {
+            String reason = String.valueOf(e.getMessage()).replace(" at line 1, column ", " at column ");
+            return Line.unreadable(number, record, reason + ". Each line must be one JSON object.");
+        }
+        if (!(json instanceof Json.Obj object)) {
+            return Line.unreadable(number, record, "each line must be a JSON object");
+        }
+        int[] positions =
+                object.members().keySet().stream().mapToInt(this::position).toArray();
+        @Nullable Object[] cells = new Object[columns.size()];
+        int member = 0;
+        for (Json value : object.members().values()) {
+            int position = positions[member++];
+            if (cells[position] != null) {
+                return Line.unreadable(
+                        number,
+                        record,
+                        "two of its keys would both be the column " + columns.get(position)
+                                + ". Set column_names to keep.");
+            }
+            cells[position] = value;
+        }
+        return new Line(number, (long) record.length() + cells.length, cells, "", record);
+    }
+
+    private int position(String key) {
+        Integer known = positionsByKey.get(key);
+        if (known != null) {
+            return known;
+        }
+        checkColumns(number, positionsByKey.size() + 1);
+        String cleaned = naming.of(key);
+        int position =
+                positionsByName.computeIfAbsent(!cleaned.isEmpty() ? cleaned : key.isEmpty() ? "_" : key, name -> {
+                    columns.add(name);
+                    return columns.size() - 1;
+                });
+        positionsByKey.put(key, position);
+        return position;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.tapline.files.internal.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.DataException;
+import dev.tapline.data.internal.Limits;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One open file of records, or one member of an archive: its column names, its first rows, and then all its rows. */
+public abstract class RecordFile {
+    public static final int SAMPLE_ROWS = 1_000;
+    static final int SAMPLE_CHARS = 1 << 21;
+
+    /** What reading a file may have to tell the user. */
+    public enum Note {
+        TITLES,
+        UNITS,
+        REPEATED_HEADER,
+        SKIPPED_TOTAL,
+        LOADED_TOTAL,
+        STRAY_QUOTES,
+        SHORT_ROWS
+    }
+
+    private final String name;
+    private final List<Line> sample = new ArrayList<>();
+    private final Map<Note, String> notes = new EnumMap<>(Note.class);
+    private @Nullable RowDigest digest;
+    private @Nullable Line peeked;
+    private int taken;
+
+    RecordFile(String name) {
+        this.name = name;
+    }
+
+    /** Returns the names of the columns seen so far. The list may grow as rows are read. */
+    public abstract List<String> columns();
+
+    /** Returns the next record that is not blank, or null at the end. */
+    public abstract @Nullable Line read() throws IOException;
+
+    /** Says whether a cell that is null was left out, as against left empty. */
+    public abstract boolean omitsCells();
+
+    /** Says whether the file's cells are separated by this character. */
+    public abstract boolean isSeparatedBy(char delimiter);
+
+    boolean looksLikeTotals(Line line) {
+        return false;
+    }
+
+    /** Reads the first rows, and takes the digest to which each row is added as it is handed out. */
+    public final void start(RowDigest ofFile) throws IOException {
+        digest = ofFile;
+        long chars = 0;
+        for (Line line; sample.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS && (line = read()) != null; ) {
+            sample.add(line);
+            chars += line.length;
+        }
+    }
+
+    public final String name() {
+        return name;
+    }
+
+    public final List<Line> sample() {
+        return sample;
+    }
+
+    /** Returns the next row, starting with those of the sample, or null at the end. */
+    public final @Nullable Line next() throws IOException {
+        Line line = peeked != null ? peeked : take();
+        peeked = null;
+        return line;
+    }
+
+    /** Moves past the rows that an earlier version of the file had, and past its totals if they are still there. */
+    public final void skip(ContentDigest earlier) throws IOException {
+        RowDigest soFar = requireNonNull(digest);
+        boolean more = true;
+        while (more && soFar.rows() < earlier.rows()) {
+            more = take() != null;
+        }
+        if (more && earlier.endsInTotals() && soFar.rows() == earlier.rows()) {
+            Line line = take();
+            peeked = line == null || looksLikeTotals(line) ? null : line;
+        }
+    }
+
+    private @Nullable Line take() throws IOException {
+        RowDigest soFar = requireNonNull(digest);
+        if (taken == 0 && !sample.isEmpty() && !omitsCells()) {
+            soFar.addHeader(columns());
+        }
+        Line line = taken < sample.size() ? sample.get(taken++) : read();
+        if (line != null) {
+            soFar.add(line);
+        }
+        return line;
+    }
+
+    /** Returns the first warning of each kind about the rows read so far. */
+    public final Map<Note, String> notes() {
+        return notes;
+    }
+
+    final void note(Note kind, long line, String text) {
+        notes.computeIfAbsent(kind, unused -> name + ", line " + line + ": " + text);
+    }
+
+    final DataException refusal(long line, String reason) {
+        return new DataException("Cannot read " + name + ", line " + line + ": " + reason);
+    }
+
+    final DataException tooLong(long line) {
+        return refusal(
+                line, "the record is past the limit of " + Limits.RECORD_SIZE + " characters. Is a quote not closed?");
+    }
+
+    final DataException tooWide(long line) {
+        return refusal(line, "it is past the limit of " + Limits.COLUMNS + " columns");
+    }
+
+    public final void checkColumns(long line, int count) {
+        if (count > Limits.COLUMNS) {
+            throw tooWide(line);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package dev.tapline.files.internal.infer;
+
+import dev.tapline.data.Type;
+import dev.tapline.files.internal.cells.Cells;
+import dev.tapline.files.internal.cells.Currency;
+import dev.tapline.files.internal.cells.Notation;
+import dev.tapline.files.internal.cells.PlainSpelling;
+import dev.tapline.files.internal.format.Line;
+import dev.tapline.files.internal.format.RecordFile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one column of one file. It chooses a notation at the first value that needs one, and then keeps to it. */
+public final class ColumnReader {
+    private final RecordFile file;
+    private final SuggestedMark suggestedMark;
+    private final int position;
+    private final Cells cells;
+    private final boolean declared;
+    private final Notation elsewhere;
+    private final String currency;
+    private Type type;
+    private Notation notation = Notation.PLAIN;
+    private Cells.Reader reader;
+    private PlainSpelling plain;
+    private List<Notation> doubt = List.of();
+    private @Nullable Notation sampleNotation;
+
+    /** Takes the column's type in the table, and with it the notation of the table's other files. */
+    public ColumnReader(
+            RecordFile file,
+            SuggestedMark suggestedMark,
+            int position,
+            Cells cells,
+            boolean declared,
+            ColumnType ofTable) {
+        this.file = file;
+        this.suggestedMark = suggestedMark;
+        this.position = position;
+        this.cells = cells;
+        this.declared = declared;
+        this.elsewhere = ofTable.notation();
+        this.currency = ofTable.currency();
+        this.type = ofTable.type();
+        this.reader = reader(type, notation);
+        this.plain = cells.plain(type, notation);
+    }
+
+    public ColumnType type() {
+        return new ColumnType(type, notation, currency).with(type);
+    }
+
+    public boolean isDeclared() {
+        return declared;
+    }
+
+    /** Returns a cell's value, or null if it has none in the column's type and notation so far. */
+    @Nullable
+    public Object read(Object cell) {
+        if (cells.isListedAsNull(cell) && !type.equals(Type.TEXT) && !type.equals(Type.JSON) && isNull(cell)) {
+            return null;
+        }
+        Object value = cell instanceof String text ? plain.read(text) : null;
+        return value != null ? value : reader.read(cell);
+    }
+
+    /** Says whether a cell that has no value stands for null. */
+    public boolean isNull(Object cell) {
+        boolean wordsAreData = type.equals(Type.BOOLEAN) && !declared;
+        return wordsAreData ? Cells.text(cell).isBlank() : cells.isMissing(cell);
+    }
+
+    /** Looks for the notation and, unless it is declared, the type in the same family that can read a cell. */
+    public boolean adaptTo(Object cell, boolean mayBecomeText) {
+        Type widest = declared ? type : widest();
+        Notation chosen = notation;
+        doubt = List.of();
+        if (notation == Notation.PLAIN && reader(widest, notation).read(cell) == null) {
+            chosen = choose(widest, cell);
+            if (chosen == Notation.DECIMAL_COMMA && mayHoldLists()) {
+                doubt = List.of(chosen);
+                return false;
+            }
+        }
+        boolean code = !declared
+                && cells.typeOf(Currency.without(cell, currency), chosen).equals(Type.TEXT);
+        if (reader(widest, chosen).read(cell) == null || (code && mayBecomeText && !widest.equals(type))) {
+            return false;
+        }
+        notation = chosen;
+        setType(reader(type, chosen).read(cell) == null ? widest : type);
+        return true;
+    }
+
+    public void setType(Type changed) {
+        type = changed;
+        reader = reader(type, notation);
+        plain = cells.plain(type, notation);
+    }
+
+    /** Says why the last cell that {@link #adaptTo} refused is in doubt, or is empty if it simply does not fit. */
+    public String doubt() {
+        return doubt.isEmpty() ? "" : Notation.doubt(doubt);
+    }
+
+    private boolean mayHoldLists() {
+        return !declared
+                && currency.isEmpty()
+                && file.isSeparatedBy(',')
+                && !Notation.expectsDecimalCommas(elsewhere, suggestedMark.get());
+    }
+
+    private Notation choose(Type widest, Object cell) {
+        List<Notation> fitting = fitting(widest, cell);
+        if (fitting.size() != 2) {
+            return fitting.size() == 1 ? fitting.get(0) : Notation.PLAIN;
+        }
+        Notation shown = sampleNotation(widest);
+        Notation chosen = shown != Notation.PLAIN
+                ? shown
+                : Notation.settle(
+                        fitting,
+                        elsewhere,
+                        suggestedMark.get(),
+                        !currency.isEmpty() || Cells.text(cell).contains(","));
+        doubt = fitting.contains(chosen) ? List.of() : fitting;
+        return doubt.isEmpty() ? chosen : Notation.PLAIN;
+    }
+
+    /** Returns the notation that cells of the file's first rows have beyond doubt. */
+    private Notation sampleNotation(Type widest) {
+        if (sampleNotation == null) {
+            Notation shown = Notation.PLAIN;
+            for (Line line : file.sample()) {
+                Object cell = line.fault.isEmpty() ? line.cell(position) : null;
+                List<Notation> fitting = cell == null ? List.of() : fitting(widest, cell);
+                shown = fitting.size() == 1 ? shown.and(fitting.get(0)) : shown;
+            }
+            sampleNotation = shown;
+        }
+        return sampleNotation;
+    }
+
+    private List<Notation> fitting(Type widest, Object cell) {
+        return Notation.CHOICES.stream()
+                .filter(choice -> reader(widest, choice).read(cell) != null)
+                .toList();
+    }
+
+    private Type widest() {
+        return switch (type.kind()) {
+            case INTEGER, DECIMAL -> Type.DECIMAL;
+            case DATE -> Type.TIMESTAMP;
+            default -> type;
+        };
+    }
+
+    private Cells.Reader reader(Type as, Notation in) {
+        Cells.Reader bare = declared ? cells.declared(as, in) : cells.inferred(as, in);
+        boolean amounts = !currency.isEmpty() && (as.kind() == Type.Kind.DECIMAL || as.kind() == Type.Kind.INTEGER);
+        return amounts ? cell -> bare.read(Currency.without(cell, currency)) : bare;
+    }
+}

@@ -1,0 +1,5 @@
+/** Finds the types of columns from samples, and widens them as files are read. */
+@NullMarked
+package dev.tapline.files.internal.infer;
+
+import org.jspecify.annotations.NullMarked;

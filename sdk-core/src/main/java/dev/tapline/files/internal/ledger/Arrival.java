@@ -1,0 +1,78 @@
+package dev.tapline.files.internal.ledger;
+
+import dev.tapline.data.Json;
+import dev.tapline.files.internal.store.FileStore;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A file to read, and how it stands to those that were loaded. What follows from that depends on whether its rows reach the
+ * target with a key, which only the reader can ask: see {@link ArrivalRules}.
+ *
+ * @param earlier the ledger's entry that it may continue
+ * @param twin the key of a file beside it that has the same bytes, or empty
+ */
+public record Arrival(FileStore.Entry file, Kind kind, Optional<LoadedFile> earlier, String twin) {
+    public enum Kind {
+        NEW,
+        /** It was loaded before the ledger kept contents. */
+        UNEXAMINED,
+        /** It starts with the rows of the earlier file, which had its place or its name. */
+        GROWN,
+        /** It starts with the rows of the earlier file, which has gone and may have been another. */
+        OVERLAPPING,
+        /** It has taken the earlier file's place, with other rows. */
+        CHANGED,
+        /** It has taken the earlier file's place, with a header alone. */
+        CLEARED,
+        /** It has taken an earlier file's place, and cannot be read. */
+        DAMAGED,
+        /** It has bytes that were loaded, in a place from which others have been loaded. */
+        RESTORED,
+        /** It has the bytes of the earlier file, which has gone and had another name and time. */
+        RENAMED,
+        /** As {@link #RENAMED}, and other files have come since the earlier one. */
+        RENAMED_LATE,
+        /** It has the bytes of its twin, and is the same file in a second folder. */
+        COPIED,
+        /** It has the bytes of its twin, which is new too. */
+        ALIKE,
+        /** It has the bytes of its twin, which has been loaded, and nothing says why. */
+        DUPLICATE
+    }
+
+    public static Arrival of(FileStore.Entry file, Kind kind, LoadedFile earlier) {
+        return new Arrival(file, kind, Optional.of(earlier), "");
+    }
+
+    public static Arrival fresh(FileStore.Entry file) {
+        return new Arrival(file, Kind.NEW, Optional.empty(), "");
+    }
+
+    public Json.Obj toJson() {
+        Json.Obj json = Json.object()
+                .with("key", file.key())
+                .with("size", file.size())
+                .with("modified", file.modified().toString())
+                .with("etag", file.etag());
+        return kind == Kind.NEW
+                ? json
+                : json.with("kind", kind.name())
+                        .with("earlier", PackedFiles.pack(earlier.stream().toList()))
+                        .with("twin", twin);
+    }
+
+    public static Arrival fromJson(Json stored) {
+        Json.Obj json = stored.asObject();
+        return new Arrival(
+                new FileStore.Entry(
+                        json.get("key").asText(),
+                        json.get("size").asLong(),
+                        Instant.parse(json.get("modified").asText()),
+                        json.get("etag").asText()),
+                json.textAt("kind").map(Kind::valueOf).orElse(Kind.NEW),
+                json.find("earlier")
+                        .flatMap(packed -> PackedFiles.unpack(packed).stream().findFirst()),
+                json.textAt("twin").orElse(""));
+    }
+}

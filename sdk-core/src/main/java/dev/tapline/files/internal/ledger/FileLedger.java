@@ -1,0 +1,176 @@
+package dev.tapline.files.internal.ledger;
+
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.internal.Times;
+import dev.tapline.files.internal.infer.ColumnSets;
+import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.ledger.LoadedFile.Flag;
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.internal.stored.StoredFormat;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file stream's bookmark: the files whose rows the table has, in the order in which they were loaded, and their
+ * columns. A file that has gone is never forgotten, since it may come back.
+ */
+public final class FileLedger {
+    private static final StoredFormat FORMAT = new StoredFormat("file ledger", 2);
+    private static final String LEDGER = "ledger";
+    private static final String FORMAT_1_FILES = "format_1_files";
+    private static final String TAP_S3_TIME = "last_modified";
+    private static final String TAP_S3_CSV_TIME = "modified_since";
+
+    private final TableConfig table;
+    private final Map<Long, LoadedFile> filesById = new LinkedHashMap<>();
+    private final Map<Long, LoadedFile> filesByPlace = new HashMap<>();
+    private final Map<String, ColumnType> types = new LinkedHashMap<>();
+    private ColumnSets columnSets = ColumnSets.NONE;
+    private Format1Files format1 = new Format1Files(Json.object());
+    private Json.Obj bookmark;
+
+    public FileLedger(TableConfig table, Json.Obj bookmark) {
+        this.table = table;
+        this.bookmark = bookmark;
+        try {
+            bookmark.find(LEDGER).map(FORMAT::open).ifPresent(this::restore);
+        } catch (DataException | IllegalArgumentException e) {
+            throw damaged(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Returns a bookmark that has the committed types of this one, as far as they can be read, and nothing else. */
+    public static Json.Obj typesOnly(Json.Obj bookmark) {
+        try {
+            return bookmark.find(LEDGER)
+                    .map(ledger -> typesOf(FORMAT.open(ledger)))
+                    .filter(types -> !types.isEmpty())
+                    .map(types -> Json.object().with(LEDGER, stored(types, List.of())))
+                    .orElse(Json.object());
+        } catch (DataException | IllegalArgumentException damaged) {
+            return Json.object();
+        }
+    }
+
+    /**
+     * Returns the test for files that another tap has read, if the bookmark is still that tap's. tap-s3 saves a time
+     * after its last file, and tap-s3-csv the time of that file.
+     */
+    public Optional<Predicate<FileStore.Entry>> imported() {
+        return time(TAP_S3_TIME)
+                .or(() -> time(TAP_S3_CSV_TIME).map(last -> last.plusNanos(1)))
+                .map(floor -> file -> file.modified().isBefore(floor));
+    }
+
+    public List<LoadedFile> files() {
+        return List.copyOf(filesById.values());
+    }
+
+    /** Returns the file that was last seen in a {@linkplain Listed#place place}. */
+    public Optional<LoadedFile> at(long place) {
+        return Optional.ofNullable(filesByPlace.get(place));
+    }
+
+    public Format1Files format1() {
+        return format1;
+    }
+
+    /** Returns the types under which rows have been committed. */
+    public Map<String, ColumnType> types() {
+        return types;
+    }
+
+    public ColumnSets columnSets() {
+        return columnSets;
+    }
+
+    public void apply(FileMark mark) {
+        if (mark instanceof FileMark.Read read) {
+            put(read.file(), read.sent());
+            columnSets = columnSets.and(read.columns());
+            read.types().forEach((column, type) -> types.merge(column, type, ColumnType::widen));
+        } else if (mark instanceof FileMark.Recognized recognized) {
+            recognized.files().forEach(file -> put(file, false));
+            format1.forget(recognized.adopted());
+            if (recognized.endsImport()) {
+                bookmark = bookmark.without(TAP_S3_TIME).without(TAP_S3_CSV_TIME);
+            }
+        } else if (mark instanceof FileMark.ToText toText) {
+            // A checkpoint may have committed the column while the reader took it for new. Its next reading is then
+            // refused.
+            toText.columns().stream()
+                    .filter(column -> table.types().widensToText() || !types.containsKey(column))
+                    .forEach(column -> types.put(column, ColumnType.TEXT));
+        } else {
+            filesById.clear();
+            filesByPlace.clear();
+            format1 = new Format1Files(Json.object());
+        }
+    }
+
+    public Json.Obj toBookmark() {
+        Json.Obj ledger = stored(types, files()).with("column_sets", columnSets.toJson());
+        return bookmark.with(LEDGER, format1.isEmpty() ? ledger : ledger.with(FORMAT_1_FILES, format1.toJson()));
+    }
+
+    private void put(LoadedFile file, boolean latest) {
+        LoadedFile before = latest ? filesById.remove(file.id()) : filesById.get(file.id());
+        if (before != null) {
+            filesByPlace.remove(before.listed().place(), before);
+        }
+        filesById.put(file.id(), file);
+        LoadedFile displaced =
+                file.is(Flag.DISPLACED) ? null : filesByPlace.put(file.listed().place(), file);
+        if (displaced != null && displaced.hasRows() && !displaced.is(Flag.COPY)) {
+            filesById.put(displaced.id(), displaced.with(Flag.DISPLACED, true));
+        } else if (displaced != null) {
+            filesById.remove(displaced.id());
+        }
+    }
+
+    private void restore(Json.Obj ledger) {
+        if (ledger.get("format").asLong() == 1) {
+            format1 = new Format1Files(ledger.get("files").asObject());
+        } else {
+            PackedFiles.unpack(ledger.get("files")).forEach(file -> put(file, true));
+            format1 = new Format1Files(ledger.objectAt(FORMAT_1_FILES));
+            columnSets = ColumnSets.fromJson(ledger.objectAt("column_sets"));
+        }
+        types.putAll(typesOf(ledger));
+    }
+
+    private static Json.Obj stored(Map<String, ColumnType> types, List<LoadedFile> files) {
+        return FORMAT.stamp().with("columns", ColumnType.toJson(types)).with("files", PackedFiles.pack(files));
+    }
+
+    private static Map<String, ColumnType> typesOf(Json.Obj ledger) {
+        try {
+            return ColumnType.fromJson(ledger.get("columns").asObject());
+        } catch (ConfigException e) {
+            throw new DataException("a column's type is unknown", e);
+        }
+    }
+
+    private Optional<Instant> time(String key) {
+        return bookmark.textAt(key)
+                .map(text -> Optional.ofNullable(Times.timestamp(text))
+                        .orElseThrow(() -> damaged(text + " is not a time", null)));
+    }
+
+    private DataException damaged(String fault, @Nullable Throwable cause) {
+        return new DataException(
+                "The state's bookmark of stream " + table.stream() + " is damaged: " + fault
+                        + ". Restore the state from a backup, or forget the bookmark with Sync.reset, after which every"
+                        + " file is read again.",
+                cause);
+    }
+}

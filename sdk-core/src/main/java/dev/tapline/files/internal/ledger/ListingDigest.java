@@ -1,0 +1,45 @@
+package dev.tapline.files.internal.ledger;
+
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.internal.text.Digests;
+import java.nio.ByteBuffer;
+
+/**
+ * What a listing says of a file, as digests that are short enough to keep for ever.
+ *
+ * @param place stands for its absolute address, so that it does not depend on how a table divides that
+ * @param name stands for the last part of its key
+ * @param time stands for the time of its modification
+ * @param version stands for its ETag
+ */
+public record ListingDigest(long place, int name, int time, long version, long size) {
+    public static ListingDigest of(FileStore store, FileStore.Entry file) {
+        return new ListingDigest(
+                placeOf(store, file.key()),
+                nameOf(file.key()),
+                (int) file.modified().toEpochMilli(),
+                digest(file.etag()),
+                file.size());
+    }
+
+    static long placeOf(FileStore store, String key) {
+        return digest(store.address(key));
+    }
+
+    static int nameOf(String key) {
+        return (int) digest(key.substring(key.lastIndexOf('/') + 1));
+    }
+
+    /** Returns one in the same place that no file will match. */
+    ListingDigest ofUnknownVersion() {
+        return new ListingDigest(place, name, 0, 0, Long.MAX_VALUE);
+    }
+
+    public boolean isSameVersion(ListingDigest other) {
+        return version == other.version && size == other.size;
+    }
+
+    private static long digest(String text) {
+        return ByteBuffer.wrap(Digests.of(text)).getLong();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.tapline.files.internal.store;
+
+import dev.tapline.data.DataException;
+import dev.tapline.data.TransientException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** A bucket or folder that files can be read from. Implementations are thread-safe. */
+public interface FileStore {
+    /**
+     * One version of a file.
+     *
+     * @param key the file's path within the store, with {@code /} between its parts
+     * @param etag changes whenever the content does
+     */
+    record Entry(String key, long size, Instant modified, String etag) {}
+
+    /**
+     * The files that can be read now.
+     *
+     * @param passedOver by key, why others cannot, in words that follow the key, such as "is still being written"
+     */
+    record Listing(List<Entry> files, Map<String, String> passedOver) {}
+
+    /** Lists, completely or not at all, the files whose keys start with the prefix and pass the test. */
+    List<Entry> list(String prefix, Predicate<String> wanted);
+
+    /** Lists as {@link #list} does, and names what it leaves out because it is unfinished or out of reach. */
+    default Listing listFinished(String prefix, Predicate<String> wanted) {
+        return new Listing(list(prefix, wanted), Map.of());
+    }
+
+    /** Lists as {@link #list} does, except that where ETags are costly an entry may stand for any version of its file. */
+    default List<Entry> listForSampling(String prefix, Predicate<String> wanted) {
+        return list(prefix, wanted);
+    }
+
+    /** Returns a few of the keys that start with the prefix, to show a user whose search has found nothing. */
+    default List<String> someKeys(String prefix, int count) {
+        List<String> keys = new ArrayList<>();
+        list(prefix, key -> {
+            if (keys.size() < count) {
+                keys.add(key);
+            }
+            return false;
+        });
+        return keys;
+    }
+
+    /**
+     * Opens exactly the listed version. If the file has changed or gone, this or a read throws {@link
+     * TransientException} before the stream ends; if this file alone cannot be had, {@link DataException}. A read never
+     * reports a failure of the store as an {@code IOException}, which would be taken for damaged content. Closing a
+     * stream early is cheap.
+     */
+    InputStream open(Entry file);
+
+    /** Says whether a file has been written on since it was listed, in a store that shows unfinished files. */
+    default boolean isGrowing(Entry file) {
+        return false;
+    }
+
+    /** Says whether a file's ETag follows from its bytes alone, so that two such that differ need no comparing. */
+    default boolean isEtagOfContent(Entry file) {
+        return false;
+    }
+
+    /** Says whether opening a file takes a round trip, so that small ones are worth fetching ahead. */
+    default boolean isRemote() {
+        return false;
+    }
+
+    /** Returns a key as users know it, such as {@code s3://bucket/key}. */
+    String describe(String key);
+
+    /** Returns a name for a key or prefix that is the same from whichever folder it is reached. It holds no secret. */
+    default String address(String key) {
+        return describe(key);
+    }
+}

@@ -1,0 +1,207 @@
+package dev.tapline.files.internal.table;
+
+import dev.tapline.data.DataException;
+import dev.tapline.data.internal.Limits;
+import dev.tapline.files.internal.format.ContentDigest;
+import dev.tapline.files.internal.format.CsvFile;
+import dev.tapline.files.internal.format.DecodeAhead;
+import dev.tapline.files.internal.format.InputFormats;
+import dev.tapline.files.internal.format.JsonFile;
+import dev.tapline.files.internal.format.RecordFile;
+import dev.tapline.files.internal.format.RowDigest;
+import dev.tapline.files.internal.format.TextWindow;
+import dev.tapline.files.internal.format.WideChannel;
+import dev.tapline.files.internal.infer.ColumnSets;
+import dev.tapline.files.internal.store.Checksum;
+import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.internal.io.Expansion;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.nio.channels.Channels;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** One version of a file in a store, and the way from its bytes to its records. */
+public final class StoredFile {
+    private static final int HEAD_CHARS = 256;
+    private static final int LEAST_PIECE_BYTES = 1 << 13;
+    private static final int MOST_PIECE_BYTES = 1 << 17;
+
+    /** Takes the file's records, or those of one member of it, and says whether to go on to the next member. */
+    public interface Visitor {
+        /** Takes the records; {@code key} is the file's, followed by the member's path if there is one. */
+        boolean visit(String key, RecordFile records) throws IOException;
+    }
+
+    private final TableConfig table;
+    private final FileStore store;
+    private final FileStore.Entry entry;
+    private final List<String> leftOut = new ArrayList<>();
+    private final Supplier<InputStream> content;
+    // What the last reading has shown.
+    private Checksum checksum = new Checksum();
+    private RowDigest digest = new RowDigest();
+    private ColumnSets columnSets = ColumnSets.NONE;
+    private boolean endsInTotals;
+
+    public StoredFile(TableConfig table, FileStore store, FileStore.Entry entry, Supplier<InputStream> content) {
+        this.content = content;
+        this.table = table;
+        this.store = store;
+        this.entry = entry;
+    }
+
+    /** Opens the file for a visitor. Throws {@link DataException} if it is unreadable, damaged or of another format. */
+    public void read(Visitor visitor) {
+        read(visitor, false);
+    }
+
+    /** As {@link #read(Visitor)}; with {@code ahead}, a long file's text is decoded on a second thread. */
+    public void read(Visitor visitor, boolean ahead) {
+        String name = store.describe(entry.key());
+        leftOut.clear();
+        checksum = new Checksum();
+        digest = new RowDigest();
+        columnSets = ColumnSets.NONE;
+        if (entry.size() == 0) {
+            return;
+        }
+        InputFormats.check(name);
+        Expansion expansion = new Expansion();
+        try (InputStream stored = expansion.packed(checksum.watching(content.get()))) {
+            Archives.unpack(
+                    name,
+                    stored,
+                    (member, bytes) -> {
+                        String key = member.isEmpty() ? entry.key() : entry.key() + "/" + member;
+                        return visit(visitor, key, expansion.unpacked(bytes), ahead);
+                    },
+                    leftOut::add);
+        } catch (IOException e) {
+            throw explain(name, e);
+        }
+    }
+
+    /** Reads the file for its content alone. */
+    public ContentDigest examine() {
+        read((key, records) -> {
+            boolean more = true;
+            while (more) {
+                more = records.next() != null;
+            }
+            return true;
+        });
+        return content();
+    }
+
+    /** Returns what the last reading has shown, which must have gone to the end. */
+    public ContentDigest content() {
+        // A decompressor need not read what follows its last frame.
+        long bytes = checksum.size() == entry.size() ? checksum.getValue() : checksum();
+        return new ContentDigest(bytes, digest.rows(), digest.value(), digest.firstRow(), hasTable(), endsInTotals);
+    }
+
+    /** Reads the bytes for their {@link Checksum} alone. */
+    public long checksum() {
+        Checksum whole = new Checksum();
+        try (InputStream bytes = whole.watching(content.get())) {
+            bytes.transferTo(OutputStream.nullOutputStream());
+            return whole.getValue();
+        } catch (IOException e) {
+            throw explain(store.describe(entry.key()), e);
+        }
+    }
+
+    /** Returns the digest of the rows that the last reading has taken so far. */
+    public RowDigest digest() {
+        return digest;
+    }
+
+    /** Returns the columns of the file, or of each of its members, as far as the last reading went. */
+    public ColumnSets columnSets() {
+        return columnSets;
+    }
+
+    public boolean hasTable() {
+        return digest.rows() > 0 || !columnSets.sets().isEmpty();
+    }
+
+    /** Returns the members of a zip archive that the last reading passed over. */
+    public List<String> leftOut() {
+        return leftOut;
+    }
+
+    private boolean visit(Visitor visitor, String key, InputStream bytes, boolean ahead) {
+        String name = store.describe(key);
+        InputFormats.check(name);
+        try (Reader text = ahead ? new DecodeAhead(name, decode(bytes)) : decode(bytes)) {
+            RecordFile records = open(name, text);
+            boolean more = visitor.visit(key, records);
+            // With field_names, a file that has nothing in it has columns all the same.
+            if (!records.sample().isEmpty()
+                    || table.csv().fieldNames().isEmpty()
+                    || table.csv().headerLine() > 0) {
+                columnSets = columnSets.and(ColumnSets.of(records.columns()));
+            }
+            endsInTotals = records.notes().containsKey(RecordFile.Note.SKIPPED_TOTAL);
+            return more;
+        } catch (IOException e) {
+            throw explain(name, e);
+        }
+    }
+
+    private RecordFile open(String name, Reader source) throws IOException {
+        TextWindow text = new TextWindow(source);
+        String head = text.peek(HEAD_CHARS);
+        if (head.lines().findFirst().orElse("").indexOf('\0') >= 0) {
+            throw new CharacterCodingException();
+        }
+        RecordFile file = switch (InputFormats.of(name, head, table.format())) {
+            case CSV -> new CsvFile(name, text, table.csv(), table.naming());
+            case JSONL -> new JsonFile(name, text, table.naming());
+        };
+        file.start(digest);
+        return file;
+    }
+
+    private Reader decode(InputStream bytes) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE)
+                .get();
+        Charset charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : table.encoding());
+        int piece = (int) Math.min(MOST_PIECE_BYTES, LEAST_PIECE_BYTES + entry.size());
+        return Channels.newReader(new WideChannel(in, piece), charset.newDecoder(), piece);
+    }
+
+    // A store reports its own failures unchecked, so these are all faults of the content.
+    private DataException explain(String name, IOException cause) {
+        String reason;
+        if (cause instanceof CharacterCodingException) {
+            reason = "it is not " + table.encoding() + " text. If it is text, set the table's encoding, for example to"
+                    + " windows-1252. If it is not, leave it out with search_pattern.";
+        } else if (cause instanceof Expansion.TooGreat) {
+            reason = cause.getMessage();
+        } else if (cause instanceof TextWindow.TooLong) {
+            reason = "a line is past the limit of " + Limits.RECORD_SIZE + " characters";
+        } else {
+            reason = "it is cut short or damaged"
+                    + (cause instanceof EOFException ? "" : " (" + cause.getMessage() + ")")
+                    + ". Replace it with a complete copy.";
+        }
+        return new DataException("Cannot read " + name + ": " + reason, cause);
+    }
+}

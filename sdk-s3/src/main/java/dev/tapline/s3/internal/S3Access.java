@@ -1,0 +1,106 @@
+package dev.tapline.s3.internal;
+
+import dev.tapline.config.Settings;
+import dev.tapline.data.Json;
+import java.io.Serializable;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ObjectCannedACL;
+
+/** What a config says about how to reach S3, and how to write there. */
+public final class S3Access implements Serializable {
+    public static final String HAS_CLIENT = "aws_client";
+    private static final int DEFAULT_TIMEOUT_SECONDS = 30;
+    private static final int MOST_TIMEOUT_SECONDS = 86_400;
+
+    private final @Nullable URI endpoint;
+    private final @Nullable String region;
+    private final Identity identity;
+    private final Encryption encryption;
+    private final @Nullable String acl;
+    private final Duration timeout;
+    private final @Nullable S3Client borrowed;
+
+    private S3Access(Settings settings, @Nullable S3Client borrowed) {
+        this.borrowed = borrowed;
+        encryption = Encryption.read(settings);
+        acl = settings.parsed(
+                        "s3_acl",
+                        "a canned ACL such as bucket-owner-full-control",
+                        name -> ObjectCannedACL.fromValue(name.asText()) == ObjectCannedACL.UNKNOWN_TO_SDK_VERSION
+                                ? null
+                                : name.asText())
+                .orElse(null);
+        endpoint = settings.parsed("aws_endpoint_url", "an http or https URL without a user", S3Access::url)
+                .orElse(null);
+        region = settings.text("aws_region").map(String::strip).orElse(null);
+        identity = Identity.read(settings);
+        // As in tap-s3-csv, 0 stands for the default.
+        int seconds = settings.integer("request_timeout", 0, MOST_TIMEOUT_SECONDS, 0);
+        timeout = Duration.ofSeconds(seconds == 0 ? DEFAULT_TIMEOUT_SECONDS : seconds);
+        if (settings.keys().contains(HAS_CLIENT) && settings.flag(HAS_CLIENT).isPresent() && borrowed == null) {
+            settings.problem(HAS_CLIENT, "stands for a client that these settings have come without");
+        }
+    }
+
+    /** For a connector's config: reads the {@code aws_} keys. */
+    public static S3Access read(Settings settings) {
+        return new S3Access(settings, null);
+    }
+
+    /** For a connector's builder: reads the {@code aws_} keys, and takes the caller's client, if any. */
+    public static S3Access read(Settings settings, @Nullable S3Client borrowed) {
+        return new S3Access(settings, borrowed);
+    }
+
+    public Optional<URI> endpoint() {
+        return Optional.ofNullable(endpoint);
+    }
+
+    public Optional<String> region() {
+        return Optional.ofNullable(region);
+    }
+
+    /** Says whether the client is the caller's, in which case this cannot be serialized and a connector has no recipe. */
+    public boolean isBorrowed() {
+        return borrowed != null;
+    }
+
+    Optional<S3Client> borrowed() {
+        return Optional.ofNullable(borrowed);
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    @Nullable
+    public String acl() {
+        return acl;
+    }
+
+    public Encryption encryption() {
+        return encryption;
+    }
+
+    Duration timeout() {
+        return timeout;
+    }
+
+    private static @Nullable URI url(Json text) {
+        URI url = URI.create(text.asText().strip());
+        boolean web = "https".equals(url.getScheme()) || "http".equals(url.getScheme());
+        return web && url.getAuthority() != null && !url.getAuthority().contains("@") ? url : null;
+    }
+
+    @Override
+    public String toString() {
+        return isBorrowed()
+                ? "S3 through the caller's client"
+                : "S3" + endpoint().map(url -> " at " + url).orElse("")
+                        + region().map(name -> " in " + name).orElse("");
+    }
+}

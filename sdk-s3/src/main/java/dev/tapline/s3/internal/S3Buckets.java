@@ -1,0 +1,129 @@
+package dev.tapline.s3.internal;
+
+import dev.tapline.config.Secret;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
+import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.sts.StsClient;
+import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
+import software.amazon.awssdk.utils.CompletableFutureUtils;
+import software.amazon.awssdk.utils.SdkAutoCloseable;
+
+/** For connectors: one S3 client, and the buckets that it reaches. Thread-safe. */
+public final class S3Buckets implements AutoCloseable {
+    /** Enough for every reading thread and the files that it fetches ahead. None is opened before it is needed. */
+    private static final int MOST_CONNECTIONS = 1_024;
+
+    /** The keys in use just now, for another service that must reach the same bucket. */
+    public record Keys(Secret accessKeyId, Secret secretAccessKey, Optional<Secret> sessionToken) {}
+
+    private final Deque<SdkAutoCloseable> owned = new ArrayDeque<>();
+    private final S3Client client;
+    private final Encryption encryption;
+    private final @Nullable String acl;
+
+    /** Sends no request until one is needed. */
+    public S3Buckets(S3Access connection) {
+        this.client = connection.borrowed().orElseGet(() -> newClient(connection));
+        this.encryption = connection.encryption();
+        this.acl = connection.acl();
+    }
+
+    public S3FileStore bucket(String name) {
+        return new S3FileStore(client, name, encryption, acl);
+    }
+
+    public S3Client client() {
+        return client;
+    }
+
+    public Keys keys() {
+        AwsCredentialsIdentity keys = S3Faults.call(
+                "find AWS credentials",
+                () -> CompletableFutureUtils.joinLikeSync(client.serviceClientConfiguration()
+                        .credentialsProvider()
+                        .resolveIdentity()));
+        return new Keys(
+                new Secret(keys.accessKeyId()),
+                new Secret(keys.secretAccessKey()),
+                keys instanceof AwsSessionCredentialsIdentity session
+                        ? Optional.of(new Secret(session.sessionToken()))
+                        : Optional.empty());
+    }
+
+    /** Closes the client, unless it is the caller's. */
+    @Override
+    public synchronized void close() {
+        while (!owned.isEmpty()) {
+            owned.pop().close();
+        }
+    }
+
+    private S3Client newClient(S3Access connection) {
+        Region region = connection.region().map(Region::of).orElseGet(() -> defaultRegion(connection));
+        SdkHttpClient http = own(new InterruptibleHttp(Apache5HttpClient.builder()
+                .socketTimeout(connection.timeout())
+                .maxConnections(MOST_CONNECTIONS)
+                // The reaper is a thread shared by the whole JVM, which would outlive close().
+                .useIdleConnectionReaper(false)
+                .build()));
+        AwsCredentialsProvider credentials = connection.identity().newSource();
+        for (Identity.Role role : connection.identity().roles()) {
+            StsClient sts = own(aim(StsClient.builder(), connection, region, credentials)
+                    .httpClient(http)
+                    .build());
+            credentials = own(assume(role, sts));
+        }
+        return own(aim(S3Client.builder(), connection, region, credentials)
+                .httpClient(http)
+                .crossRegionAccessEnabled(connection.endpoint().isEmpty())
+                .forcePathStyle(connection.endpoint().isPresent())
+                .build());
+    }
+
+    private static <B extends AwsClientBuilder<B, ?>> B aim(
+            B builder, S3Access connection, Region region, AwsCredentialsProvider credentials) {
+        connection.endpoint().ifPresent(builder::endpointOverride);
+        return builder.region(region).credentialsProvider(credentials);
+    }
+
+    private static StsAssumeRoleCredentialsProvider assume(Identity.Role role, StsClient sts) {
+        Secret externalId = role.externalId();
+        return StsAssumeRoleCredentialsProvider.builder()
+                .stsClient(sts)
+                .refreshRequest(request -> request.roleArn(role.arn())
+                        .roleSessionName("tapline")
+                        .externalId(externalId == null ? null : externalId.reveal()))
+                .build();
+    }
+
+    private <T extends SdkAutoCloseable> T own(T resource) {
+        owned.push(resource);
+        return resource;
+    }
+
+    // tap-s3's config names no region. Any will do, since the client follows a bucket to its own.
+    private static Region defaultRegion(S3Access connection) {
+        try {
+            return connection.endpoint().isPresent()
+                    ? Region.US_EAST_1
+                    : DefaultAwsRegionProviderChain.builder()
+                            .profileName(connection.identity().profile())
+                            .build()
+                            .getRegion();
+        } catch (SdkClientException e) {
+            return Region.US_EAST_1;
+        }
+    }
+}

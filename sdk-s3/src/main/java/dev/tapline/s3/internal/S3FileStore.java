@@ -1,0 +1,120 @@
+package dev.tapline.s3.internal;
+
+import dev.tapline.data.TaplineException;
+import dev.tapline.files.internal.store.FileStore;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** One bucket. Get it from {@link S3Buckets}. */
+public final class S3FileStore implements FileStore {
+    private static final int KEYS_A_DELETE = 1_000;
+
+    private final S3Client client;
+    private final String bucket;
+    private final Encryption encryption;
+    private final @Nullable String acl;
+
+    S3FileStore(S3Client client, String bucket, Encryption encryption, @Nullable String acl) {
+        this.acl = acl;
+        this.encryption = encryption;
+        this.client = client;
+        this.bucket = bucket;
+    }
+
+    @Override
+    public List<Entry> list(String prefix, Predicate<String> wanted) {
+        return S3Faults.call(
+                "list " + describe(prefix),
+                () ->
+                        client
+                                .listObjectsV2Paginator(
+                                        request -> request.bucket(bucket).prefix(prefix))
+                                .contents()
+                                .stream()
+                                .filter(object -> wanted.test(object.key()))
+                                .map(object -> new Entry(
+                                        object.key(),
+                                        object.size(),
+                                        object.lastModified(),
+                                        etag(object.key(), object.eTag())))
+                                .toList());
+    }
+
+    @Override
+    public List<String> someKeys(String prefix, int count) {
+        return S3Faults.call(
+                        "list " + describe(prefix),
+                        () -> client.listObjectsV2(
+                                request -> request.bucket(bucket).prefix(prefix).maxKeys(count)))
+                .contents()
+                .stream()
+                .map(S3Object::key)
+                .toList();
+    }
+
+    /** Goes on from the same byte of the same version when a connection drops. */
+    @Override
+    public InputStream open(Entry file) {
+        return new ObjectStream(client, new S3Location(bucket, file.key()), file);
+    }
+
+    /** The ETag of an upload in parts ends in a hyphen and their number, and depends on where they were cut. */
+    @Override
+    public boolean isEtagOfContent(Entry file) {
+        return !file.etag().contains("-");
+    }
+
+    @Override
+    public boolean isRemote() {
+        return true;
+    }
+
+    @Override
+    public String describe(String key) {
+        return new S3Location(bucket, key).toString();
+    }
+
+    /** Writes an object. The content is opened anew for each of the client's attempts. */
+    public void put(String key, long length, Supplier<InputStream> content) {
+        S3Faults.call(
+                "write " + describe(key),
+                () -> client.putObject(
+                        request -> request.bucket(bucket)
+                                .key(key)
+                                .acl(acl)
+                                .serverSideEncryption(encryption.algorithm())
+                                .ssekmsKeyId(encryption.kmsKeyId()),
+                        RequestBody.fromContentProvider(content::get, length, "application/octet-stream")));
+    }
+
+    /** Deletes objects, whether or not they exist. */
+    public void delete(List<String> keys) {
+        for (int start = 0; start < keys.size(); start += KEYS_A_DELETE) {
+            List<ObjectIdentifier> some = keys.subList(start, Math.min(keys.size(), start + KEYS_A_DELETE)).stream()
+                    .map(key -> ObjectIdentifier.builder().key(key).build())
+                    .toList();
+            DeleteObjectsResponse response = S3Faults.call(
+                    "delete " + describe(some.get(0).key()),
+                    () -> client.deleteObjects(request ->
+                            request.bucket(bucket).delete(d -> d.objects(some).quiet(true))));
+            response.errors().stream().findFirst().ifPresent(error -> {
+                throw new TaplineException("Cannot delete " + describe(error.key()) + ": " + error.message());
+            });
+        }
+    }
+
+    private String etag(String key, @Nullable String listed) {
+        if (listed == null) {
+            throw new TaplineException("Cannot tell versions of " + describe(key) + " apart: the store lists no ETag");
+        }
+        return listed;
+    }
+}

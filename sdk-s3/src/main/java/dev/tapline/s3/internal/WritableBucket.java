@@ -1,0 +1,174 @@
+package dev.tapline.s3.internal;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.tapline.export.internal.WritableStore;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** The objects under a prefix, as a place to write files. */
+public final class WritableBucket implements WritableStore {
+    private final S3Buckets buckets;
+    private final S3Client client;
+    private final Encryption encryption;
+    private final @Nullable String acl;
+    private final String bucket;
+    private final String root;
+
+    public WritableBucket(S3Access connection, S3Location location) {
+        this.buckets = new S3Buckets(connection);
+        this.client = buckets.client();
+        this.encryption = connection.encryption();
+        this.acl = connection.acl();
+        this.bucket = location.bucket();
+        this.root = withSlash(location.prefix());
+    }
+
+    /** Gathers the file on local disk, where on Unix it has no name, so that even a kill leaves nothing behind. */
+    @Override
+    public Draft create(String key) throws IOException {
+        FileChannel spool = FileChannel.open(Files.createTempFile("tapline-", null), READ, WRITE, DELETE_ON_CLOSE);
+        return new Draft() {
+            @Override
+            public OutputStream out() {
+                return Channels.newOutputStream(spool);
+            }
+
+            @Override
+            public void finish() throws IOException {
+                RequestBody body =
+                        RequestBody.fromContentProvider(() -> fromStart(spool), spool.size(), contentType(key));
+                S3Faults.call(
+                        "write " + describe(key),
+                        () -> client.putObject(
+                                put -> put.bucket(bucket)
+                                        .key(root + key)
+                                        .acl(acl)
+                                        .serverSideEncryption(encryption.algorithm())
+                                        .ssekmsKeyId(encryption.kmsKeyId()),
+                                body));
+            }
+
+            @Override
+            public void close() throws IOException {
+                spool.close();
+            }
+        };
+    }
+
+    @Override
+    public boolean exists(String key) {
+        return isFound(
+                "look for " + describe(key),
+                () -> client.headObject(head -> head.bucket(bucket).key(root + key)));
+    }
+
+    @Override
+    public boolean move(String from, String to) {
+        // A copy does not inherit its source's encryption.
+        boolean copied = isFound(
+                "write " + describe(to),
+                () -> client.copyObject(copy -> copy.sourceBucket(bucket)
+                        .sourceKey(root + from)
+                        .destinationBucket(bucket)
+                        .destinationKey(root + to)
+                        .acl(acl)
+                        .serverSideEncryption(encryption.algorithm())
+                        .ssekmsKeyId(encryption.kmsKeyId())));
+        delete(root + from);
+        return copied;
+    }
+
+    @Override
+    public Set<String> folders(String folder) {
+        String prefix = root + withSlash(folder);
+        return S3Faults.call(
+                "list " + describe(folder),
+                () -> client
+                        .listObjectsV2Paginator(
+                                list -> list.bucket(bucket).prefix(prefix).delimiter("/"))
+                        .commonPrefixes()
+                        .stream()
+                        .map(found -> found.prefix()
+                                .substring(prefix.length(), found.prefix().length() - 1))
+                        .collect(Collectors.toSet()));
+    }
+
+    @Override
+    public void deleteFolder(String folder) {
+        S3Faults.call(
+                        "list " + describe(folder),
+                        () -> client
+                                .listObjectsV2Paginator(
+                                        list -> list.bucket(bucket).prefix(root + withSlash(folder)))
+                                .contents()
+                                .stream()
+                                .map(S3Object::key)
+                                .toList())
+                .forEach(this::delete);
+    }
+
+    @Override
+    public boolean mayIgnoreCase() {
+        return false;
+    }
+
+    @Override
+    public String describe(String key) {
+        return new S3Location(bucket, root + key).toString();
+    }
+
+    @Override
+    public void close() {
+        buckets.close();
+    }
+
+    private void delete(String object) {
+        S3Faults.call(
+                "delete " + new S3Location(bucket, object),
+                () -> client.deleteObject(delete -> delete.bucket(bucket).key(object)));
+    }
+
+    private static boolean isFound(String action, Runnable request) {
+        return S3Faults.call(action, () -> {
+            try {
+                request.run();
+                return true;
+            } catch (NoSuchKeyException e) {
+                return false;
+            }
+        });
+    }
+
+    private static InputStream fromStart(FileChannel spool) {
+        try {
+            return new BufferedInputStream(CloseShieldInputStream.wrap(Channels.newInputStream(spool.position(0))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String contentType(String key) {
+        return key.endsWith(".gz") ? "application/gzip" : key.endsWith(".csv") ? "text/csv" : "application/x-ndjson";
+    }
+
+    private static String withSlash(String folder) {
+        return folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
+    }
+}
