@@ -2,10 +2,10 @@ package dev.tapline.data;
 
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Values;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +22,13 @@ public final class Row {
     private final Schema schema;
     private final @Nullable Object[] values;
     private final long line;
+    private final boolean delete;
 
-    private Row(Schema schema, @Nullable Object[] values, long line) {
+    private Row(Schema schema, @Nullable Object[] values, long line, boolean delete) {
         this.schema = schema;
         this.values = values;
         this.line = line;
+        this.delete = delete;
     }
 
     /** Returns a row with one value for each column, checked as by {@link Builder#set}. */
@@ -62,10 +64,12 @@ public final class Row {
         return row.build(0);
     }
 
+    /** Returns a builder in which every value is absent. */
     public static Builder builder(Schema schema) {
         return new Builder(schema);
     }
 
+    /** Returns the schema that the values are bound to. */
     public Schema schema() {
         return schema;
     }
@@ -75,11 +79,13 @@ public final class Row {
         return line;
     }
 
+    /** Returns the value at a position from 0, or null if it is null or absent. */
     public @Nullable Object get(int position) {
         Object value = values[position];
         return value instanceof Marker ? null : value;
     }
 
+    /** Returns a value or null, and throws a {@link ConfigException} if there is no such column. */
     public @Nullable Object get(String column) {
         return get(schema.require(column));
     }
@@ -89,16 +95,35 @@ public final class Row {
         return as.cast(get(column));
     }
 
+    /** Says whether the source left a value out, so that an update leaves its column alone. */
     public boolean isAbsent(int position) {
         return values[position] == null;
     }
 
-    /** Returns a copy with one value changed. */
+    /** Says whether this record removes the row of its key. False by default. */
+    public boolean isDelete() {
+        return delete;
+    }
+
+    /**
+     * Returns this record as a delete, which needs no values but its key's. A table that upserts removes the key's row.
+     * Any other target gets the record with the time in {@code _sdc_deleted_at}.
+     */
+    public Row asDelete() {
+        return new Row(schema, values, line, true);
+    }
+
+    /**
+     * Returns a copy with one value changed.
+     *
+     * @throws ConfigException if there is no such column
+     * @throws DataException if the value does not fit it
+     */
     public Row with(String column, @Nullable Object value) {
         int position = schema.require(column);
         @Nullable Object[] changed = values.clone();
         changed[position] = checked(schema.columns().get(position), value);
-        return new Row(schema, changed, line);
+        return new Row(schema, changed, line, delete);
     }
 
     /**
@@ -115,7 +140,7 @@ public final class Row {
                 row.set(i, value == null ? null : Values.widen(value, column.type()));
             }
         }
-        return row.build(line);
+        return new Row(other, row.values, line, delete);
     }
 
     /** Returns the values that are not absent, by column name. */
@@ -129,10 +154,13 @@ public final class Row {
         return new Json.Obj(members);
     }
 
-    /** Compares schemas and values, but not lines. */
+    /** Compares schemas, values and whether they are deletes, but not lines. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Row that && schema.equals(that.schema) && Arrays.deepEquals(values, that.values);
+        return other instanceof Row that
+                && schema.equals(that.schema)
+                && delete == that.delete
+                && Arrays.deepEquals(values, that.values);
     }
 
     @Override
@@ -142,33 +170,11 @@ public final class Row {
 
     @Override
     public String toString() {
-        return toJson().toString();
+        return (delete ? "delete " : "") + toJson();
     }
 
     private static Object checked(Column column, @Nullable Object given) {
-        if (given == null || given instanceof Json.Null) {
-            if (!column.nullable()) {
-                throw new DataException("Column \"" + column.name() + "\" cannot be null");
-            }
-            return Marker.NULL;
-        }
-        Type type = column.type();
-        Object value = type.kind().javaClass().isInstance(given) ? given : promoted(column, given);
-        if (value instanceof BigDecimal number && !type.holds(number)) {
-            throw new DataException("Column \"" + column.name() + "\" is " + type + ", and a value has more digits");
-        }
-        return value;
-    }
-
-    private static Object promoted(Column column, Object value) {
-        Type.Kind kind = column.type().kind();
-        boolean whole = value instanceof Long || value instanceof Integer || value instanceof Short;
-        if (whole && (kind == Type.Kind.INTEGER || kind == Type.Kind.DECIMAL)) {
-            return Values.widen(((Number) value).longValue(), column.type());
-        }
-        throw new DataException(
-                "Column \"" + column.name() + "\" takes a " + kind.javaClass().getSimpleName() + ", not a "
-                        + value.getClass().getSimpleName());
+        return Objects.requireNonNullElse(Values.checked(column, given), Marker.NULL);
     }
 
     /** Builds one row after another under one schema. Not thread-safe. */
@@ -183,7 +189,7 @@ public final class Row {
         }
 
         /**
-         * Sets a value. An {@code Integer} or {@code Short} is taken as a {@code Long}.
+         * Sets a value. An {@code Integer} or {@code Short} is taken as a {@code Long}, and a {@code Float}, {@code UUID} or {@code LocalDateTime} as a value of the type that is meant for it.
          *
          * @throws DataException if the value does not fit the column
          */
@@ -196,7 +202,7 @@ public final class Row {
 
         /** Returns the row, in which any value not set is absent, and starts the next one. */
         public Row build(long line) {
-            Row row = new Row(schema, values, line);
+            Row row = new Row(schema, values, line, false);
             values = new Object[values.length];
             return row;
         }

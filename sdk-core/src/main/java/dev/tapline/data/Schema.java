@@ -33,7 +33,7 @@ public final class Schema implements Serializable {
         this.key = List.copyOf(key);
         this.unchecked = columns.stream()
                 .map(column ->
-                        column.type().precision() == 0 ? column.type().kind().javaClass() : Void.class)
+                        !column.type().limitsValues() ? column.type().kind().javaClass() : Void.class)
                 .toArray(Class<?>[]::new);
         if (columns.size() > Limits.COLUMNS) {
             throw new DataException("Stream " + stream + " is past the limit of " + Limits.COLUMNS + " columns");

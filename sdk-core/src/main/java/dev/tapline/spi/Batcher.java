@@ -2,6 +2,7 @@ package dev.tapline.spi;
 
 import dev.tapline.data.Batch;
 import dev.tapline.data.Row;
+import dev.tapline.spi.internal.ColumnBatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -10,15 +11,11 @@ import java.util.function.ObjLongConsumer;
 
 /** Gathers a tap's rows into batches of bounded size. Call {@link #flush} before a mark and at the end. */
 public final class Batcher {
-    private static final int MOST_ROWS = 1_000;
-    private static final long MOST_BYTES = 1 << 20;
-    private static final int BYTES_A_VALUE = 24;
-
     private final ObjLongConsumer<Batch> out;
     private final String source;
     private final OptionalLong version;
     private final List<Row> rows = new ArrayList<>();
-    private long bytes;
+
     private long sourceBytes;
 
     /** Takes the source and version that each {@link Batch} will carry. */
@@ -50,21 +47,21 @@ public final class Batcher {
         }
         rows.add(row);
         sourceBytes += size;
-        bytes += size + (long) BYTES_A_VALUE * row.schema().columns().size();
-        if (rows.size() == MOST_ROWS || bytes >= MOST_BYTES) {
+        if (ColumnBatcher.isFull(row.schema(), rows.size(), sourceBytes)) {
             flush();
         }
     }
 
+    /** Returns the version that each batch carries. */
     public OptionalLong version() {
         return version;
     }
 
+    /** Sends the rows so far, if there are any. */
     public void flush() {
         if (!rows.isEmpty()) {
             Batch batch = new Batch(rows.get(0).schema(), rows, source, version);
             rows.clear();
-            bytes = 0;
             long read = sourceBytes;
             sourceBytes = 0;
             out.accept(batch, read);

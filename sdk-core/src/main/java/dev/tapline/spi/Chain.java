@@ -3,6 +3,7 @@ package dev.tapline.spi;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.spi.internal.ColumnFunction;
 import java.util.Collections;
 import java.util.List;
 
@@ -12,10 +13,16 @@ record Chain(Transform first, Transform second) implements Transform {
     public Bound bind(Schema input) {
         Bound before = first.bind(input);
         Bound after = second.bind(before.output());
-        return new Bound(after.output(), row -> {
+        RowFunction both = row -> {
             Row between = before.function().apply(row);
-            return between == null ? null : after.function().apply(between);
-        });
+            return between == null ? null : after.function().apply(row.isDelete() ? between.asDelete() : between);
+        };
+        return new Bound(
+                after.output(),
+                before.function() instanceof ColumnFunction a && after.function() instanceof ColumnFunction b
+                        ? new ColumnFunction(
+                                both, batch -> b.onColumns().apply(a.onColumns().apply(batch)))
+                        : both);
     }
 
     @Override

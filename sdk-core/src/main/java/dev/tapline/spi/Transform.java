@@ -65,7 +65,7 @@ public interface Transform extends Serializable {
      */
     @FunctionalInterface
     interface RowFunction extends Serializable {
-        /** Returns the row to load, or null to leave it out. */
+        /** Returns the row to load, or null to leave it out. What it makes of a delete is a delete. */
         @Nullable
         Row apply(Row row);
     }

@@ -5,9 +5,12 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.data.internal.Values;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Transform;
+import dev.tapline.spi.internal.ColumnFunction;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -30,7 +33,22 @@ final class Comparison {
             Predicate<Optional<Object>> passes = tests.members().entrySet().stream()
                     .map(test -> test(input.column(column), test.getKey(), test.getValue()))
                     .reduce(value -> true, Predicate::and);
-            return new Transform.Bound(input, row -> passes.test(Optional.ofNullable(row.get(position))) ? row : null);
+            // A delete that lacks the value may be of a row that passed.
+            return new Transform.Bound(
+                    input,
+                    new ColumnFunction(
+                            row -> (row.isDelete() && row.isAbsent(position))
+                                            || passes.test(Optional.ofNullable(row.get(position)))
+                                    ? row
+                                    : null,
+                            batch -> {
+                                Columns columns = Columns.of(batch);
+                                ColumnVector cells = columns.vector(position);
+                                return Columns.filter(
+                                        batch,
+                                        row -> (columns.isDelete(row) && cells.isAbsent(row))
+                                                || passes.test(Optional.ofNullable(cells.get(row))));
+                            }));
         });
     }
 

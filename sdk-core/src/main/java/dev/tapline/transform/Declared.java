@@ -7,6 +7,7 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Transform;
+import dev.tapline.spi.internal.Projection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -46,7 +47,7 @@ final class Declared {
         return list.items().stream()
                 .flatMap(Declared::step)
                 .reduce(Transform::andThen)
-                .orElse(Step.showing(input -> new Transform.Bound(input, row -> row)));
+                .orElse(Step.showing(input -> Projection.byPosition(input).bound()));
     }
 
     private static Map.Entry<String, Kind> kind(String name, String example, Function<Json, Stream<Transform>> parser) {
@@ -100,6 +101,8 @@ final class Declared {
             type = json instanceof Json.Bool ? Type.BOOLEAN : json instanceof Json.Str ? Type.TEXT : Type.JSON;
         }
         Object value = Casts.to(type, json);
-        return Transforms.compute(column, type, row -> value);
+        return Step.showing(input -> Projection.byName(input, Transforms.withNew(input, column, type))
+                .adding(value)
+                .bound());
     }
 }

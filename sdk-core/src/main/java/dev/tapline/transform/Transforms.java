@@ -11,11 +11,13 @@ import dev.tapline.data.internal.Casts;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.Transform.Bound;
 import dev.tapline.spi.Transform.Fate;
+import dev.tapline.spi.internal.Projection;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +42,9 @@ public final class Transforms {
 
     private Transforms() {}
 
-    /** Keeps the rows that pass the test. */
+    /** Keeps the rows that pass the test. A delete that lacks some of its values is kept without one. */
     public static Transform filter(Condition keep) {
-        return Step.showing(input -> new Bound(input, row -> keep.test(row) ? row : null));
+        return Step.showing(input -> new Bound(input, row -> isPartialDelete(row) || keep.test(row) ? row : null));
     }
 
     /** Loads the stream under another name. Its bookmark and its line in the report keep the tap's name. */
@@ -94,7 +96,7 @@ public final class Transforms {
     public static Transform allow(String... columns) {
         List<String> allowed = List.of(columns);
         return new Step(
-                input -> new Bound(input, row -> row),
+                input -> Projection.byPosition(input).bound(),
                 name -> new Fate(name, allowed.contains(name) ? Fate.Kind.ALLOWED : Fate.Kind.PASSED));
     }
 
@@ -110,7 +112,7 @@ public final class Transforms {
 
     /**
      * Changes a column's type. A value with no exact form in the new type, such as 1.5 as an integer, is a bad record;
-     * only a cast to a double rounds.
+     * only a cast to a double or a float rounds.
      */
     public static Transform cast(String column, Type type) {
         return Step.showing(input -> replace(input, List.of(column), type, value -> {
@@ -147,11 +149,10 @@ public final class Transforms {
     /** Adds a column, last. The formula returns null or a value of the type's {@linkplain Type.Kind#javaClass class}. */
     public static Transform compute(String column, Type type, Formula formula) {
         return Step.showing(input -> {
-            requireNew(input, column);
-            Schema output = input.with(Column.of(column, type));
-            return Projection.byName(input, output)
-                    .computing(output.require(column), formula)
-                    .bound();
+            Schema output = withNew(input, column, type);
+            Projection copy = Projection.byName(input, output);
+            int last = input.columns().size();
+            return new Bound(output, row -> Projection.build(copy.fill(row).set(last, formula.compute(row)), row));
         });
     }
 
@@ -162,6 +163,16 @@ public final class Transforms {
      */
     public static Transform fromJson(Json steps) {
         return Declared.parse(steps);
+    }
+
+    static Schema withNew(Schema input, String column, Type type) {
+        requireNew(input, column);
+        return input.with(Column.of(column, type));
+    }
+
+    private static boolean isPartialDelete(Row row) {
+        return row.isDelete()
+                && IntStream.range(0, row.schema().columns().size()).anyMatch(row::isAbsent);
     }
 
     private static Bound keep(Schema input, Predicate<String> names) {
@@ -178,7 +189,7 @@ public final class Transforms {
             output = output.with(input.column(column).withType(type));
         }
         Projection projection = Projection.byPosition(output);
-        columns.forEach(column -> projection.changing(input.require(column), change));
+        columns.forEach(column -> projection.changing(column, change));
         return projection.bound();
     }
 

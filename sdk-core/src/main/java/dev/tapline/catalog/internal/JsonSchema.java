@@ -17,6 +17,9 @@ public final class JsonSchema {
     private static final String SINGER_DECIMAL = "singer.decimal";
     private static final String PRECISION = "x-precision";
 
+    // Other taps' maxLength, minimum and the like are not read as types, so that their tables stay as they are.
+    private static final String EXACT_TYPE = "x-tapline-type";
+
     private JsonSchema() {}
 
     /** Returns a JSON Schema that every row satisfies and that {@link #parse} reads back as an equal schema. */
@@ -61,6 +64,19 @@ public final class JsonSchema {
     }
 
     private static Json.Obj of(Column column) {
+        Type type = column.type();
+        Json.Obj property = ofKind(column);
+        if (type.kind() == Type.Kind.TEXT && type.width() > 0) {
+            property = property.with("maxLength", type.width());
+        } else if (type.equals(Type.UUID)) {
+            property = property.with("format", "uuid");
+        }
+        return type.width() == 0 && type.variant() == Type.Variant.PLAIN
+                ? property
+                : property.with(EXACT_TYPE, type.toString());
+    }
+
+    private static Json.Obj ofKind(Column column) {
         Type type = column.type();
         return switch (type.kind()) {
             case BOOLEAN -> typed(column, "boolean");
@@ -135,6 +151,14 @@ public final class JsonSchema {
     }
 
     private static Type type(String name, Json.Obj property) {
+        Type plain = plainType(name, property);
+        return property.textAt(EXACT_TYPE)
+                .map(Type::parse)
+                .filter(exact -> exact.kind() == plain.kind())
+                .orElse(plain);
+    }
+
+    private static Type plainType(String name, Json.Obj property) {
         String format = property.textAt("format").orElse("");
         boolean numeric = name.equals("number") || name.equals("string");
         if (numeric && format.equals("double")) {

@@ -19,19 +19,27 @@ public final class Casts {
 
     /**
      * Returns the value as the type's Java class, or null if it has no exact form there. Text is read as {@link
-     * Values#text} writes it. The one inexact cast is to a double, which takes the nearest.
+     * Values#text} writes it. The one inexact cast is to a double or a float, which takes the nearest.
      */
     public static @Nullable Object to(Type type, Object value) {
         if (type.kind() != Type.Kind.JSON && value instanceof Json.Str text) {
             return to(type, text.value());
         }
+        Object cast = toKind(type, value);
+        if (cast instanceof Double real && type.equals(Type.FLOAT) && !type.fits(real)) {
+            return Float.isFinite(real.floatValue()) ? Double.valueOf(Float.toString(real.floatValue())) : null;
+        }
+        return cast != null && type.fits(cast) ? cast : null;
+    }
+
+    private static @Nullable Object toKind(Type type, Object value) {
         try {
             return switch (type.kind()) {
                 case TEXT -> Values.text(value);
                 case JSON -> value instanceof String text ? Json.parse(text) : Values.json(value);
                 case BOOLEAN -> flag(text(value));
                 case INTEGER -> number(value).longValueExact();
-                case DECIMAL -> decimal(type, number(value));
+                case DECIMAL -> number(value);
                 case DOUBLE -> value instanceof Double ? value : nearest(value);
                 case DATE -> date(Times.timestamp(text(value)));
                 case TIME -> Times.time(text(value));
@@ -69,10 +77,6 @@ public final class Casts {
             throw new ArithmeticException();
         }
         return number;
-    }
-
-    private static @Nullable BigDecimal decimal(Type type, BigDecimal number) {
-        return type.holds(number) ? number : null;
     }
 
     private static @Nullable Double nearest(Object value) {

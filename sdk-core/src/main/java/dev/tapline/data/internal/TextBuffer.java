@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tapline.data.Json;
+import dev.tapline.data.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -12,6 +13,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Gathers the UTF-8 text of values for a connector's files, without making a string of each. The text is that of {@link
@@ -26,6 +28,16 @@ public final class TextBuffer {
     private static final int LONGEST_SCALAR = 40;
     private static final int LONGEST_ESCAPE = 6;
     private static final int CHARS_A_STEP = 1 << 12;
+
+    private static final byte[] TRUE = "true".getBytes(UTF_8);
+    private static final byte[] FALSE = "false".getBytes(UTF_8);
+
+    private interface Form {
+        void write(ColumnVector vector, int row, TextBuffer out);
+    }
+
+    private static final Form[] FORMS =
+            Stream.of(Type.Kind.values()).map(TextBuffer::form).toArray(Form[]::new);
 
     private byte[] bytes = new byte[2 * LONGEST_SCALAR];
     private int size;
@@ -63,6 +75,15 @@ public final class TextBuffer {
         size += to - from;
     }
 
+    /** Appends a cell that has a value. Half of a surrogate pair becomes a question mark, so check boxed text first. */
+    public void cell(ColumnVector vector, int row) {
+        if (vector.isPacked(row)) {
+            FORMS[vector.kind().ordinal()].write(vector, row, this);
+        } else {
+            put(Values.text(vector.value(row)).getBytes(UTF_8));
+        }
+    }
+
     /** Appends any value. Half of a surrogate pair becomes a question mark, so check text first. */
     public void value(Object value) {
         if (value instanceof Long whole) {
@@ -76,6 +97,42 @@ public final class TextBuffer {
         } else {
             put(Values.text(value).getBytes(UTF_8));
         }
+    }
+
+    /** Appends a cell of text as a JSON string, with its quotes. */
+    public void jsonString(ColumnVector vector, int row) {
+        if (!vector.isPacked(row)) {
+            jsonString((String) vector.value(row));
+            return;
+        }
+        byte[] text = vector.utf8();
+        int copied = (int) vector.number(row);
+        int end = copied + vector.detail(row);
+        put('"');
+        for (int at = copied; at < end; at++) {
+            int b = text[at] & 0xff;
+            if (b < ' ' || b == '"' || b == '\\') {
+                put(text, copied, at);
+                reserve(LONGEST_ESCAPE);
+                copied = at + 1 + unusual(b);
+            }
+        }
+        put(text, copied, end);
+        put('"');
+    }
+
+    // With a method for each kind, the JIT compiler has several small jobs in place of one large one.
+    private static Form form(Type.Kind kind) {
+        return switch (kind) {
+            case BOOLEAN -> (vector, row, out) -> out.put(vector.number(row) != 0 ? TRUE : FALSE);
+            case INTEGER -> (vector, row, out) -> out.whole(vector.number(row));
+            case DECIMAL -> (vector, row, out) -> out.scaled(vector.number(row), vector.detail(row));
+            case DOUBLE -> (vector, row, out) -> out.real(vector.real(row));
+            case DATE -> (vector, row, out) -> out.date(vector.number(row));
+            case TIMESTAMP -> (vector, row, out) -> out.timestamp(vector.number(row), vector.detail(row));
+            default ->
+                (vector, row, out) -> out.put(Values.text(vector.value(row)).getBytes(UTF_8));
+        };
     }
 
     public void whole(long number) {
@@ -108,8 +165,18 @@ public final class TextBuffer {
     }
 
     public void timestamp(Instant instant) {
-        long seconds = instant.getEpochSecond();
-        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(seconds, SECONDS_A_DAY));
+        timestamp(instant.getEpochSecond(), instant.getNano());
+    }
+
+    private void timestamp(long seconds, int nanos) {
+        date(Math.floorDiv(seconds, SECONDS_A_DAY));
+        put('T');
+        time(Math.floorMod(seconds, SECONDS_A_DAY), nanos);
+        put('Z');
+    }
+
+    private void date(long epochDay) {
+        LocalDate date = LocalDate.ofEpochDay(epochDay);
         reserve(LONGEST_SCALAR);
         if (date.getYear() < 0 || date.getYear() > 9999) {
             put(date.toString().getBytes(UTF_8));
@@ -121,9 +188,6 @@ public final class TextBuffer {
             bytes[size++] = '-';
             pair(date.getDayOfMonth());
         }
-        put('T');
-        time(Math.floorMod(seconds, SECONDS_A_DAY), instant.getNano());
-        put('Z');
     }
 
     /** Writes as many groups of three fraction digits as the value needs. */
@@ -166,8 +230,8 @@ public final class TextBuffer {
         }
     }
 
-    /** Writes a number of at most 18 digits, of which the last {@code scale} follow the point. */
-    private void scaled(long unscaled, int scale) {
+    /** Appends a number of at most 18 digits, of which the last {@code scale} follow the point. */
+    public void scaled(long unscaled, int scale) {
         reserve(LONGEST_SCALAR);
         if (unscaled < 0) {
             bytes[size++] = '-';

@@ -2,14 +2,18 @@ package dev.tapline.data.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tapline.data.Column;
+import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The one text and JSON form of each kind of value, whatever the JVM's locale and zone. */
@@ -66,5 +70,50 @@ public final class Values {
             return a.compareTo(b);
         }
         return text(first).compareTo(text(second));
+    }
+
+    /** Says whether text has a form in UTF-8, which half a surrogate pair has not. */
+    public static boolean isUnicode(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns a value as its column holds it, or throws a {@link DataException} if it does not fit. */
+    public static @Nullable Object checked(Column column, @Nullable Object given) {
+        if (given == null || given instanceof Json.Null) {
+            if (!column.nullable()) {
+                throw new DataException("Column \"" + column.name() + "\" cannot be null");
+            }
+            return null;
+        }
+        Type type = column.type();
+        Object value = type.kind().javaClass().isInstance(given) ? given : promoted(column, given);
+        if (!type.fits(value)) {
+            throw new DataException("Column \"" + column.name() + "\" is " + type + ", and a value "
+                    + (value instanceof Number ? "has more digits" : "does not fit it"));
+        }
+        return value;
+    }
+
+    private static Object promoted(Column column, Object value) {
+        Type type = column.type();
+        boolean whole = value instanceof Long || value instanceof Integer || value instanceof Short;
+        if (whole && (type.kind() == Type.Kind.INTEGER || type.kind() == Type.Kind.DECIMAL)) {
+            return widen(((Number) value).longValue(), type);
+        } else if (value instanceof Float && type.equals(Type.FLOAT)) {
+            // Widening the float itself would turn 0.1 into 0.10000000149011612.
+            return Double.valueOf(value.toString());
+        } else if (value instanceof UUID && type.equals(Type.UUID)) {
+            return value.toString();
+        } else if (value instanceof LocalDateTime time && type.equals(Type.LOCAL_TIMESTAMP)) {
+            return time.toInstant(ZoneOffset.UTC);
+        }
+        throw new DataException("Column \"" + column.name() + "\" takes a "
+                + type.kind().javaClass().getSimpleName() + ", not a "
+                + value.getClass().getSimpleName());
     }
 }

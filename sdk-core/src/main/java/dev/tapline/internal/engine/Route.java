@@ -3,6 +3,7 @@ package dev.tapline.internal.engine;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
+import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
@@ -10,8 +11,12 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.spi.Replan;
 import dev.tapline.spi.Transform;
+import dev.tapline.spi.internal.ColumnFunction;
+import dev.tapline.spi.internal.Projection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Route {
     private final Schema input;
     private final Schema output;
-    private final Optional<UnaryOperator<Row>> selection;
+    private final Optional<Projection> selection;
     private final Optional<Transform.RowFunction> function;
     private final Optional<Transform> transform;
     private final int[] key;
@@ -58,24 +63,53 @@ final class Route {
         return output;
     }
 
-    Batch apply(Batch batch, Consumer<BadRecord> rejects) {
-        boolean changesRows = selection.isPresent() || function.isPresent();
-        if (!changesRows && key.length == 0 && digests.isEmpty()) {
-            return batch;
+    Batch apply(Batch read, Consumer<BadRecord> rejects) {
+        Batch selected = selection.map(columns -> columns.apply(read)).orElse(read);
+        Batch tagged = digests.map(digest -> selected.withTags(digest.of(Columns.of(selected))))
+                .orElse(selected);
+        return byColumns(tagged).filter(this::hasKeys).orElseGet(() -> byRows(tagged, rejects));
+    }
+
+    /** Returns nothing if the transform needs rows, or fails on one. */
+    private Optional<Batch> byColumns(Batch batch) {
+        if (function.isEmpty()) {
+            return Optional.of(batch);
         }
-        List<Row> rows = new ArrayList<>(batch.rows().size());
-        List<String> tags = new ArrayList<>();
-        for (Row read : batch.rows()) {
-            Row selected = selection.isPresent() ? selection.get().apply(read) : read;
-            Row row = function.isPresent() ? transformed(selected, batch, rejects) : selected;
-            if (row != null && hasKey(row, batch, rejects)) {
-                rows.add(row);
-                digests.ifPresent(digest -> tags.add(digest.of(selected)));
+        try {
+            return function.get() instanceof ColumnFunction whole
+                    ? Optional.of(whole.onColumns().apply(batch))
+                    : Optional.empty();
+        } catch (DataException e) {
+            return Optional.empty();
+        }
+    }
+
+    private boolean hasKeys(Batch batch) {
+        for (int position : key) {
+            ColumnVector cells = Columns.of(batch).vector(position);
+            for (int row = batch.rows().size() - 1; row >= 0; row--) {
+                if (!cells.hasValue(row)) {
+                    return false;
+                }
             }
         }
-        return !changesRows && tags.isEmpty() && rows.size() == batch.rows().size()
-                ? batch
-                : new Batch(output, rows, batch.source(), batch.version(), tags);
+        return true;
+    }
+
+    private Batch byRows(Batch batch, Consumer<BadRecord> rejects) {
+        List<Row> rows = new ArrayList<>(batch.rows().size());
+        List<String> tags = new ArrayList<>();
+        for (int i = 0; i < batch.rows().size(); i++) {
+            Row selected = batch.rows().get(i);
+            Row row = function.isPresent() ? transformed(selected, batch, rejects) : selected;
+            if (row != null && hasKey(row, batch, rejects)) {
+                rows.add(selected.isDelete() ? row.asDelete() : row);
+                if (digests.isPresent()) {
+                    tags.add(batch.tags().get(i));
+                }
+            }
+        }
+        return new Batch(output, rows, batch.source(), batch.version(), tags);
     }
 
     private @Nullable Row transformed(Row row, Batch batch, Consumer<BadRecord> rejects) {
@@ -132,27 +166,15 @@ final class Route {
         return true;
     }
 
-    private static Optional<UnaryOperator<Row>> selection(Schema input, Schema selected, CatalogStream entry) {
-        int[] from = selected.names().stream().mapToInt(input::indexOf).toArray();
-        List<Optional<UnaryOperator<Json>>> nested = selected.columns().stream()
-                .map(column -> column.type().equals(Type.JSON)
-                        ? entry.nestedSelection(column.name())
-                        : Optional.<UnaryOperator<Json>>empty())
-                .toList();
-        if (selected.equals(input) && nested.stream().allMatch(Optional::isEmpty)) {
-            return Optional.empty();
+    private static Optional<Projection> selection(Schema input, Schema selected, CatalogStream entry) {
+        Projection projection = Projection.byName(input, selected);
+        boolean changes = !selected.equals(input);
+        for (Column column : selected.columns()) {
+            Optional<UnaryOperator<Json>> pruner =
+                    column.type().equals(Type.JSON) ? entry.nestedSelection(column.name()) : Optional.empty();
+            pruner.ifPresent(prune -> projection.changing(column.name(), json -> prune.apply((Json) json)));
+            changes |= pruner.isPresent();
         }
-        return Optional.of(row -> {
-            Row.Builder kept = Row.builder(selected);
-            for (int i = 0; i < from.length; i++) {
-                Object value = row.get(from[i]);
-                if (value instanceof Json json && nested.get(i).isPresent()) {
-                    kept.set(i, nested.get(i).get().apply(json));
-                } else if (!row.isAbsent(from[i])) {
-                    kept.set(i, value);
-                }
-            }
-            return kept.build(row.line());
-        });
+        return changes ? Optional.of(projection) : Optional.empty();
     }
 }

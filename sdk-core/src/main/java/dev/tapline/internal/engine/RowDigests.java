@@ -2,14 +2,17 @@ package dev.tapline.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.internal.text.Digests;
 import java.math.BigDecimal;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Makes the tags by which a table without a key knows a row again. Not thread-safe. */
 final class RowDigests {
@@ -28,21 +31,27 @@ final class RowDigests {
                 schema.names().stream().sorted().mapToInt(schema::indexOf).toArray();
     }
 
-    String of(Row row) {
+    List<String> of(Columns columns) {
+        ColumnVector[] vectors =
+                IntStream.of(positions).mapToObj(columns::vector).toArray(ColumnVector[]::new);
+        return IntStream.range(0, columns.size())
+                .mapToObj(row -> of(vectors, row))
+                .toList();
+    }
+
+    private String of(ColumnVector[] vectors, int row) {
         text.truncate(0);
         text.put(salt);
-        for (int position : positions) {
-            Object value = row.get(position);
-            if (value instanceof String string) {
-                text.jsonString(string);
-            } else if (value instanceof BigDecimal number) {
-                text.decimal(number.stripTrailingZeros());
-            } else if (value instanceof Double number) {
-                text.whole(Double.doubleToLongBits(number));
-            } else if (value != null) {
-                text.value(value);
+        for (ColumnVector vector : vectors) {
+            if (vector.hasValue(row)) {
+                switch (vector.kind()) {
+                    case TEXT -> text.jsonString(vector, row);
+                    case DECIMAL -> text.decimal(((BigDecimal) vector.value(row)).stripTrailingZeros());
+                    case DOUBLE -> text.whole(vector.number(row));
+                    default -> text.cell(vector, row);
+                }
             }
-            text.put(value == null ? ';' : ',');
+            text.put(vector.hasValue(row) ? ',' : ';');
         }
         return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(sha.digest(text.toByteArray()), BYTES));
     }

@@ -1,0 +1,249 @@
+package dev.tapline.data.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.Column;
+import dev.tapline.data.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a batch. A cell is absent, null, <em>packed</em> or <em>boxed</em>. A packed cell is two numbers:
+ *
+ * <table>
+ * <caption>Packed cells</caption>
+ * <tr><th>Kind<th>{@link #number}<th>{@link #detail}
+ * <tr><td>boolean, integer<td>0 or 1; the value
+ * <tr><td>decimal<td>the unscaled value<td>the scale
+ * <tr><td>double<td>the bits
+ * <tr><td>date, time<td>the epoch day; the nanosecond of the day
+ * <tr><td>timestamp<td>the epoch second<td>the nanosecond
+ * <tr><td>text<td>the start in {@link #utf8}<td>the length in bytes
+ * </table>
+ *
+ * <p>All else is boxed: bytes, JSON, long decimals, long text, and text with half a surrogate pair. So packed text is
+ * always valid, and a writer's slow path sees whatever it may have to refuse. One thread fills a vector, which never
+ * changes once it is in a batch.
+ */
+public final class ColumnVector {
+    /** The most digits of a packed decimal. Its scale is less. */
+    public static final int DECIMAL_DIGITS = 18;
+
+    // Longer text is not worth a second copy in memory.
+    private static final int LONGEST_PACKED_TEXT = 1 << 14;
+    private static final byte ABSENT = 0;
+    private static final byte NULL = 1;
+    private static final byte PACKED = 2;
+    private static final byte BOXED = 3;
+
+    private final Column column;
+    private final Type.Kind kind;
+    private final byte[] states;
+    private final long[] numbers;
+    private final int[] details;
+    private @Nullable Object[] boxes = {};
+    private byte[] utf8 = {};
+    private int utf8Size;
+
+    /** Makes a vector of absent cells. */
+    public ColumnVector(Column column, int capacity) {
+        this.column = column;
+        this.kind = column.type().kind();
+        this.states = new byte[capacity];
+        this.numbers = new long[capacity];
+        this.details = new int
+                [kind == Type.Kind.DECIMAL || kind == Type.Kind.TIMESTAMP || kind == Type.Kind.TEXT ? capacity : 0];
+    }
+
+    /** Returns an empty vector with room for about as much as this one holds. */
+    public ColumnVector successor() {
+        ColumnVector next = new ColumnVector(column, states.length);
+        next.utf8 = new byte[utf8Size + utf8Size / 8];
+        return next;
+    }
+
+    public Type.Kind kind() {
+        return kind;
+    }
+
+    public boolean isAbsent(int row) {
+        return states[row] == ABSENT;
+    }
+
+    /** Says whether a cell is neither null nor absent. */
+    public boolean hasValue(int row) {
+        return states[row] > NULL;
+    }
+
+    public boolean isPacked(int row) {
+        return states[row] == PACKED;
+    }
+
+    public long number(int row) {
+        return numbers[row];
+    }
+
+    public int detail(int row) {
+        return details[row];
+    }
+
+    /** Returns a packed double. */
+    public double real(int row) {
+        return Double.longBitsToDouble(numbers[row]);
+    }
+
+    /** Returns the bytes of all packed text, which must not be changed. */
+    public byte[] utf8() {
+        return utf8;
+    }
+
+    /** Returns any cell as a row holds it. */
+    public @Nullable Object get(int row) {
+        if (states[row] != PACKED) {
+            return states[row] == BOXED ? boxes[row] : null;
+        }
+        long number = numbers[row];
+        return switch (kind) {
+            case BOOLEAN -> Boolean.valueOf(number != 0);
+            case INTEGER -> Long.valueOf(number);
+            case DECIMAL -> BigDecimal.valueOf(number, details[row]);
+            case DOUBLE -> Double.valueOf(real(row));
+            case TEXT -> new String(utf8, (int) number, details[row], UTF_8);
+            case DATE -> LocalDate.ofEpochDay(number);
+            case TIME -> LocalTime.ofNanoOfDay(number);
+            case TIMESTAMP -> Instant.ofEpochSecond(number, details[row]);
+            case BINARY, JSON -> throw new IllegalStateException(kind + " is never packed");
+        };
+    }
+
+    /** Returns a cell that {@linkplain #hasValue has a value}. */
+    public Object value(int row) {
+        return requireNonNull(get(row));
+    }
+
+    /** Sets a cell, which is checked as a row's is. */
+    public void set(int row, @Nullable Object given) {
+        setChecked(row, Values.checked(column, given));
+    }
+
+    /** Packs a cell that the caller knows to fit the column. */
+    public void setNumber(int row, long number) {
+        states[row] = PACKED;
+        numbers[row] = number;
+    }
+
+    /** Packs a cell that the caller knows to fit the column. */
+    public void setNumber(int row, long number, int detail) {
+        setNumber(row, number);
+        details[row] = detail;
+    }
+
+    /** Sets text that the caller knows to fit the column. */
+    public void setText(int row, String text) {
+        int length = text.length();
+        if (length > LONGEST_PACKED_TEXT) {
+            box(row, text);
+            return;
+        }
+        byte[] out = reserve(length);
+        int start = utf8Size;
+        int bits = 0;
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            bits |= c;
+            out[start + i] = (byte) c;
+        }
+        if (bits < 0x80) {
+            setNumber(row, start, length);
+            utf8Size += length;
+        } else if (Values.isUnicode(text)) {
+            setUtf8(row, text.getBytes(UTF_8));
+        } else {
+            box(row, text);
+        }
+    }
+
+    /** Sets text that the caller knows to be valid UTF-8, and to fit the column. */
+    public void setUtf8(int row, byte[] text) {
+        if (text.length > LONGEST_PACKED_TEXT) {
+            box(row, new String(text, UTF_8));
+            return;
+        }
+        System.arraycopy(text, 0, reserve(text.length), utf8Size, text.length);
+        setNumber(row, utf8Size, text.length);
+        utf8Size += text.length;
+    }
+
+    /** Makes the last cell that was set absent again. */
+    public void clear(int row) {
+        if (states[row] == BOXED) {
+            boxes[row] = null;
+        } else if (states[row] == PACKED && kind == Type.Kind.TEXT) {
+            utf8Size = (int) numbers[row];
+        }
+        states[row] = ABSENT;
+    }
+
+    void setChecked(int row, @Nullable Object value) {
+        if (value == null) {
+            states[row] = NULL;
+            return;
+        }
+        switch (kind) {
+            case BOOLEAN -> setNumber(row, (Boolean) value ? 1 : 0);
+            case INTEGER -> setNumber(row, (Long) value);
+            case DECIMAL -> setDecimal(row, (BigDecimal) value);
+            case DOUBLE -> setNumber(row, Double.doubleToLongBits((Double) value));
+            case TEXT -> setText(row, (String) value);
+            case DATE -> setNumber(row, ((LocalDate) value).toEpochDay());
+            case TIME -> setNumber(row, ((LocalTime) value).toNanoOfDay());
+            case TIMESTAMP -> setNumber(row, ((Instant) value).getEpochSecond(), ((Instant) value).getNano());
+            case BINARY, JSON -> box(row, value);
+        }
+    }
+
+    /** Returns the cells of some rows. The bytes of text are shared. */
+    ColumnVector pick(int[] rows) {
+        ColumnVector picked = new ColumnVector(column, rows.length);
+        picked.utf8 = utf8;
+        for (int i = 0; i < rows.length; i++) {
+            picked.states[i] = states[rows[i]];
+            picked.numbers[i] = numbers[rows[i]];
+            if (states[rows[i]] == BOXED) {
+                picked.box(i, value(rows[i]));
+            } else if (details.length > 0) {
+                picked.details[i] = details[rows[i]];
+            }
+        }
+        return picked;
+    }
+
+    private void setDecimal(int row, BigDecimal number) {
+        int scale = number.scale();
+        if (scale < 0 || scale >= DECIMAL_DIGITS || number.precision() > DECIMAL_DIGITS) {
+            box(row, number);
+        } else {
+            setNumber(row, number.scaleByPowerOfTen(scale).longValue(), scale);
+        }
+    }
+
+    private void box(int row, Object value) {
+        if (boxes.length == 0) {
+            boxes = new Object[states.length];
+        }
+        states[row] = BOXED;
+        boxes[row] = value;
+    }
+
+    private byte[] reserve(int more) {
+        if (more > utf8.length - utf8Size) {
+            utf8 = Arrays.copyOf(utf8, Math.max(2 * utf8Size, utf8Size + more));
+        }
+        return utf8;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.tapline.spi.internal;
+
+import dev.tapline.data.Batch;
+import dev.tapline.data.Schema;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
+import dev.tapline.spi.Output;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.OptionalLong;
+
+/**
+ * Gathers the cells of one schema into batches, without making rows. Set the cells at {@link #row} of the {@link #vector
+ * vectors}, then {@link #add} or {@link #discard} them. Call {@link #flush} before a mark and at the end.
+ */
+public final class ColumnBatcher {
+    private static final int MOST_ROWS = 1_000;
+    private static final long MOST_BYTES = 1 << 20;
+    private static final int BYTES_A_VALUE = 24;
+
+    private final Output out;
+    private final Schema schema;
+    private final String source;
+    private final OptionalLong version;
+    private final long[] lines;
+    private ColumnVector[] vectors;
+    private int rows;
+    private long sourceBytes;
+
+    public ColumnBatcher(Output out, Schema schema, String source, OptionalLong version) {
+        this.out = out;
+        this.schema = schema;
+        this.source = source;
+        this.version = version;
+        int capacity = (int) Math.min(
+                MOST_ROWS,
+                MOST_BYTES / Math.max(1, BYTES_A_VALUE * schema.columns().size()) + 1);
+        this.lines = new long[capacity];
+        this.vectors = schema.columns().stream()
+                .map(column -> new ColumnVector(column, capacity))
+                .toArray(ColumnVector[]::new);
+    }
+
+    /** Says whether so many rows, read from so much text, fill a batch. */
+    public static boolean isFull(Schema schema, int rows, long sourceBytes) {
+        return rows == MOST_ROWS
+                || sourceBytes + (long) rows * BYTES_A_VALUE * schema.columns().size() >= MOST_BYTES;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** Returns a column of the current batch. */
+    public ColumnVector vector(int position) {
+        return vectors[position];
+    }
+
+    public int row() {
+        return rows;
+    }
+
+    /** Ends a row whose source text was about {@code size} bytes long. A cell that was not set is absent. */
+    public void add(long line, long size) {
+        lines[rows++] = line;
+        sourceBytes += size;
+        if (isFull(schema, rows, sourceBytes)) {
+            flush();
+        }
+    }
+
+    public void discard() {
+        for (ColumnVector vector : vectors) {
+            vector.clear(rows);
+        }
+    }
+
+    public void flush() {
+        if (rows > 0) {
+            Columns full = new Columns(schema, vectors, Arrays.copyOf(lines, rows), new BitSet());
+            long read = sourceBytes;
+            vectors = Arrays.stream(vectors).map(ColumnVector::successor).toArray(ColumnVector[]::new);
+            rows = 0;
+            sourceBytes = 0;
+            out.bytesRead(schema.stream(), read);
+            out.rows(new Batch(schema, full, source, version));
+        }
+    }
+}
