@@ -4,7 +4,7 @@ import dev.tapline.export.FileTarget;
 import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.singer.ProcessTarget;
-import dev.tapline.singer.SingerTarget;
+import dev.tapline.singer.internal.SingerTarget;
 import dev.tapline.spi.Target;
 import java.io.OutputStream;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.tapline.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tapline.singer.Message;
-import dev.tapline.singer.SingerReader;
+import dev.tapline.singer.internal.Message;
+import dev.tapline.singer.internal.SingerReader;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

@@ -19,7 +19,7 @@ import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.files.FilesConfig;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.singer.SingerOptions;
-import dev.tapline.singer.SingerReader;
+import dev.tapline.singer.internal.SingerReader;
 import dev.tapline.singer.SingerTap;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Tap;

@@ -1,5 +1,9 @@
 package dev.tapline.cli;
 
+import dev.tapline.cli.internal.JavaAdvice;
+import dev.tapline.cli.internal.StatusStream;
+import dev.tapline.cli.internal.TaplineCommand;
+import dev.tapline.cli.internal.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;

@@ -9,6 +9,8 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.singer.internal.FlatShape;
+import dev.tapline.singer.internal.Scalars;
 import dev.tapline.spi.Transform;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -5,6 +5,9 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
+import dev.tapline.singer.internal.MessagePump;
+import dev.tapline.singer.internal.program.Command;
+import dev.tapline.singer.internal.program.Program;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Recipe;
@@ -106,7 +109,7 @@ public final class ProcessTap implements OutsideTap {
         try (Program program = start(command, files)) {
             out.onCancel(program::stop);
             try {
-                Intake.run(program.output(), "the output of " + program.name(), options, split, out);
+                MessagePump.run(program.output(), "the output of " + program.name(), options, split, out);
             } catch (DataException e) {
                 program.failure().ifPresent(failure -> {
                     failure.addSuppressed(e);

@@ -3,6 +3,11 @@ package dev.tapline.singer;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
+import dev.tapline.singer.internal.Lines;
+import dev.tapline.singer.internal.SingerSession;
+import dev.tapline.singer.internal.program.Command;
+import dev.tapline.singer.internal.program.OfferedStates;
+import dev.tapline.singer.internal.program.Program;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Target;
@@ -97,7 +102,7 @@ public final class ProcessTarget implements Relay {
         }
 
         @Override
-        TaplineException broken(IOException cause) {
+        protected TaplineException broken(IOException cause) {
             return program.failure()
                     .orElseGet(() -> new TaplineException(program.name() + " stopped reading its input", cause));
         }

@@ -2,6 +2,7 @@ package dev.tapline.singer;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.ConfigException;
+import dev.tapline.singer.internal.MessagePump;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Split;
@@ -51,6 +52,6 @@ public final class SingerTap implements OutsideTap {
                 throw new UncheckedIOException(e);
             }
         });
-        Intake.run(lines, "the Singer input", options, split, out);
+        MessagePump.run(lines, "the Singer input", options, split, out);
     }
 }

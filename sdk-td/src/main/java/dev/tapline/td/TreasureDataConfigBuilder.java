@@ -176,7 +176,7 @@ public final class TreasureDataConfigBuilder extends ConfigBuilder<TreasureDataC
      * @throws ConfigException listing every problem
      */
     public TreasureDataConfig build() {
-        return TreasureDataConfig.of(toJson());
+        return new TreasureDataConfig(toJson());
     }
 
     @Override

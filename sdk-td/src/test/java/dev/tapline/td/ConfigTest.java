@@ -127,9 +127,9 @@ class ConfigTest {
     void hasTheDefaultsOfTheManual() {
         TreasureDataConfig config = parse("");
 
-        assertThat(config.connection.endpoint()).hasToString("https://api.treasuredata.com:443");
-        assertThat(config.connection.retry()).hasToString("21 attempts, delays from PT1S to PT1M30S");
-        assertThat(config.load)
+        assertThat(config.settings.connection().endpoint()).hasToString("https://api.treasuredata.com:443");
+        assertThat(config.settings.connection().retry()).hasToString("21 attempts, delays from PT1S to PT1M30S");
+        assertThat(config.settings.load())
                 .extracting(
                         "mode",
                         "autoCreateTable",
@@ -138,8 +138,12 @@ class ConfigTest {
                         "stopOnInvalidRecord",
                         "displayedErrorRecords")
                 .containsExactly(Mode.APPEND, true, 2, 16L << 20, true, 10);
-        assertThat(parse(",'use_ssl':false").connection.endpoint()).hasToString("http://api.treasuredata.com:80");
-        assertThat(parse(",'endpoint':'http://td.example:81/'").connection.endpoint())
+        assertThat(parse(",'use_ssl':false").settings.connection().endpoint())
+                .hasToString("http://api.treasuredata.com:80");
+        assertThat(parse(",'endpoint':'http://td.example:81/'")
+                        .settings
+                        .connection()
+                        .endpoint())
                 .hasToString("http://td.example:81");
     }
 
@@ -238,6 +242,6 @@ class ConfigTest {
     }
 
     private static TreasureDataConfig parse(String more) {
-        return TreasureDataConfig.of(TdFixture.json("{'apikey':'k','database':'shop'" + more + "}"));
+        return new TreasureDataConfig(TdFixture.json("{'apikey':'k','database':'shop'" + more + "}"));
     }
 }

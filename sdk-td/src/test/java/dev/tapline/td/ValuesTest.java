@@ -13,6 +13,8 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.td.internal.encode.TimeOptions;
+import dev.tapline.td.internal.encode.TimestampFormat;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;

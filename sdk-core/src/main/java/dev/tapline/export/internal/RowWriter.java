@@ -3,7 +3,7 @@ package dev.tapline.export.internal;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.export.FileFormat;
-import dev.tapline.singer.RecordWriter;
+import dev.tapline.singer.internal.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -1,0 +1,106 @@
+package dev.tapline.cli.internal;
+
+import dev.tapline.Sync;
+import dev.tapline.SyncPlan;
+import dev.tapline.SyncReport;
+import dev.tapline.catalog.internal.JsonSchema;
+import dev.tapline.cli.internal.pipeline.Pipeline;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code tapline sync}. */
+@Command(
+        description = "Runs a pipeline file's tap and target in one process.",
+        customSynopsis = "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM] | --rebuild [STREAM]] [--json]")
+final class SyncCommand implements Runnable {
+    private final Terminal terminal;
+
+    @Parameters(arity = "0..1", paramLabel = "PIPELINE", description = "The pipeline file, in YAML or JSON.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--dry-run",
+            description =
+                    "Check the connections, and print the streams, the DDL and what could be deleted. Changes nothing.")
+    boolean dryRun;
+
+    @Option(
+            names = "--full-refresh",
+            arity = "0..1",
+            paramLabel = "STREAM",
+            description = "Read this stream, or every selected one, from its start. Deletes nothing.")
+    @Nullable
+    String refreshed;
+
+    @Option(
+            names = "--rebuild",
+            arity = "0..1",
+            paramLabel = "STREAM",
+            description = "Read it from its start, and delete its earlier rows in the same commit.")
+    @Nullable
+    String rebuilt;
+
+    @Option(names = "--json", description = "Print the report, or the plan, as JSON.")
+    boolean json;
+
+    SyncCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        if (refreshed != null && rebuilt != null) {
+            throw new ConfigException("Give --full-refresh or --rebuild, not both");
+        }
+        String stream = Objects.requireNonNullElse(rebuilt != null ? rebuilt : refreshed, "");
+        // In "sync --full-refresh pipeline.yml" the option has taken the file's name for a stream's.
+        if (file == null && stream.isEmpty()) {
+            throw new ConfigException("Name the PIPELINE file. See: tapline sync --help");
+        }
+        String[] streams = file == null || stream.isEmpty() ? new String[0] : new String[] {stream};
+        try (Pipeline pipeline = new Pipeline(file == null ? Path.of(stream) : file, terminal.environment())) {
+            Sync sync = rebuilt != null
+                    ? pipeline.sync().rebuild(streams)
+                    : refreshed != null ? pipeline.sync().fullRefresh(streams) : pipeline.sync();
+
+            if (dryRun) {
+                SyncPlan plan = sync.dryRun();
+                terminal.print(json ? toJson(plan) : plan);
+                return;
+            }
+            if (pipeline.store().isEmpty()) {
+                terminal.err().println("This pipeline has no \"state\", so every run reads everything.");
+            } else if (refreshed != null) {
+
+                terminal.err().println("Starting over. " + StateCommand.ROWS_STAY);
+            }
+            SyncReport report = Progress.follow(sync, terminal.err(), Progress.interval(terminal.err()));
+            terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
+        }
+    }
+
+    private static Json toJson(SyncPlan plan) {
+        return Json.object()
+                .with(
+                        "streams",
+                        plan.streams().stream().map(SyncCommand::toJson).toList())
+                .with("statements", plan.statements())
+                .with("deletions", plan.deletions())
+                .with("warnings", plan.warnings());
+    }
+
+    private static Json toJson(Schema schema) {
+        return Json.object()
+                .with("stream", schema.stream())
+                .with("schema", JsonSchema.of(schema))
+                .with("key_properties", schema.key());
+    }
+}

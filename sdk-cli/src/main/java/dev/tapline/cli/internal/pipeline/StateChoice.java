@@ -1,0 +1,48 @@
+package dev.tapline.cli.internal.pipeline;
+
+import dev.tapline.config.Settings;
+import dev.tapline.data.Json;
+import dev.tapline.lookup.ConnectorConfig;
+import dev.tapline.lookup.Providers;
+import dev.tapline.lookup.StateStoreProvider;
+import dev.tapline.state.StateStore;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A pipeline file's {@code state}.
+ *
+ * @param shared a config, perhaps the tap's or the target's, from which the store takes the keys that it knows
+ * @param own the settings given in the section itself
+ */
+record StateChoice(Endpoint shared, Json.Obj own) {
+    static StateChoice read(Settings section, Path folder) {
+        String type = Endpoint.type(section, Providers.stateStores().names());
+        Json.Obj own = Json.object();
+        for (String key : section.keys()) {
+            own = own.with(key, section.parsed(key, "a value", value -> value).orElse(null));
+        }
+        return new StateChoice(
+                new Endpoint(type, Endpoint.config(section), Optional.empty(), folder),
+                own.without("type").without("config"));
+    }
+
+    StateStore store() {
+        StateStoreProvider provider = Providers.stateStores().named(shared.type());
+        Set<String> known =
+                provider.settingsSchema().objectAt("properties").members().keySet();
+        Map<String, Json> settings =
+                new LinkedHashMap<>(InputSettings.meantFor(shared.settings(provider::readConfig), known)
+                        .members());
+        settings.putAll(own.members());
+        return provider.create(new ConnectorConfig(new Json.Obj(settings), shared.folder()));
+    }
+
+    @Override
+    public String toString() {
+        return shared.type();
+    }
+}

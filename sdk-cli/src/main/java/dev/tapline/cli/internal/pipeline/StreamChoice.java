@@ -1,0 +1,57 @@
+package dev.tapline.cli.internal.pipeline;
+
+import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.config.Settings;
+import java.util.List;
+import java.util.Optional;
+
+/** One stream of a pipeline file's {@code select}. */
+record StreamChoice(String stream, Optional<String> incremental, boolean fullTable, List<String> exclude) {
+
+    /** Reads a list of names, or an object of names and their options. */
+    static List<StreamChoice> readAll(Settings pipeline) {
+        if (pipeline.isSection("select")) {
+            Settings streams = pipeline.section("select");
+            return streams.keys().stream()
+                    .map(name -> read(name, streams.section(name)))
+                    .toList();
+        }
+        return pipeline.texts("select").stream()
+                .map(name -> new StreamChoice(name, Optional.empty(), false, List.of()))
+                .toList();
+    }
+
+    private static StreamChoice read(String stream, Settings options) {
+        StreamChoice choice = new StreamChoice(
+                stream,
+                options.text("incremental"),
+                options.flag("full_table").orElse(false),
+                options.texts("exclude"));
+        if (choice.fullTable && choice.incremental.isPresent()) {
+            options.problem("full_table", "cannot be given together with incremental");
+        }
+        return choice;
+    }
+
+    static Catalog apply(List<StreamChoice> choices, Catalog catalog) {
+        Catalog chosen = catalog;
+        for (StreamChoice all : choices.stream()
+                .filter(choice -> choice.stream.equals(PipelineFile.EVERY_STREAM))
+                .toList()) {
+            chosen = new Catalog(
+                    chosen.selectAll().streams().stream().map(all::adjust).toList());
+        }
+        for (StreamChoice choice : choices) {
+            chosen = choice.stream.equals(PipelineFile.EVERY_STREAM)
+                    ? chosen
+                    : chosen.select(choice.stream, choice::adjust);
+        }
+        return chosen;
+    }
+
+    private CatalogStream adjust(CatalogStream entry) {
+        CatalogStream method = incremental.map(entry::incremental).orElse(fullTable ? entry.fullTable() : entry);
+        return method.exclude(exclude.toArray(String[]::new));
+    }
+}

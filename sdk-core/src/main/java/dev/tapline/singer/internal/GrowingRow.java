@@ -1,0 +1,188 @@
+package dev.tapline.singer.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.tapline.data.Column;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
+import dev.tapline.data.internal.Limits;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds one stream's rows under a schema that grows where a record needs it and nothing is lost by it: a field that it
+ * does not declare, a null, or a number too large for its column. A bad record leaves the schema as it was.
+ */
+final class GrowingRow {
+    private final Set<String> undeclared = new HashSet<>();
+    // Undeclared columns that have held only null. They are text until a value shows their type.
+    private final Set<String> untyped = new HashSet<>();
+    private final Map<String, Json> unplaced = new LinkedHashMap<>();
+    private final List<Column> changes = new ArrayList<>();
+    private Schema schema;
+    private Row.Builder builder;
+
+    GrowingRow(Schema schema, List<String> undeclaredKeys) {
+        this.schema = schema;
+        this.builder = Row.builder(schema);
+        undeclared.addAll(undeclaredKeys);
+        untyped.addAll(undeclaredKeys);
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    /** Sets the scalar that the parser is at if it plainly fits its column, and says whether it did. */
+    boolean setPlainly(int position, JsonParser parser, JsonToken token) throws IOException {
+        Column column = schema.columns().get(position);
+        if (token == JsonToken.VALUE_NULL && column.nullable()) {
+            builder.set(position, null);
+            return true;
+        } else if (token == JsonToken.VALUE_NULL || token.isStructStart() || isGuess(column, token)) {
+            return false;
+        }
+        Object value = Scalars.read(parser, column.type());
+        if (value != null) {
+            builder.set(position, value);
+        }
+        return value != null;
+    }
+
+    void set(String name, Json value) {
+        int position = schema.indexOf(name);
+        Object typed = position < 0 || value instanceof Json.Null || undeclared.contains(name)
+                ? null
+                : Scalars.convert(value, schema.columns().get(position).type());
+        if (typed != null) {
+            builder.set(position, typed);
+        } else {
+            unplaced.put(name, value);
+            Limits.checkColumns(unplaced.size());
+        }
+    }
+
+    /** Says whether the current record has a value for this field that its column, if any, does not hold yet. */
+    boolean hasUnplaced(String name) {
+        return unplaced.containsKey(name);
+    }
+
+    /** Returns the values that fit the schema as it is, and starts the next row. Follow it with {@link #check}. */
+    Row takePlain(long line) {
+        return builder.build(line);
+    }
+
+    /** Finds the columns that the other values need. Follow it with {@link #complete} or {@link #abandon}. */
+    Optional<RecordFault> check() {
+        changes.clear();
+        for (Map.Entry<String, Json> field : unplaced.entrySet()) {
+            Column column = column(field.getKey());
+            Column needed = holding(column, field.getValue());
+            if (needed == null) {
+                return Optional.of(RecordFault.notOfType(column));
+            } else if (schema.indexOf(column.name()) < 0 || !needed.equals(column)) {
+                changes.add(needed);
+            }
+        }
+        return Optional.empty();
+    }
+
+    Row complete(Row plain) {
+        if (unplaced.isEmpty()) {
+            return plain;
+        }
+        unplaced.forEach((name, value) -> {
+            if (isNewAndUndeclared(name)) {
+                undeclared.add(name);
+                untyped.add(name);
+            }
+            if (!(value instanceof Json.Null)) {
+                untyped.remove(name);
+            }
+        });
+        if (!changes.isEmpty()) {
+            grow();
+        }
+        // Columns keep their positions as the schema grows.
+        for (int i = 0; i < plain.schema().columns().size(); i++) {
+            if (!plain.isAbsent(i)
+                    && !unplaced.containsKey(schema.columns().get(i).name())) {
+                builder.set(i, plain.get(i));
+            }
+        }
+        unplaced.forEach((name, value) -> builder.set(
+                schema.indexOf(name),
+                value instanceof Json.Null
+                        ? null
+                        : requireNonNull(
+                                Scalars.convert(value, schema.column(name).type()))));
+        unplaced.clear();
+        return builder.build(plain.line());
+    }
+
+    /** Returns all the values of a bad record. */
+    Json.Obj abandon(Row plain) {
+        Map<String, Json> values = new LinkedHashMap<>(plain.toJson().members());
+        values.putAll(unplaced);
+        unplaced.clear();
+        return new Json.Obj(values);
+    }
+
+    // Text such as "007" is read as a number only where a schema says that it is one.
+    private boolean isGuess(Column column, JsonToken token) {
+        return !undeclared.isEmpty()
+                && (untyped.contains(column.name())
+                        || (token == JsonToken.VALUE_STRING
+                                && column.type().kind() != Type.Kind.TEXT
+                                && undeclared.contains(column.name())));
+    }
+
+    private boolean isNewAndUndeclared(String name) {
+        return schema.indexOf(name) < 0 && !name.equals(MetadataStamp.DELETED_AT.name());
+    }
+
+    private Column column(String name) {
+        if (schema.indexOf(name) >= 0) {
+            return schema.column(name);
+        }
+        return isNewAndUndeclared(name) ? Column.of(name, Type.TEXT) : MetadataStamp.DELETED_AT;
+    }
+
+    private @Nullable Column holding(Column column, Json value) {
+        String name = column.name();
+        if (value instanceof Json.Null) {
+            return Column.of(name, column.type());
+        } else if (isNewAndUndeclared(name) || untyped.contains(name)) {
+            return column.withType(Scalars.typeOf(value));
+        } else if (undeclared.contains(name) && !column.type().equals(Type.JSON)) {
+            return column.withType(column.type().widen(Scalars.typeOf(value)));
+        }
+        Type type = Scalars.holding(column.type(), value);
+        return type == null ? null : column.withType(type);
+    }
+
+    private void grow() {
+        List<Column> columns = new ArrayList<>(schema.columns());
+        for (Column column : changes) {
+            int position = schema.indexOf(column.name());
+            if (position < 0) {
+                columns.add(column);
+            } else {
+                columns.set(position, column);
+            }
+        }
+        schema = new Schema(schema.stream(), columns, schema.key());
+        builder = Row.builder(schema);
+    }
+}

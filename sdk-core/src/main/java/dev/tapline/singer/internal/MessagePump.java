@@ -1,0 +1,132 @@
+package dev.tapline.singer.internal;
+
+import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.internal.JsonSchema;
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import dev.tapline.singer.SingerOptions;
+import dev.tapline.spi.Output;
+import dev.tapline.spi.Split;
+import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Sends a stream of Singer messages to a tap's output, in batches, holding a bounded number of rows in all. */
+public final class MessagePump {
+    private static final long MOST_BYTES_HELD = 4 << 20;
+    private static final int BYTES_A_VALUE = 24;
+
+    private final Output out;
+    private final Map<String, StreamBuffer> streams = new LinkedHashMap<>();
+    // So that a STATE costs nothing for the streams that have sent no row since the last one.
+    private final Set<StreamBuffer> holding = new LinkedHashSet<>();
+    private final Framing framing;
+    private final Catalog catalog;
+
+    private long bytesHeld;
+
+    private MessagePump(Output out, Catalog catalog) {
+        this.out = out;
+        this.framing = new Framing(out);
+        this.catalog = catalog;
+    }
+
+    public static void run(InputStream lines, String source, SingerOptions options, Split split, Output out) {
+        Catalog catalog = split.work().find("catalog").map(Catalog::fromJson).orElse(Catalog.of());
+        MessagePump intake = new MessagePump(out, catalog);
+        SingerReader reader =
+                new SingerReader(lines, source, new StreamSchemas(options, catalog), intake::reject, out::warn);
+        try {
+            for (Optional<Message> next = reader.next(); next.isPresent(); next = reader.next()) {
+                intake.take(next.get(), reader.lines());
+            }
+        } finally {
+            reader.closeBatch();
+        }
+        intake.framing.end(source);
+        intake.streams.values().forEach(StreamBuffer::settle);
+    }
+
+    private void take(Message message, Lines from) {
+        if (message instanceof Message.RecordMessage record) {
+            Schema schema = record.row().schema();
+            StreamBuffer buffer = buffer(schema.stream());
+            framing.record();
+            if (!schema.equals(buffer.shown())) {
+                checkFields(
+                        schema.stream(),
+                        from.source(),
+                        from.number(),
+                        record.row().toJson());
+                buffer.show(schema);
+            }
+            buffer.add(record, from.source(), from.length());
+            holding.add(buffer);
+            bytesHeld += from.length() + (long) BYTES_A_VALUE * schema.columns().size();
+            if (bytesHeld >= MOST_BYTES_HELD) {
+                flush();
+            }
+        } else if (message instanceof Message.SchemaMessage schema) {
+            declare(schema.schema(), from.json().asObject());
+        } else if (message instanceof Message.StateMessage state) {
+            flush();
+            framing.state(from.json().asObject());
+            out.mark(state.state().json());
+        } else if (message instanceof Message.ActivateVersionMessage activate) {
+            framing.control();
+            buffer(activate.stream()).settle();
+            out.activate(activate.stream(), activate.version());
+        }
+    }
+
+    private void declare(Schema schema, Json.Obj message) {
+        String stream = schema.stream();
+        framing.schema(stream, message);
+        if (buffer(stream).declare(schema)) {
+            // The message has the excluded columns too, if the tap still sends them.
+            Json.Obj declared = message.objectAt("schema");
+            List<Set<String>> catalogued = catalog.streams().stream()
+                    .filter(entry -> entry.name().equals(stream) || entry.id().equals(stream))
+                    .<Set<String>>map(
+                            entry -> new LinkedHashSet<>(entry.schema().names()))
+                    .toList();
+            out.checkColumns(
+                    stream, "its SCHEMA", JsonSchema.fields(declared, declared).keySet(), catalogued);
+        }
+    }
+
+    /** A field that no schema has may be a hidden one under a new name, if its record lacks that. */
+    private void checkFields(String stream, String source, long line, Json.Obj record) {
+        Schema known = buffer(stream).shown();
+        if (known != null) {
+            out.checkColumns(
+                    stream,
+                    "line " + line + " of " + source,
+                    record.members().keySet(),
+                    List.of(new LinkedHashSet<>(known.names())));
+        }
+    }
+
+    private void reject(BadRecord bad) {
+        // Transforms meet the schema first, so that a mistyped mask fails the run before any value is shown.
+        buffer(bad.stream()).introduce();
+        framing.record();
+        checkFields(bad.stream(), bad.source(), bad.line(), bad.values());
+        out.reject(bad);
+    }
+
+    private StreamBuffer buffer(String stream) {
+        return streams.computeIfAbsent(stream, name -> new StreamBuffer(out));
+    }
+
+    private void flush() {
+        holding.forEach(StreamBuffer::flush);
+        holding.clear();
+        bytesHeld = 0;
+    }
+}

@@ -1,0 +1,159 @@
+package dev.tapline.singer.internal;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.tapline.data.Json;
+import dev.tapline.data.Type;
+import dev.tapline.data.internal.Limits;
+import dev.tapline.data.internal.Times;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one JSON value of a record as a typed value. */
+public final class Scalars {
+    private static final String UTC = "+00:00";
+
+    private Scalars() {}
+
+    /** Returns the scalar that the parser is at, or null if it is not plainly of that type. */
+    static @Nullable Object read(JsonParser parser, Type type) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (token == JsonToken.VALUE_STRING) {
+            return fromText(parser.getText(), type);
+        }
+        return switch (type.kind()) {
+            case TEXT -> parser.getText();
+            case BOOLEAN -> token.isBoolean() ? parser.getBooleanValue() : null;
+            case INTEGER ->
+                token == JsonToken.VALUE_NUMBER_INT && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER
+                        ? parser.getLongValue()
+                        : null;
+            case DOUBLE -> token.isNumeric() ? finiteUnlessNamed(parser) : null;
+            case DECIMAL -> token.isNumeric() && !parser.isNaN() ? fitting(decimal(parser), type) : null;
+            default -> null;
+        };
+    }
+
+    /** Returns the whole value that the parser is at, given where its input begins. */
+    static Json json(JsonParser parser, byte[] bytes, int offset) throws IOException {
+        if (parser.currentToken() == JsonToken.VALUE_STRING) {
+            return new Json.Str(parser.getText());
+        } else if (parser.currentToken() == JsonToken.VALUE_NULL) {
+            return Json.Null.INSTANCE;
+        } else if (!parser.currentToken().isStructStart()) {
+            return Json.parse(parser.getText());
+        }
+        int start = (int) parser.currentTokenLocation().getByteOffset();
+        parser.skipChildren();
+        int end = (int) parser.currentTokenLocation().getByteOffset() + 1;
+        return Json.parse(bytes, offset + start, end - start);
+    }
+
+    /** Returns a value other than null as one of a type, or null if that type cannot hold it. */
+    public static @Nullable Object convert(Json json, Type type) {
+        if (type.kind() == Type.Kind.JSON) {
+            return json;
+        } else if (json instanceof Json.Str text) {
+            return fromText(text.value(), type);
+        } else if (json instanceof Json.Num number) {
+            return fromNumber(number.value(), type);
+        } else if (type.kind() == Type.Kind.TEXT) {
+            return json.toString();
+        }
+        return json instanceof Json.Bool flag && type.kind() == Type.Kind.BOOLEAN ? flag.value() : null;
+    }
+
+    /** Returns the type that suits a value where no schema says. */
+    static Type typeOf(Json json) {
+        if (json instanceof Json.Num number) {
+            return number.value().scale() == 0 && isLong(number.value()) ? Type.INTEGER : Type.DECIMAL;
+        } else if (json instanceof Json.Bool) {
+            return Type.BOOLEAN;
+        }
+        return json instanceof Json.Str ? Type.TEXT : Type.JSON;
+    }
+
+    /** Returns the declared type or one of its family that holds the value, or null if the value breaks the schema. */
+    static @Nullable Type holding(Type declared, Json json) {
+        if (convert(json, declared) != null) {
+            return declared;
+        }
+        String text = json instanceof Json.Str string ? string.value() : "";
+        return switch (declared.kind()) {
+            case INTEGER -> json instanceof Json.Num number && isWhole(number.value()) ? Type.DECIMAL : null;
+            // No decimal holds NaN, and a double would round the column's other values.
+            case DECIMAL -> convert(json, Type.DECIMAL) != null ? Type.DECIMAL : isNonFinite(text) ? Type.TEXT : null;
+            case DATE -> Times.timestamp(text) != null ? Type.TIMESTAMP : null;
+            // A time of day cannot be moved to UTC without its date.
+            case TIME -> Times.timestamp("2000-01-01T" + text) != null ? Type.TEXT : null;
+            // Not every tap writes bytes in hexadecimal.
+            case BINARY -> json instanceof Json.Str ? Type.TEXT : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Object fromNumber(BigDecimal number, Type type) {
+        return switch (type.kind()) {
+            case TEXT -> number.toPlainString();
+            case INTEGER -> isWhole(number) && isLong(number) ? number.longValue() : null;
+            case DECIMAL -> fitting(number, type);
+            case DOUBLE -> Double.isFinite(number.doubleValue()) ? number.doubleValue() : null;
+            default -> null;
+        };
+    }
+
+    private static String withoutUtc(String time) {
+        int zone = time.endsWith("Z") ? 1 : time.endsWith(UTC) ? UTC.length() : 0;
+        return time.substring(0, time.length() - zone);
+    }
+
+    private static @Nullable Object fromText(String text, Type type) {
+        try {
+            return switch (type.kind()) {
+                case TEXT -> text;
+                case TIMESTAMP -> Times.timestamp(text);
+                case DATE -> Times.date(text);
+                case TIME -> Times.time(withoutUtc(text));
+                case BINARY -> HexFormat.of().parseHex(text);
+                case DOUBLE -> isNonFinite(text) ? Double.valueOf(text) : null;
+                case DECIMAL -> text.length() <= Limits.NUMBER_DIGITS ? fitting(new BigDecimal(text), type) : null;
+                case JSON -> new Json.Str(text);
+                case BOOLEAN, INTEGER -> null;
+            };
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable BigDecimal decimal(JsonParser parser) throws IOException {
+        try {
+            return parser.getDecimalValue();
+        } catch (NumberFormatException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable BigDecimal fitting(@Nullable BigDecimal number, Type type) {
+        return number != null && Limits.allows(number) && type.holds(number) ? number : null;
+    }
+
+    // 1e999 overflows a double, which is not the same as a tap that writes Infinity.
+    private static @Nullable Double finiteUnlessNamed(JsonParser parser) throws IOException {
+        double value = parser.getDoubleValue();
+        return Double.isFinite(value) || isNonFinite(parser.getText()) ? value : null;
+    }
+
+    private static boolean isLong(BigDecimal whole) {
+        return whole.toBigInteger().bitLength() < Long.SIZE;
+    }
+
+    private static boolean isWhole(BigDecimal number) {
+        return number.stripTrailingZeros().scale() <= 0;
+    }
+
+    private static boolean isNonFinite(String text) {
+        return text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity");
+    }
+}

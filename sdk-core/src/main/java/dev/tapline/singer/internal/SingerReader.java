@@ -1,0 +1,284 @@
+package dev.tapline.singer.internal;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.tapline.catalog.Catalog;
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.TaplineException;
+import dev.tapline.data.Type;
+import dev.tapline.data.internal.Limits;
+import dev.tapline.data.internal.Times;
+import dev.tapline.singer.SingerOptions;
+import dev.tapline.state.State;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads Singer messages, one a line, straight into typed rows. It accepts what taps really write: a type in any case,
+ * keys in any order, blank lines, unknown keys and message types, bare {@code NaN}, and loosely written timestamps.
+ * Fields that the schema does not declare become columns, and a BATCH message comes out as the records in its files.
+ * Not thread-safe; it does not close its stream.
+ */
+public final class SingerReader {
+    /** The parts of one line. A record is decoded on the spot if its stream is known by then. */
+    private static final class Envelope {
+        String type = "";
+        String stream = "";
+        OptionalLong version = OptionalLong.empty();
+        Optional<Instant> timeExtracted = Optional.empty();
+
+        @Nullable
+        RecordDecoder decoded;
+
+        int recordOffset = -1;
+    }
+
+    /** A BATCH message whose files are being read. */
+    private record OpenBatch(Envelope message, RecordDecoder decoder, BatchManifest files) {}
+
+    private final Lines messages;
+    private final StreamSchemas declarations;
+    private final Consumer<BadRecord> rejects;
+    private final Consumer<String> warnings;
+    private final Set<String> unknownTypes = new HashSet<>();
+    private Lines lines;
+    private @Nullable OpenBatch batch;
+
+    /**
+     * Makes a reader.
+     *
+     * @param source names the input in messages
+     * @param rejects takes each record that breaks its schema, in place of a message
+     * @param warnings takes a sentence about each type of message that was skipped
+     */
+    public SingerReader(InputStream in, String source, Consumer<BadRecord> rejects, Consumer<String> warnings) {
+        this(in, source, new StreamSchemas(SingerOptions.defaults(), Catalog.of()), rejects, warnings);
+    }
+
+    SingerReader(
+            InputStream in,
+            String source,
+            StreamSchemas declarations,
+            Consumer<BadRecord> rejects,
+            Consumer<String> warnings) {
+        this.messages = new Lines(in, source);
+        this.lines = messages;
+        this.declarations = declarations;
+        this.rejects = rejects;
+        this.warnings = warnings;
+    }
+
+    /**
+     * Returns the next message, or nothing at the end of the input.
+     *
+     * @throws DataException naming the line, if it is not a whole Singer message
+     */
+    public Optional<Message> next() {
+        while (true) {
+            Envelope envelope = new Envelope();
+            Message message = null;
+            try {
+                if (lines.advance()) {
+                    message = read(envelope);
+                } else if (batch != null) {
+                    nextFile(batch);
+                } else {
+                    return Optional.empty();
+                }
+            } catch (StreamConstraintsException e) {
+                throw failure(Limits.PAST_JSON_LIMITS);
+            } catch (JsonProcessingException | CharConversionException e) {
+                // Not passed on as the cause, since Jackson quotes the line.
+                throw failure(
+                        String.valueOf(e.getMessage()).startsWith("Invalid UTF-8")
+                                ? "it is not valid JSON in UTF-8. Does the tap write another encoding, or log to stdout?"
+                                : "it is not one whole JSON object. Was the input cut off, or does the tap log to stdout?");
+            } catch (IOException e) {
+                closeBatch();
+                throw new TaplineException("Cannot read " + lines.source() + ": " + e, e);
+            } catch (DataException e) {
+                throw failure(String.valueOf(e.getMessage()));
+            }
+            if (message != null) {
+                return Optional.of(message);
+            } else if (envelope.decoded != null && envelope.type.equals("RECORD")) {
+                rejects.accept(envelope.decoded.badRecord());
+            }
+        }
+    }
+
+    /** Returns the lines that the last message came from, still at its line. */
+    Lines lines() {
+        return lines;
+    }
+
+    /** Closes the batch file that is being read, if any. */
+    void closeBatch() {
+        if (batch != null) {
+            batch.files().close();
+        }
+    }
+
+    private @Nullable Message read(Envelope envelope) throws IOException {
+        try (JsonParser parser = lines.parser(0)) {
+            JsonToken first = parser.nextToken();
+            if (first == null) {
+                return null;
+            } else if (first == JsonToken.START_OBJECT && batch != null) {
+                envelope.type = "RECORD";
+                envelope.version = batch.message().version;
+                envelope.timeExtracted = batch.message().timeExtracted;
+                envelope.decoded = batch.decoder();
+                batch.decoder().decode(parser, lines.buffer(), lines.start());
+            } else if (first == JsonToken.START_OBJECT) {
+                scan(parser, envelope);
+            }
+            if (first != JsonToken.START_OBJECT || parser.nextToken() != null) {
+                throw new DataException("it is not one JSON object. Does the tap log to stdout?");
+            }
+        }
+        return switch (envelope.type) {
+            case "RECORD" -> record(envelope);
+            case "SCHEMA" -> new Message.SchemaMessage(declarations.declare(stream(envelope), whole()));
+            case "STATE" -> whole().find("value").map(SingerReader::state).orElse(null);
+            case "ACTIVATE_VERSION" ->
+                new Message.ActivateVersionMessage(
+                        stream(envelope),
+                        envelope.version.orElseThrow(() -> new DataException(
+                                "an ACTIVATE_VERSION message needs a whole number named \"version\"")));
+            case "BATCH" -> {
+                nextFile(new OpenBatch(
+                        envelope, decoder(envelope), new BatchManifest(whole(), declarations.batchFiles())));
+                yield null;
+            }
+            case "" -> throw new DataException("it has no \"type\"");
+            default -> {
+                if (unknownTypes.add(envelope.type)) {
+                    warnings.accept("Skipped Singer messages of the unknown type " + envelope.type);
+                }
+                yield null;
+            }
+        };
+    }
+
+    private void scan(JsonParser parser, Envelope envelope) throws IOException {
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            JsonToken token = parser.nextToken();
+            if (envelope.decoded != null && (key.equals("type") || key.equals("stream") || key.equals("record"))) {
+                throw new DataException("it has the key \"" + key + "\" twice");
+            } else if (key.equals("version") && token != JsonToken.VALUE_NULL) {
+                envelope.version = version(parser);
+            } else if (token == JsonToken.VALUE_STRING) {
+                switch (key) {
+                    case "type" -> envelope.type = parser.getText().toUpperCase(Locale.ROOT);
+                    case "stream" -> envelope.stream = parser.getText();
+                    case "time_extracted" ->
+                        envelope.timeExtracted = Optional.ofNullable(Times.timestamp(parser.getText()));
+                    default -> {}
+                }
+            } else if (token == JsonToken.START_OBJECT && key.equals("schema")) {
+                skipSchema(parser);
+            } else if (token == JsonToken.START_OBJECT && key.equals("record")) {
+                RecordDecoder decoder = envelope.type.equals("RECORD") ? declarations.decoder(envelope.stream) : null;
+                if (decoder != null) {
+                    decoder.decode(parser, lines.buffer(), lines.start());
+                    envelope.decoded = decoder;
+                } else {
+                    envelope.recordOffset = (int) parser.currentTokenLocation().getByteOffset();
+                }
+            }
+            parser.skipChildren();
+        }
+    }
+
+    /** Counts the columns on the way, since a tree of too many would fill the heap before it was refused. */
+    private static void skipSchema(JsonParser parser) throws IOException {
+        for (String keyword = parser.nextFieldName(); keyword != null; keyword = parser.nextFieldName()) {
+            if (parser.nextToken() == JsonToken.START_OBJECT && keyword.equals("properties")) {
+                for (int columns = 1; parser.nextFieldName() != null; columns++) {
+                    Limits.checkColumns(columns);
+                    parser.nextToken();
+                    parser.skipChildren();
+                }
+            }
+            parser.skipChildren();
+        }
+    }
+
+    private static OptionalLong version(JsonParser parser) throws IOException {
+        if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+            return OptionalLong.of(parser.getLongValue());
+        }
+        return parser.currentToken().isNumeric()
+                        && Scalars.convert(Json.parse(parser.getText()), Type.INTEGER) instanceof Long whole
+                ? OptionalLong.of(whole)
+                : OptionalLong.empty();
+    }
+
+    private @Nullable Message record(Envelope envelope) throws IOException {
+        RecordDecoder decoder = envelope.decoded;
+        if (decoder == null) {
+            decoder = decoder(envelope);
+            if (envelope.recordOffset < 0) {
+                throw new DataException("a RECORD needs an object named \"record\"");
+            }
+            try (JsonParser parser = lines.parser(envelope.recordOffset)) {
+                parser.nextToken();
+                decoder.decode(parser, lines.buffer(), lines.start() + envelope.recordOffset);
+            }
+            envelope.decoded = decoder;
+        }
+        return decoder.finish(lines, envelope.version, envelope.timeExtracted);
+    }
+
+    private void nextFile(OpenBatch of) {
+        // First, so that a file which cannot be opened is reported at the line of its message.
+        lines = messages;
+        batch = of;
+        of.files().next().ifPresentOrElse(file -> lines = file, () -> batch = null);
+    }
+
+    private RecordDecoder decoder(Envelope envelope) {
+        RecordDecoder decoder = declarations.decoder(stream(envelope));
+        if (decoder == null) {
+            throw new DataException("a " + envelope.type + " of stream " + envelope.stream + " came before its SCHEMA");
+        }
+        return decoder;
+    }
+
+    private static Message state(Json value) {
+        if (!(value instanceof Json.Obj object)) {
+            throw new DataException("the \"value\" of a STATE message must be an object");
+        }
+        return new Message.StateMessage(new State(object));
+    }
+
+    private static String stream(Envelope envelope) {
+        if (envelope.stream.isEmpty()) {
+            throw new DataException("a " + envelope.type + " message needs a \"stream\"");
+        }
+        return envelope.stream;
+    }
+
+    private Json.Obj whole() {
+        return lines.json().asObject();
+    }
+
+    private DataException failure(String problem) {
+        closeBatch();
+        return new DataException("Cannot read line " + lines.number() + " of " + lines.source() + ": " + problem);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tapline.singer.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tapline.catalog.internal.JsonSchema;
+import dev.tapline.data.Batch;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.data.internal.TextBuffer;
+import dev.tapline.data.internal.Times;
+import dev.tapline.state.State;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.commons.io.function.Uncheck;
+
+/**
+ * Writes Singer messages as strictly valid JSON in UTF-8, one a line. A record is always preceded by its SCHEMA, which
+ * is written for it if need be. Not thread-safe; it buffers until {@link #flush}, and does not close its stream. A
+ * failure of the stream is an {@link UncheckedIOException}.
+ */
+public final class SingerWriter {
+    /** A schema that has been written, with the start of its records encoded once. */
+    private static final class Declared {
+        final Schema schema;
+        final byte[] opening;
+        final RowEncoder encoder;
+
+        Declared(Schema schema) {
+            this.schema = schema;
+            this.opening = RowEncoder.encoded("{\"type\":\"RECORD\",\"stream\":", schema.stream(), ",\"record\":");
+            this.encoder = new RowEncoder(schema);
+        }
+    }
+
+    private final OutputStream lines;
+    private final TextBuffer out = new TextBuffer();
+    private final Map<String, Declared> declared = new HashMap<>();
+
+    private final Map<String, Json> framing = new HashMap<>();
+
+    public SingerWriter(OutputStream lines) {
+        this.lines = lines;
+    }
+
+    public void write(Message message) {
+        if (message instanceof Message.RecordMessage record) {
+            write(record.row(), declare(record.row().schema()), closing(record.version(), record.timeExtracted()));
+        } else if (message instanceof Message.SchemaMessage schema) {
+            declare(schema.schema());
+        } else if (message instanceof Message.StateMessage state) {
+            line(typed("STATE").with("value", state.state().json()));
+        } else if (message instanceof Message.ActivateVersionMessage activate) {
+            line(typed("ACTIVATE_VERSION").with("stream", activate.stream()).with("version", activate.version()));
+        }
+    }
+
+    /** Writes a batch's schema, unless it is the stream's current one, and its records. */
+    public void write(Batch batch) {
+        write(batch, Optional.empty());
+    }
+
+    void write(Batch batch, Optional<Instant> timeExtracted) {
+        Declared shape = declare(batch.schema());
+        byte[] closing = closing(batch.version(), timeExtracted);
+        for (Row row : batch.rows()) {
+            write(row, shape, closing);
+        }
+    }
+
+    /** Has a stream's SCHEMA messages carry a {@link Framing} member. */
+    void frame(String stream, Json member) {
+        framing.put(stream, member);
+    }
+
+    void writeLast(State state, Json member) {
+        line(typed("STATE").with("value", state.json()).with(Framing.KEY, member));
+    }
+
+    public void flush() {
+        Uncheck.run(() -> {
+            out.drainTo(lines);
+            lines.flush();
+        });
+    }
+
+    private Declared declare(Schema schema) {
+        Declared current = declared.get(schema.stream());
+        if (current == null || !current.schema.equals(schema)) {
+            Json.Obj message = typed("SCHEMA")
+                    .with("stream", schema.stream())
+                    .with("schema", JsonSchema.of(schema))
+                    .with("key_properties", schema.key());
+            Json member = framing.get(schema.stream());
+            line(member == null ? message : message.with(Framing.KEY, member));
+            current = new Declared(schema);
+            declared.put(schema.stream(), current);
+        }
+        return current;
+    }
+
+    private void write(Row row, Declared shape, byte[] closing) {
+        out.put(shape.opening);
+        shape.encoder.write(row, out);
+        out.put(closing);
+        drainIfFull();
+    }
+
+    private static byte[] closing(OptionalLong version, Optional<Instant> timeExtracted) {
+        return ((version.isPresent() ? ",\"version\":" + version.getAsLong() : "")
+                        + timeExtracted
+                                .map(time -> ",\"time_extracted\":\"" + Times.format(time) + "\"")
+                                .orElse("")
+                        + "}\n")
+                .getBytes(UTF_8);
+    }
+
+    private static Json.Obj typed(String type) {
+        return Json.object().with("type", type);
+    }
+
+    private void line(Json message) {
+        out.json(message);
+        out.put('\n');
+        drainIfFull();
+    }
+
+    private void drainIfFull() {
+        if (out.size() >= RecordWriter.BUFFER_BYTES) {
+            Uncheck.run(() -> out.drainTo(lines));
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.tapline.td.internal;
+
+import dev.tapline.data.Schema;
+import dev.tapline.td.TreasureDataConfig;
+import dev.tapline.td.internal.client.Api;
+import dev.tapline.td.internal.client.Table;
+import dev.tapline.td.internal.encode.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Says what loading some streams would do. It only reads. */
+final class Preview {
+    private final Api api;
+    private final TargetSettings config;
+    private final LoadOptions options;
+
+    Preview(Api api, TargetSettings config) {
+        this.api = api;
+        this.config = config;
+        this.options = config.load();
+    }
+
+    List<String> of(List<Schema> schemas) {
+        // A load needs this call too, and unlike those below it cannot take a wrong endpoint's 404 for an answer.
+        api.sessions();
+        List<String> changes = new ArrayList<>();
+        if (!schemas.isEmpty() && api.tableNames(options.database()).isEmpty()) {
+            changes.add("Create database " + options.database());
+        }
+        schemas.forEach(schema -> changes.addAll(changesFor(schema)));
+        return changes;
+    }
+
+    private List<String> changesFor(Schema schema) {
+        String name = Destination.tableFor(options, schema.stream());
+        String table = options.database() + "." + name;
+        Optional<Table> current = api.table(options.database(), name);
+        List<String> added = Layout.newColumns(
+                        List.of(schema), options.keptTypes(current), config.time(), config.values())
+                .entrySet()
+                .stream()
+                .map(column -> column.getKey() + " " + column.getValue())
+                .toList();
+        String columns = " (" + String.join(", ", added) + ")";
+        if (current.isEmpty()) {
+            options.requireCreatable(name);
+            return List.of("Create table " + table + columns);
+        } else if (options.mode() == TreasureDataConfig.Mode.REPLACE) {
+            return List.of("Replace the rows and columns of " + table + columns);
+        }
+        return Stream.concat(
+                        options.replaces() ? Stream.of("Replace the rows of " + table) : Stream.empty(),
+                        added.stream().map(column -> "Add column " + column + " to " + table))
+                .toList();
+    }
+}

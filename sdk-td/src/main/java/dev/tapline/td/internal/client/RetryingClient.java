@@ -1,0 +1,149 @@
+package dev.tapline.td.internal.client;
+
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.TaplineException;
+import dev.tapline.data.TransientException;
+import dev.tapline.internal.threads.Threads;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends requests, retries transient errors and words failures. It throws no {@link TransientException}, since it has
+ * already retried. A refusal is a {@link ConfigException} or {@link DataException}, and any other failure a plain
+ * {@link TaplineException}.
+ */
+public final class RetryingClient {
+    private static final Logger LOG = LoggerFactory.getLogger(RetryingClient.class);
+    private static final int SHOWN_LENGTH = 300;
+
+    private final Transport transport;
+    private final Connection connection;
+
+    public RetryingClient(Transport transport, Connection connection) {
+        this.transport = transport;
+        this.connection = connection;
+    }
+
+    /** Sends a request that is safe to repeat. Returns a success, or a reply with one of the statuses given. */
+    Reply send(Request request, Integer... accepted) {
+        return send(request, () -> false, List.of(accepted));
+    }
+
+    /** Reads a JSON reply, or nothing if there is no such thing. */
+    <T> Optional<T> find(Request request, Function<Json, T> reader) {
+        Reply reply = send(request, Reply.NOT_FOUND);
+        return reply.status == Reply.NOT_FOUND ? Optional.empty() : Optional.of(read(request, reply, reader));
+    }
+
+    <T> T get(Request request, Function<Json, T> reader) {
+        return read(request, send(request), reader);
+    }
+
+    /** Sends a request that is not safe to repeat: after any failure, it first asks whether the request took effect. */
+    void sendOnce(Request request, BooleanSupplier tookEffect) {
+        try {
+            send(request, tookEffect, List.of());
+        } catch (TaplineException e) {
+            if (!tookEffect.getAsBoolean()) {
+                throw e;
+            }
+        }
+    }
+
+    private Reply send(Request request, BooleanSupplier tookEffect, List<Integer> accepted) {
+        AtomicBoolean repeated = new AtomicBoolean();
+        AtomicReference<Instant> notBefore = new AtomicReference<>(Instant.EPOCH);
+        Supplier<Reply> attempt = () -> {
+            if (repeated.getAndSet(true)) {
+                // Rounded up, so that a pause which a server asked for is never cut short.
+                long millis = Duration.between(Instant.now(), notBefore.get())
+                        .plusNanos(999_999)
+                        .toMillis();
+                Threads.await(() -> TimeUnit.MILLISECONDS.sleep(millis));
+                if (tookEffect.getAsBoolean()) {
+                    return new Reply(Reply.OK, new byte[0], Duration.ZERO);
+                }
+            }
+            Reply reply = exchange(request);
+            if (reply.status == Reply.OK || accepted.contains(reply.status)) {
+                return reply;
+            }
+            notBefore.set(Instant.now().plus(reply.retryAfter));
+            throw failure(request, reply);
+        };
+        try {
+            return connection.retry().call(attempt, fault -> LOG.warn("Retrying: {}", fault.getMessage()));
+        } catch (TransientException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw Threads.cancelled();
+            }
+            throw new TaplineException(
+                    e.getMessage() + "\nThe retries are used up. Check endpoint and the network, and run again.",
+                    e.getCause());
+        }
+    }
+
+    private Reply exchange(Request request) {
+        try {
+            return transport.send(request);
+        } catch (IOException e) {
+            String message = "Cannot reach " + connection.endpoint() + " for " + request + ": " + shown(e.toString());
+            if (e instanceof SSLException && !(e.getCause() instanceof IOException)) {
+                throw new ConfigException(message + "\nCheck endpoint, use_ssl and ssl_ca_file.", e);
+            }
+            throw new TransientException(message, e);
+        }
+    }
+
+    private TaplineException failure(Request request, Reply reply) {
+        String message = connection.endpoint() + " answered " + request + " with " + reply.status + ": "
+                + shown(reply.message());
+        if (reply.isTransientError()) {
+            return reply.retryAfter.compareTo(connection.longestRetryAfter()) <= 0
+                    ? new TransientException(message)
+                    : new TaplineException(message + "\nIt asks for a pause of " + reply.retryAfter.toSeconds()
+                            + " seconds, longer than the retry settings allow. Run again later.");
+        }
+        return switch (reply.status) {
+            case 401 ->
+                new ConfigException(message + "\nCheck apikey, and that endpoint is that of your account's region.");
+            case 403 ->
+                new ConfigException(message + "\nCheck that apikey is a master key with access to the database.");
+            case 407 -> new ConfigException(message + "\nCheck the user and password in http_proxy.");
+            default ->
+                reply.status < 400
+                        ? new ConfigException(message + "\nCheck endpoint: the key is never sent on to another host.")
+                        : new DataException(message);
+        };
+    }
+
+    private <T> T read(Request request, Reply reply, Function<Json, T> reader) {
+        try {
+            return reader.apply(Json.parse(reply.body, 0, reply.body.length));
+        } catch (DataException e) {
+            throw new TaplineException(
+                    "Cannot read the reply of " + connection.endpoint() + " to " + request + ": " + e.getMessage()
+                            + ". Check that endpoint is Treasure Data's API.",
+                    e);
+        }
+    }
+
+    private String shown(String text) {
+        String line = connection.redact(text).replaceAll("\\s+", " ").strip();
+        return line.length() <= SHOWN_LENGTH ? line : line.substring(0, SHOWN_LENGTH) + "...";
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tapline.td.internal.client;
+
+import dev.tapline.data.Json;
+import dev.tapline.data.internal.Values;
+import dev.tapline.td.internal.encode.Packing;
+import java.util.stream.Stream;
+
+/**
+ * A bulk import session as Treasure Data shows it.
+ *
+ * @param database empty, like {@code table}, once the table has been deleted
+ */
+public record Session(
+        String name,
+        String database,
+        String table,
+        Status status,
+        boolean frozen,
+        String jobId,
+        long validRecords,
+        long errorRecords,
+        long errorParts) {
+
+    /** In the order in which a session goes through them. */
+    public enum Status {
+        UPLOADING,
+        PERFORMING,
+        READY,
+        COMMITTING,
+        COMMITTED,
+        UNKNOWN
+    }
+
+    static Session fromJson(Json json) {
+        Json.Obj session = json.asObject();
+        String status = session.get("status").asText();
+        return new Session(
+                session.get("name").asText(),
+                session.textAt("database").orElse(""),
+                session.textAt("table").orElse(""),
+                Stream.of(Status.values())
+                        .filter(known -> known.name().equalsIgnoreCase(status))
+                        .findFirst()
+                        .orElse(Status.UNKNOWN),
+                session.find("upload_frozen").map(Json::asBoolean).orElse(false),
+                session.find("job_id")
+                        .map(id -> Values.text(Packing.unwrapped(id)))
+                        .orElse("unknown"),
+                count(session, "valid_records"),
+                count(session, "error_records"),
+                count(session, "error_parts"));
+    }
+
+    boolean isBusy() {
+        return status == Status.PERFORMING || status == Status.COMMITTING;
+    }
+
+    public boolean hasBegunCommit() {
+        return status == Status.COMMITTING || status == Status.COMMITTED;
+    }
+
+    private static long count(Json.Obj session, String name) {
+        return session.find(name).map(Json::asLong).orElse(0L);
+    }
+}

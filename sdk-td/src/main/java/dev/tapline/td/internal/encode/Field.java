@@ -1,0 +1,202 @@
+package dev.tapline.td.internal.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tapline.data.Column;
+import dev.tapline.data.Json;
+import dev.tapline.data.Type;
+import dev.tapline.data.internal.TextBuffer;
+import dev.tapline.data.internal.Values;
+import dev.tapline.td.internal.encode.TdType.Scalar;
+import dev.tapline.td.internal.encode.ValueOptions.BooleanType;
+import dev.tapline.td.internal.encode.ValueOptions.TimestampType;
+import dev.tapline.td.internal.encode.ValueOptions.ValueType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.msgpack.value.Value;
+import org.msgpack.value.ValueFactory;
+
+/** One column of a stream as it is sent: its key and type in the table, and how its values get that type. */
+public final class Field {
+    private static final Map<String, Boolean> TRUTH = Map.of(
+            "true", true, "t", true, "yes", true, "1", true, "false", false, "f", false, "no", false, "0", false, "",
+            false);
+
+    private interface Packer {
+        boolean pack(Object value, PackedRow out);
+    }
+
+    public final Column column;
+    public final int position;
+    public final String key;
+    final TdType type;
+    private final @Nullable ValueType asked;
+    private final boolean timestampsInSeconds;
+    private final Function<Instant, String> formatter;
+    private final Packer packer;
+
+    /** Takes the type that the table already has for the key, which wins over every setting. */
+    Field(Column column, int position, String key, Optional<TdType> existing, ValueOptions options) {
+        ValueOptions.ForColumn own = options.forColumn(column.name());
+        this.column = column;
+        this.position = position;
+        this.key = key;
+        this.asked = own.valueType().orElse(null);
+        this.timestampsInSeconds = options.timestamps() == TimestampType.SEC;
+        this.formatter = own.format().formatter();
+        this.type = existing.or(own::type)
+                .orElseGet(() -> own.valueType()
+                        .map(valueType -> typeFor(valueType, options))
+                        .orElseGet(() -> typeFor(column.type(), options)));
+        boolean usual = asked == null && type.equals(typeFor(column.type(), options));
+        this.packer = usual ? usualPacker() : this::packConverted;
+    }
+
+    /** Appends a value, or returns false if it cannot be stored as it is. */
+    public boolean pack(Object value, PackedRow out) {
+        return packer.pack(value, out);
+    }
+
+    /** The type that a column gets by default holds all its values, so they need no test. */
+    private Packer usualPacker() {
+        Type.Kind kind = column.type().kind();
+        if (type == Scalar.DOUBLE) {
+            return (value, out) -> {
+                out.floating(((Number) value).doubleValue());
+                return true;
+            };
+        } else if (type == Scalar.LONG) {
+            return Field::packWhole;
+        }
+        return switch (kind) {
+            case TIMESTAMP -> (value, out) -> packText(formatter.apply((Instant) value), out);
+            case DECIMAL -> Field::packDigits;
+            default -> (value, out) -> packText(Values.text(value), out);
+        };
+    }
+
+    private static boolean packWhole(Object value, PackedRow out) {
+        if (value instanceof Boolean flag) {
+            out.integer(flag ? 1 : 0);
+        } else {
+            out.integer(value instanceof Instant instant ? instant.getEpochSecond() : ((Number) value).longValue());
+        }
+        return true;
+    }
+
+    private static boolean packDigits(Object decimal, PackedRow out) {
+        TextBuffer digits = new TextBuffer();
+        digits.decimal((BigDecimal) decimal);
+        out.text(digits.toByteArray());
+        return true;
+    }
+
+    private static boolean packText(String text, PackedRow out) {
+        out.text(text.getBytes(UTF_8));
+        return Packing.isUnicode(text);
+    }
+
+    private boolean packConverted(Object value, PackedRow out) {
+        Value packed = convertAndPack(value);
+        if (packed != null) {
+            out.value(packed);
+        }
+        return packed != null;
+    }
+
+    private @Nullable Value convertAndPack(Object value) {
+        Object converted = asked == null ? byDefault(value) : convert(value, asked);
+        if (converted == null) {
+            return null;
+        } else if (asked == ValueType.BOOLEAN && converted instanceof Boolean flag && type instanceof Scalar) {
+            return ValueFactory.newBoolean(flag);
+        }
+        return Packing.pack(converted, type, asked != null);
+    }
+
+    /** Says why {@link #pack} returned false. */
+    public String complaint(Object value) {
+        if (asked != null && convert(value, asked) == null) {
+            return "the value cannot be converted to its value_type, "
+                    + asked.name().toLowerCase(Locale.ROOT);
+        } else if (type == Scalar.STRING) {
+            return "the text is not valid Unicode: it holds half of a surrogate pair";
+        }
+        return "the column is " + type + " in Treasure Data, which cannot hold this value as it is. Change the column's"
+                + " type there, or ask for a conversion with value_type in column_options";
+    }
+
+    private Object byDefault(Object value) {
+        if (value instanceof Instant instant) {
+            return timestampsInSeconds ? instant.getEpochSecond() : formatter.apply(instant);
+        }
+        // JSON text keeps its quotes, so that "1" and 1 stay apart.
+        return value instanceof Json && type == Scalar.STRING ? value.toString() : value;
+    }
+
+    private @Nullable Object convert(Object given, ValueType to) {
+        Object value = Packing.unwrapped(given);
+        return switch (to) {
+            case BOOLEAN -> truth(value);
+            case LONG ->
+                value instanceof Instant instant
+                        ? Long.valueOf(instant.getEpochSecond())
+                        : Numbers.truncatedLong(value);
+            case DOUBLE -> Numbers.nearestDouble(value);
+            case STRING -> value instanceof Instant instant ? formatter.apply(instant) : Values.text(given);
+            case TIMESTAMP -> {
+                Object time = value instanceof LocalDate ? Values.widen(value, Type.TIMESTAMP) : value;
+                yield timestampsInSeconds ? convert(time, ValueType.LONG) : convert(time, ValueType.STRING);
+            }
+            case ARRAY -> value instanceof Json.Arr ? value : null;
+            case MAP -> value instanceof Json.Obj ? value : null;
+        };
+    }
+
+    private static @Nullable Boolean truth(Object value) {
+        if (value instanceof String text) {
+            return TRUTH.get(text.strip().toLowerCase(Locale.ROOT));
+        }
+        BigDecimal number = Numbers.decimal(value);
+        return number == null ? null : Boolean.valueOf(number.abs().compareTo(BigDecimal.ONE) >= 0);
+    }
+
+    private static TdType typeFor(ValueType type, ValueOptions options) {
+        return switch (type) {
+            case BOOLEAN -> typeFor(Type.BOOLEAN, options);
+            case TIMESTAMP -> typeFor(Type.TIMESTAMP, options);
+            case LONG -> Scalar.LONG;
+            case DOUBLE -> Scalar.DOUBLE;
+            case STRING -> Scalar.STRING;
+            case ARRAY -> new TdType.ArrayOf(Scalar.STRING);
+            case MAP -> new TdType.MapOf(Scalar.STRING, Scalar.STRING);
+        };
+    }
+
+    private static TdType typeFor(Type type, ValueOptions options) {
+        return switch (type.kind()) {
+            case BOOLEAN -> options.booleans() == BooleanType.LONG ? Scalar.LONG : Scalar.STRING;
+            case TIMESTAMP -> options.timestamps() == TimestampType.SEC ? Scalar.LONG : Scalar.STRING;
+            case INTEGER -> Scalar.LONG;
+            case DOUBLE -> Scalar.DOUBLE;
+            case DECIMAL -> typeForDecimal(type.precision(), type.scale());
+            case TEXT, DATE, TIME, BINARY, JSON -> Scalar.STRING;
+        };
+    }
+
+    // A column keeps its type for good, so it is chosen for every value that may come and not for those seen so far.
+    private static TdType typeForDecimal(int precision, int scale) {
+        if (precision == 0) {
+            return Scalar.STRING;
+        } else if (scale == 0 && precision <= Numbers.LONG_DIGITS) {
+            return Scalar.LONG;
+        }
+        return precision <= Numbers.DOUBLE_DIGITS ? Scalar.DOUBLE : Scalar.STRING;
+    }
+}

@@ -1,0 +1,5 @@
+/** Turns rows into MessagePack records of a table's types. Not API. */
+@NullMarked
+package dev.tapline.td.internal.encode;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+package dev.tapline.td.internal.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.msgpack.value.Value;
+import org.msgpack.value.ValueFactory;
+
+class PackedRowTest {
+    private final PackedRow row = new PackedRow();
+
+    private void assertPackedAsByTheLibrary(Runnable ours, Value value) {
+        row.clear();
+        ours.run();
+
+        assertThat(PackedRow.bytesOf(row::writeTo))
+                .as("%s", value)
+                .isEqualTo(PackedRow.bytesOf(packer -> packer.packValue(value)));
+    }
+
+    @Test
+    void integersOnEitherSideOfEveryWidth() {
+        IntStream.range(0, Long.SIZE)
+                .mapToObj(bit -> LongStream.rangeClosed(-1, 1).map(step -> (1L << bit) + step))
+                .flatMapToLong(near -> near.flatMap(number -> LongStream.of(number, -number)))
+                .forEach(number ->
+                        assertPackedAsByTheLibrary(() -> row.integer(number), ValueFactory.newInteger(number)));
+    }
+
+    @Test
+    void textsOnEitherSideOfEveryWidth() {
+        for (int length : new int[] {0, 31, 32, 255, 256, 65_535, 65_536}) {
+            String text = "x".repeat(length);
+            assertPackedAsByTheLibrary(() -> row.text(text.getBytes(UTF_8)), ValueFactory.newString(text));
+        }
+    }
+
+    @Test
+    void doublesAndNil() {
+        DoubleStream.of(0.1, -0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE)
+                .forEach(number ->
+                        assertPackedAsByTheLibrary(() -> row.floating(number), ValueFactory.newFloat(number)));
+        assertPackedAsByTheLibrary(row::nil, ValueFactory.newNil());
+    }
+
+    @Test
+    void aLongTextKeepsItsPlaceAndIsNotCopied() {
+        byte[] text = new byte[1_000];
+        Value list = ValueFactory.newArray(
+                ValueFactory.newInteger(1), ValueFactory.newString("x".repeat(1_000)), ValueFactory.newNil());
+
+        assertPackedAsByTheLibrary(
+                () -> {
+                    row.append(PackedRow.bytesOf(packer -> packer.packArrayHeader(3)));
+                    row.integer(1);
+                    row.text(text);
+                    row.nil();
+                    Arrays.fill(text, (byte) 'x');
+                },
+                list);
+    }
+}
