@@ -1,6 +1,7 @@
 package dev.tapline;
 
 import dev.tapline.data.ConfigException;
+import dev.tapline.spi.ConnectorFactory;
 import dev.tapline.state.JdbcStateStore;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
@@ -11,16 +12,11 @@ import javax.sql.DataSource;
 
 /** Places to keep a pipeline's progress. Give each pipeline its own. */
 public final class StateStores {
-    /** Implemented by {@code S3StateConfig} in {@code tapline-s3}. */
-    public interface S3<T extends StateStore> {
-        T store();
-    }
-
     private StateStores() {}
 
     /** Returns a store in one S3 object, kept consistent by conditional writes. Close it when you are done. */
-    public static <T extends StateStore> T s3(S3<T> config) {
-        return config.store();
+    public static <T extends StateStore> T s3(ConnectorFactory<T> config) {
+        return config.create();
     }
 
     /**

@@ -12,6 +12,7 @@ import dev.tapline.memory.MemoryTap;
 import dev.tapline.memory.RecordMapping;
 import dev.tapline.singer.ProcessTap;
 import dev.tapline.singer.SingerTap;
+import dev.tapline.spi.ConnectorFactory;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Tap;
@@ -22,31 +23,21 @@ import java.util.stream.Stream;
 
 /** The sources of rows. Close a tap when you are done with it. */
 public final class Taps {
-    /** Implemented by {@code S3Config} in {@code tapline-s3}. */
-    public interface S3<T extends Tap> {
-        T tap();
-    }
-
-    /** Implemented by {@code RedshiftConfig} in {@code tapline-redshift}. */
-    public interface Redshift<T extends Tap> {
-        T tap();
-    }
-
     private Taps() {}
 
     /** Reads Redshift tables, views and queries, in full or from a bookmark. */
-    public static <T extends Tap> T redshift(Redshift<T> config) {
-        return config.tap();
+    public static <T extends Tap> T redshift(ConnectorFactory<T> config) {
+        return config.create();
     }
 
     /** Reads CSV files from S3, each version of a file once. */
-    public static <T extends Tap> T s3(S3<T> config) {
-        return config.tap();
+    public static <T extends Tap> T s3(ConnectorFactory<T> config) {
+        return config.create();
     }
 
     /** Reads CSV files from local folders, each version of a file once. */
     public static FileTap files(FilesConfig config) {
-        return config.tap();
+        return config.create();
     }
 
     /** Runs a Singer tap, given as a program and its arguments. No shell is involved. */

@@ -5,47 +5,33 @@ import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.singer.ProcessTarget;
 import dev.tapline.singer.internal.SingerTarget;
+import dev.tapline.spi.ConnectorFactory;
 import dev.tapline.spi.Target;
 import java.io.OutputStream;
 import java.util.List;
 
 /** The destinations of rows. Close a target when you are done with it. */
 public final class Targets {
-    /** Implemented by {@code RedshiftTargetConfig} in {@code tapline-redshift}. */
-    public interface Redshift<T extends Target> {
-        T target();
-    }
-
-    /** Implemented by {@code TreasureDataConfig} in {@code tapline-td}. */
-    public interface TreasureData<T extends Target> {
-        T target();
-    }
-
-    /** Implemented by {@code S3TargetConfig} in {@code tapline-s3}. */
-    public interface S3<T extends Target> {
-        T target();
-    }
-
     private Targets() {}
 
     /** Loads each stream into a Treasure Data table, through its bulk import API. */
-    public static <T extends Target> T treasureData(TreasureData<T> config) {
-        return config.target();
+    public static <T extends Target> T treasureData(ConnectorFactory<T> config) {
+        return config.create();
     }
 
     /** Loads each stream into a Redshift table, through files staged on S3. */
-    public static <T extends Target> T redshift(Redshift<T> config) {
-        return config.target();
+    public static <T extends Target> T redshift(ConnectorFactory<T> config) {
+        return config.create();
     }
 
     /** Adds JSON Lines or CSV files to S3, under a prefix for each stream. */
-    public static <T extends Target> T s3(S3<T> config) {
-        return config.target();
+    public static <T extends Target> T s3(ConnectorFactory<T> config) {
+        return config.create();
     }
 
     /** Adds JSON Lines or CSV files to a local folder, in a subfolder for each stream. */
     public static FileTarget files(FilesTargetConfig config) {
-        return config.target();
+        return config.create();
     }
 
     /** Runs a Singer target, given as a program and its arguments. Delivery is at least once. */

@@ -5,6 +5,7 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.export.internal.StoreTarget;
 import dev.tapline.export.internal.WritableFolder;
+import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -14,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The settings of the target that writes to a local folder. A relative path starts at the working directory. */
-public final class FilesTargetConfig implements Serializable {
+public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Serializable {
     private final String path;
     private final FileFormat format;
     private final List<String> warnings;
@@ -52,8 +53,9 @@ public final class FilesTargetConfig implements Serializable {
         return Settings.read("files target config", json, FilesTargetConfig::new);
     }
 
-    public FileTarget target() {
-        return new StoreTarget(new WritableFolder(Path.of(path)), format, warnings, Optional.of(this::target));
+    @Override
+    public FileTarget create() {
+        return new StoreTarget(new WritableFolder(Path.of(path)), format, warnings, Optional.of(this::create));
     }
 
     @Override

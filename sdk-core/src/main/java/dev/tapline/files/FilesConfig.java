@@ -6,6 +6,7 @@ import dev.tapline.data.Json;
 import dev.tapline.files.internal.StoreTap;
 import dev.tapline.files.internal.store.FolderStore;
 import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,7 +16,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** The settings of the tap that reads local folders. Relative paths start at the working directory. */
-public final class FilesConfig implements Serializable {
+public final class FilesConfig implements ConnectorFactory<FileTap>, Serializable {
     private final List<TableConfig> tables;
     private final List<String> warnings;
 
@@ -44,7 +45,8 @@ public final class FilesConfig implements Serializable {
         return of(Json.read(file));
     }
 
-    public FileTap tap() {
+    @Override
+    public FileTap create() {
         return tap("");
     }
 

@@ -56,15 +56,15 @@ class FileIdentityTest extends FolderFixture {
         FileTap before = FilesConfig.builder()
                 .table("t", folder, table -> table.prefix("daily/"))
                 .build()
-                .tap();
+                .create();
         FileTap after = FilesConfig.builder()
                 .table("t", folder.resolve("daily/."))
                 .build()
-                .tap();
+                .create();
         FileTap narrower = FilesConfig.builder()
                 .table("t", folder.resolve("daily"), table -> table.glob("a*"))
                 .build()
-                .tap();
+                .create();
         Sync.from(before).to(target).withState(store).run();
 
         Sync.from(after).to(target).withState(store).run();

@@ -58,7 +58,7 @@ class HiddenColumnsTest extends FolderFixture {
         Catalog saved = Catalog.fromJson(Json.parse(FilesConfig.builder()
                 .table("t", folder)
                 .build()
-                .tap()
+                .create()
                 .discover()
                 .select("t", stream -> stream.exclude("email"))
                 .toJson()

@@ -2,9 +2,9 @@ package dev.tapline.redshift;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
-import dev.tapline.lookup.ConfiguredStore;
 import dev.tapline.lookup.ConnectorConfig;
 import dev.tapline.lookup.StateStoreProvider;
+import dev.tapline.lookup.internal.ConfiguredStore;
 import dev.tapline.state.JdbcStateStore;
 import dev.tapline.state.StateStore;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.tapline.redshift;
 
-import dev.tapline.redshift.internal.dialect.S3Grant;
-import dev.tapline.Taps;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Times;
 import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Location;
+import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of the Redshift tap. Its JSON form takes tap-redshift's config file unchanged. */
-public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Serializable {
+public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Serializable {
     private static final int DEFAULT_UNLOAD_ROWS = 1_000_000;
 
     /** A stream that is defined by the user's own SELECT. */
@@ -104,7 +104,7 @@ public final class RedshiftConfig implements Taps.Redshift<RedshiftTap>, Seriali
     }
 
     @Override
-    public RedshiftTap tap() {
+    public RedshiftTap create() {
         return new RedshiftTap(this);
     }
 

@@ -1,11 +1,11 @@
 package dev.tapline.redshift;
 
-import dev.tapline.redshift.internal.dialect.JdbcUrl;
-import dev.tapline.redshift.internal.dialect.DriverSettings;
-import dev.tapline.jdbc.internal.DriverSource;
 import dev.tapline.config.Secret;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
+import dev.tapline.jdbc.internal.DriverSource;
+import dev.tapline.redshift.internal.dialect.DriverSettings;
+import dev.tapline.redshift.internal.dialect.JdbcUrl;
 import dev.tapline.s3.S3Connection;
 import java.io.Serializable;
 import java.time.Duration;

@@ -1,19 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.redshift.internal.unload.UnloadedFile;
-import dev.tapline.jdbc.internal.Database;
-import dev.tapline.jdbc.internal.read.IncrementalRead;
-import dev.tapline.jdbc.internal.read.SourceColumn;
-import dev.tapline.jdbc.internal.read.RowSender;
-import dev.tapline.jdbc.internal.read.ReadStep;
-import dev.tapline.jdbc.internal.read.Discovery;
-import dev.tapline.jdbc.internal.read.Source;
-import dev.tapline.jdbc.internal.read.ReadPlanner;
-import dev.tapline.jdbc.internal.read.TableScan;
-import dev.tapline.redshift.internal.unload.UnloadArea;
-import dev.tapline.jdbc.internal.read.KeyProgress;
-import dev.tapline.jdbc.internal.read.Bookmark;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
@@ -23,7 +9,21 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Rows;
 import dev.tapline.data.Schema;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.read.Bookmark;
+import dev.tapline.jdbc.internal.read.Discovery;
+import dev.tapline.jdbc.internal.read.IncrementalRead;
+import dev.tapline.jdbc.internal.read.KeyProgress;
+import dev.tapline.jdbc.internal.read.ReadPlanner;
+import dev.tapline.jdbc.internal.read.ReadStep;
 import dev.tapline.jdbc.internal.read.ReadStep.Kind;
+import dev.tapline.jdbc.internal.read.RowSender;
+import dev.tapline.jdbc.internal.read.Source;
+import dev.tapline.jdbc.internal.read.SourceColumn;
+import dev.tapline.jdbc.internal.read.TableScan;
+import dev.tapline.redshift.internal.unload.UnloadArea;
+import dev.tapline.redshift.internal.unload.UnloadedFile;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Recipe;
@@ -180,7 +180,7 @@ public final class RedshiftTap implements Previewing {
     /** There is none for a tap on the caller's DataSource or S3 client. */
     @Override
     public Optional<Recipe<Tap>> recipe() {
-        return config.borrows() ? Optional.empty() : Optional.of(config::tap);
+        return config.borrows() ? Optional.empty() : Optional.of(config::create);
     }
 
     @Override

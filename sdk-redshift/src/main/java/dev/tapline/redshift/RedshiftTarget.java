@@ -1,26 +1,26 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.write.ledger.TableNotes;
-import dev.tapline.jdbc.internal.Database;
-import dev.tapline.jdbc.internal.write.StoredTable;
-import dev.tapline.redshift.internal.copy.Copier;
-import dev.tapline.jdbc.internal.write.Preflight;
-import dev.tapline.jdbc.internal.write.columns.StagedColumn;
-import dev.tapline.jdbc.internal.write.TableLoad;
-import dev.tapline.jdbc.internal.write.ledger.Ledger;
-import dev.tapline.redshift.internal.copy.Staging;
-import dev.tapline.jdbc.internal.write.Receipt;
-import dev.tapline.redshift.internal.dialect.S3Grant;
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.write.routing.Routing;
-import dev.tapline.jdbc.internal.write.LoadCommit;
-import dev.tapline.jdbc.internal.write.routing.Destination;
-import dev.tapline.jdbc.internal.write.ColumnRules;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.redshift.internal.copy.StagedWriter;
-import dev.tapline.jdbc.internal.write.Upsert;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Schema;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.ColumnRules;
+import dev.tapline.jdbc.internal.write.LoadCommit;
+import dev.tapline.jdbc.internal.write.Preflight;
+import dev.tapline.jdbc.internal.write.Receipt;
+import dev.tapline.jdbc.internal.write.StoredTable;
+import dev.tapline.jdbc.internal.write.TableLoad;
+import dev.tapline.jdbc.internal.write.Upsert;
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
+import dev.tapline.jdbc.internal.write.ledger.Ledger;
+import dev.tapline.jdbc.internal.write.ledger.TableNotes;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.redshift.internal.copy.Copier;
+import dev.tapline.redshift.internal.copy.StagedWriter;
+import dev.tapline.redshift.internal.copy.Staging;
+import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
@@ -218,7 +218,7 @@ public final class RedshiftTarget implements TwoPhaseTarget {
     /** There is none for a target on the caller's DataSource or S3 client. */
     @Override
     public Optional<Recipe<Target>> recipe() {
-        return config.borrows() ? Optional.empty() : Optional.of(config::target);
+        return config.borrows() ? Optional.empty() : Optional.of(config::create);
     }
 
     @Override

@@ -1,16 +1,16 @@
 package dev.tapline.redshift;
 
-import dev.tapline.redshift.internal.dialect.CopyOptions;
-import dev.tapline.redshift.internal.copy.FileOptions;
-import dev.tapline.redshift.internal.dialect.S3Grant;
-import dev.tapline.jdbc.internal.write.routing.Routing;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.jdbc.internal.write.routing.TableOptions;
-import dev.tapline.Targets;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.routing.TableOptions;
+import dev.tapline.redshift.internal.copy.FileOptions;
+import dev.tapline.redshift.internal.dialect.CopyOptions;
+import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Location;
+import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of the Redshift target. Its JSON form takes the keys of pipelinewise-target-redshift. */
-public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarget>, Serializable {
+public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarget>, Serializable {
     private static final List<String> INPUT_OPTIONS =
             List.of("add_metadata_columns", "data_flattening_max_level", "validate_records");
 
@@ -113,7 +113,7 @@ public final class RedshiftTargetConfig implements Targets.Redshift<RedshiftTarg
     }
 
     @Override
-    public RedshiftTarget target() {
+    public RedshiftTarget create() {
         return new RedshiftTarget(this);
     }
 

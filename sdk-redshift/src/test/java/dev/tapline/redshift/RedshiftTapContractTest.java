@@ -1,9 +1,9 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.Taps;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Row;
+import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.spi.Tap;
 import dev.tapline.testkit.contract.TapContract;
 import java.util.List;

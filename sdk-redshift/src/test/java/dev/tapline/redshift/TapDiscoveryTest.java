@@ -1,6 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.read.SourceColumn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +8,7 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Row;
+import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.memory.MemoryTarget;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.read.Source;
-import dev.tapline.jdbc.internal.read.SourceColumn;
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.redshift.internal.unload.UnloadedFile;
-import dev.tapline.redshift.internal.unload.UnloadArea;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,7 +12,12 @@ import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Row;
 import dev.tapline.data.TransientException;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.read.Source;
+import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.memory.MemoryTarget;
+import dev.tapline.redshift.internal.unload.UnloadArea;
+import dev.tapline.redshift.internal.unload.UnloadedFile;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Split;
 import dev.tapline.state.State;

@@ -1,6 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.Session;
 import static dev.tapline.redshift.Warehouse.REDSHIFT;
 import static dev.tapline.redshift.Warehouse.S3;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.tapline.Targets;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.jdbc.internal.Session;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TwoPhaseTarget;

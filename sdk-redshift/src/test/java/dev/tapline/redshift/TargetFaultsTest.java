@@ -1,6 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.SqlErrors;
 import static dev.tapline.redshift.Warehouse.REDSHIFT;
 import static dev.tapline.redshift.Warehouse.S3;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +15,7 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.jdbc.internal.SqlErrors;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;

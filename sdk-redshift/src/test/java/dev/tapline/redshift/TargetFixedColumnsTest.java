@@ -1,8 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
-import dev.tapline.jdbc.internal.Database;
-import dev.tapline.jdbc.internal.write.Preflight;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +12,9 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.write.Preflight;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.math.BigDecimal;

@@ -1,6 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.TableName;
 import static dev.tapline.redshift.Warehouse.REDSHIFT;
 import static dev.tapline.redshift.Warehouse.S3;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Type;
+import dev.tapline.jdbc.internal.TableName;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.charset.Charset;

@@ -1,8 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.write.routing.Identifiers;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.jdbc.internal.TableName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +13,9 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.routing.Identifiers;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;

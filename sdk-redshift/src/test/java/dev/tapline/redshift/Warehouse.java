@@ -1,7 +1,5 @@
 package dev.tapline.redshift;
 
-import dev.tapline.jdbc.internal.SessionSettings;
-import dev.tapline.jdbc.internal.Sql;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +10,8 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Times;
 import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.jdbc.internal.SessionSettings;
+import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3Location;

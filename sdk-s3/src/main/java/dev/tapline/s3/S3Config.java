@@ -1,6 +1,5 @@
 package dev.tapline.s3;
 
-import dev.tapline.Taps;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.files.FileTable;
@@ -8,8 +7,9 @@ import dev.tapline.files.FileTap;
 import dev.tapline.files.internal.StoreTap;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.s3.internal.S3Access;
-import dev.tapline.s3.internal.S3Location;
 import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3Location;
+import dev.tapline.spi.ConnectorFactory;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Tap;
 import java.io.Serializable;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The settings of the S3 tap. Its JSON form is that of tap-s3, or that of tap-s3-csv. */
-public final class S3Config implements Taps.S3<FileTap>, Serializable {
+public final class S3Config implements ConnectorFactory<FileTap>, Serializable {
     private final S3Access connection;
     private final List<TableConfig> tables;
     private final List<String> warnings;
@@ -55,9 +55,9 @@ public final class S3Config implements Taps.S3<FileTap>, Serializable {
     }
 
     @Override
-    public FileTap tap() {
+    public FileTap create() {
         S3Buckets buckets = new S3Buckets(connection);
-        Optional<Recipe<Tap>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::tap);
+        Optional<Recipe<Tap>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::create);
         return new StoreTap(tables, buckets::bucket, warnings, recipe, buckets::close);
     }
 

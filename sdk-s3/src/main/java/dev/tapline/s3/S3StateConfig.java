@@ -1,10 +1,10 @@
 package dev.tapline.s3;
 
-import dev.tapline.StateStores;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Location;
+import dev.tapline.spi.ConnectorFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The settings of the state store in S3. */
-public final class S3StateConfig implements StateStores.S3<S3StateStore> {
+public final class S3StateConfig implements ConnectorFactory<S3StateStore> {
     private final S3Access connection;
     private final S3Location object;
     private final List<String> warnings;
@@ -53,7 +53,7 @@ public final class S3StateConfig implements StateStores.S3<S3StateStore> {
     }
 
     @Override
-    public S3StateStore store() {
+    public S3StateStore create() {
         return new S3StateStore(connection, object, warnings);
     }
 

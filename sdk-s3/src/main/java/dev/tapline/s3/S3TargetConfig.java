@@ -1,6 +1,5 @@
 package dev.tapline.s3;
 
-import dev.tapline.Targets;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.export.FileFormat;
@@ -9,6 +8,7 @@ import dev.tapline.export.internal.StoreTarget;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Location;
 import dev.tapline.s3.internal.WritableBucket;
+import dev.tapline.spi.ConnectorFactory;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Target;
 import java.io.Serializable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The settings of the target that writes JSON Lines or CSV files to S3. */
-public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializable {
+public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Serializable {
     private final S3Access connection;
     private final S3Location location;
     private final FileFormat format;
@@ -59,8 +59,8 @@ public final class S3TargetConfig implements Targets.S3<FileTarget>, Serializabl
     }
 
     @Override
-    public FileTarget target() {
-        Optional<Recipe<Target>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::target);
+    public FileTarget create() {
+        Optional<Recipe<Target>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::create);
         return new StoreTarget(new WritableBucket(connection, location), format, warnings, recipe);
     }
 

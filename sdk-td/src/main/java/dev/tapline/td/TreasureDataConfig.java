@@ -1,8 +1,8 @@
 package dev.tapline.td;
 
-import dev.tapline.Targets;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.spi.ConnectorFactory;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.td.internal.TargetSettings;
 import dev.tapline.td.internal.TreasureDataTarget;
@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The settings of the Treasure Data target, under the names that embulk-output-td gives them. Immutable. */
-public final class TreasureDataConfig implements Targets.TreasureData<TwoPhaseTarget> {
+public final class TreasureDataConfig implements ConnectorFactory<TwoPhaseTarget> {
     /** What a load does to the table. */
     public enum Mode {
         /** Adds the rows. */
@@ -84,7 +84,7 @@ public final class TreasureDataConfig implements Targets.TreasureData<TwoPhaseTa
 
     /** Returns a target that has not contacted Treasure Data yet. The caller closes it. */
     @Override
-    public TwoPhaseTarget target() {
+    public TwoPhaseTarget create() {
         return new TreasureDataTarget(settings);
     }
 

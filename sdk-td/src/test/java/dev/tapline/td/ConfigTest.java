@@ -203,7 +203,7 @@ class ConfigTest {
                 out: {type: td, apikey: k, database: shop, owners: [ann, bob]}
                 """);
 
-        try (Target target = config.target()) {
+        try (Target target = config.create()) {
             assertThat(target.warnings())
                     .satisfiesExactly(
                             first -> assertThat(first).contains("filters: is not applied"),

@@ -127,8 +127,8 @@ class WideningTest extends TdFixture {
         Files.writeString(folder.resolve("a.csv"), "c,d\n" + "1,x\n".repeat(3_000) + "2.5,x\n");
         FilesConfig files = FilesConfig.builder().table("orders", folder).build();
 
-        assertThatThrownBy(() -> sync("", files.tap())).hasMessageContaining("c as long and string");
-        sync("'column_options':{'c':{'type':'double'}}", files.tap());
+        assertThatThrownBy(() -> sync("", files.create())).hasMessageContaining("c as long and string");
+        sync("'column_options':{'c':{'type':'double'}}", files.create());
 
         assertThat(values("c")).hasSize(3_001).containsOnly(1.0, 2.5);
     }

@@ -1,12 +1,12 @@
 package dev.tapline.jdbc.internal;
 
-import dev.tapline.redshift.RedshiftConnection;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.tapline.config.Secret;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.redshift.RedshiftConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.tapline.jdbc.internal;
 
-import dev.tapline.redshift.internal.dialect.JdbcUrl;
 import static java.util.Objects.requireNonNull;
 
 import com.amazon.redshift.Driver;
+import dev.tapline.redshift.internal.dialect.JdbcUrl;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;

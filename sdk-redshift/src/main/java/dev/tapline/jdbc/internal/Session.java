@@ -1,7 +1,7 @@
 package dev.tapline.jdbc.internal;
 
-import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.config.Secret;
+import dev.tapline.jdbc.internal.read.SourceColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -95,7 +95,8 @@ public final class Session implements AutoCloseable {
      * Passes on each row of a result, as its columns {@linkplain SourceColumn#fetch fetch} it, holding only one fetch at a time, and returns their number. It needs a
      * transaction, without which the driver loads the whole result.
      */
-    public long stream(String sql, List<SourceColumn> columns, Consumer<@Nullable Object[]> consumer) throws SQLException {
+    public long stream(String sql, List<SourceColumn> columns, Consumer<@Nullable Object[]> consumer)
+            throws SQLException {
         try (Statement statement = plainStatement()) {
             statement.setFetchSize(FIRST_FETCH);
             try (ResultSet rows = statement.executeQuery(sql)) {

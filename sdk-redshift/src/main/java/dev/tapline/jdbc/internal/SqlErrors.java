@@ -1,11 +1,11 @@
 package dev.tapline.jdbc.internal;
 
-import dev.tapline.redshift.RedshiftConnection;
 import dev.tapline.config.Secret;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
+import dev.tapline.redshift.RedshiftConnection;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;

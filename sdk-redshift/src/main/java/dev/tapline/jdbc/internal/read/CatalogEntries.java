@@ -1,11 +1,11 @@
 package dev.tapline.jdbc.internal.read;
 
-import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.redshift.RedshiftConfig;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

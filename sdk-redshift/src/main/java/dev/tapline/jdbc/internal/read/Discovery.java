@@ -1,10 +1,5 @@
 package dev.tapline.jdbc.internal.read;
 
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.write.ledger.Ledger;
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.Database;
-import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
@@ -12,6 +7,11 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.internal.text.Names;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.ledger.Ledger;
+import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.state.JdbcStateStore;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

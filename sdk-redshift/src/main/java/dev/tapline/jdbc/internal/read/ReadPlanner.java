@@ -1,14 +1,14 @@
 package dev.tapline.jdbc.internal.read;
 
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.redshift.internal.unload.UnloadArea;
-import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Values;
 import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.ReadStep.Kind;
+import dev.tapline.redshift.RedshiftConfig;
+import dev.tapline.redshift.internal.unload.UnloadArea;
 import dev.tapline.state.State;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.tapline.jdbc.internal.read;
 
 import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.write.routing.Identifiers;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.routing.Identifiers;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,11 +1,11 @@
 package dev.tapline.jdbc.internal.read;
 
-import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Times;
 import dev.tapline.data.internal.Values;
 import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.jdbc.internal.Sql;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

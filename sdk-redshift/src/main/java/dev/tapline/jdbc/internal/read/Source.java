@@ -1,11 +1,11 @@
 package dev.tapline.jdbc.internal.read;
 
-import dev.tapline.jdbc.internal.Database;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.internal.Values;
+import dev.tapline.jdbc.internal.Database;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

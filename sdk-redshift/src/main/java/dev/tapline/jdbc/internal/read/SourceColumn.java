@@ -1,7 +1,5 @@
 package dev.tapline.jdbc.internal.read;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
-import dev.tapline.jdbc.internal.Sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Column;
@@ -9,6 +7,8 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Times;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

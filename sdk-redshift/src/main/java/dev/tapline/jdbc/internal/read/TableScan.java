@@ -1,7 +1,7 @@
 package dev.tapline.jdbc.internal.read;
 
-import dev.tapline.jdbc.internal.Session;
 import dev.tapline.data.TransientException;
+import dev.tapline.jdbc.internal.Session;
 import java.sql.SQLException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

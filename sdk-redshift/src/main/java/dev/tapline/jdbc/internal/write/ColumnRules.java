@@ -1,16 +1,16 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.write.columns.StagedColumn;
-import dev.tapline.jdbc.internal.write.columns.SqlType;
-import dev.tapline.jdbc.internal.write.columns.FixedTypeReason;
-import dev.tapline.jdbc.internal.write.columns.FixedColumn;
+import dev.tapline.data.Schema;
 import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.columns.FixedColumn;
+import dev.tapline.jdbc.internal.write.columns.FixedTypeReason;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.redshift.LoadMode;
+import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.jdbc.internal.write.routing.TableOptions;
-import dev.tapline.data.Schema;
+import dev.tapline.redshift.LoadMode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +26,8 @@ import java.util.stream.IntStream;
  * @param required the columns that are NOT NULL
  */
 public record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required) {
-    private static final FixedTypeReason LONGEST = new FixedTypeReason("Make it a SUPER or a VARBYTE, or exclude it.", true);
+    private static final FixedTypeReason LONGEST =
+            new FixedTypeReason("Make it a SUPER or a VARBYTE, or exclude it.", true);
 
     public static ColumnRules of(TableName table, StoredTable found, TableOptions options, LoadPolicy policy) {
         StoredTable kept = policy.mode() == LoadMode.RECREATE ? StoredTable.MISSING : found;
@@ -35,8 +36,8 @@ public record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required) 
         options.definitions().forEach((name, definition) -> {
             if (!kept.columns().containsKey(name)) {
                 SqlType.parse(definition)
-                        .ifPresent(type ->
-                                fixed.put(name, new FixedColumn(table, name, type, FixedTypeReason.DEFINED, options.copy())));
+                        .ifPresent(type -> fixed.put(
+                                name, new FixedColumn(table, name, type, FixedTypeReason.DEFINED, options.copy())));
                 if (definition.replaceAll("'[^']*'", "").matches("(?i).*\\b(NOT +NULL|PRIMARY +KEY)\\b.*")) {
                     required.add(name);
                 }

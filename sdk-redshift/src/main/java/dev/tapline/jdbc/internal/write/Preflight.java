@@ -1,16 +1,16 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.write.ledger.Ledger;
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
-import dev.tapline.jdbc.internal.write.routing.Routing;
-import dev.tapline.jdbc.internal.write.routing.Destination;
-import dev.tapline.jdbc.internal.write.routing.Identifiers;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.text.Names;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.ledger.Ledger;
+import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.Identifiers;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
-import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.data.Json;
 import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
 import dev.tapline.spi.Load;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.Session;
-import dev.tapline.redshift.internal.copy.Copier;
-import dev.tapline.jdbc.internal.write.routing.Identifiers;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.write.routing.Identifiers;
+import dev.tapline.redshift.internal.copy.Copier;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableChanges;
 import java.sql.SQLException;

@@ -1,12 +1,12 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.write.ledger.ColumnSources;
 import dev.tapline.jdbc.internal.write.ledger.Ledger;
 import dev.tapline.jdbc.internal.write.ledger.TableNotes;
-import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
-import dev.tapline.jdbc.internal.write.ledger.ColumnSources;
 import dev.tapline.spi.TableSources;
 import java.sql.SQLException;
 import java.util.Comparator;

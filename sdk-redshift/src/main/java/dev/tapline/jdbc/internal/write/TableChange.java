@@ -1,13 +1,13 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.data.DataException;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.redshift.internal.dialect.LiftedKey;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.Identifiers;
-import dev.tapline.data.DataException;
+import dev.tapline.redshift.internal.dialect.LiftedKey;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,8 @@ import java.util.stream.Stream;
  * @param note a sentence for the report
  * @param lifted the key that this change takes off to make way for another, to be put back however the load ends
  */
-public record TableChange(List<String> statements, boolean transactional, Optional<String> note, Optional<LiftedKey> lifted) {
+public record TableChange(
+        List<String> statements, boolean transactional, Optional<String> note, Optional<LiftedKey> lifted) {
     private static final String DRAFT = Sql.name("_tapline_widened");
     private static final Set<String> BLOCKED = Set.of("2BP01", "0A000");
 

@@ -1,20 +1,5 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.write.columns.FixedTypeReason;
-import dev.tapline.jdbc.internal.write.routing.Identifiers;
-import dev.tapline.jdbc.internal.write.columns.StagedColumn;
-import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.jdbc.internal.write.columns.FixedColumn;
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.redshift.internal.dialect.LiftedKey;
-import dev.tapline.jdbc.internal.write.routing.Destination;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.redshift.LoadMode;
-import dev.tapline.jdbc.internal.write.routing.TableOptions;
-import dev.tapline.jdbc.internal.write.columns.ValueSizes;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.ConfigException;
@@ -22,8 +7,23 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.internal.text.Names;
-import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.StoredTable.StoredColumn;
+import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
+import dev.tapline.jdbc.internal.write.columns.FixedColumn;
+import dev.tapline.jdbc.internal.write.columns.FixedTypeReason;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
+import dev.tapline.jdbc.internal.write.columns.ValueSizes;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.Identifiers;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.TableOptions;
+import dev.tapline.redshift.LoadMode;
+import dev.tapline.redshift.internal.dialect.LiftedKey;
 import dev.tapline.spi.Load;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -117,7 +117,8 @@ final class TableShape {
     void requireRoom(Map<String, SqlType> columns) {
         demands.forEach((name, demand) -> {
             if (options.definitions().containsKey(name)) {
-                fixed(name, requireNonNull(columns.get(name)), FixedTypeReason.DEFINED).require(demand);
+                fixed(name, requireNonNull(columns.get(name)), FixedTypeReason.DEFINED)
+                        .require(demand);
             }
         });
     }

@@ -1,14 +1,14 @@
 package dev.tapline.jdbc.internal.write;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.redshift.internal.copy.Copier;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.routing.Identifiers;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import static java.util.Objects.requireNonNull;
-
+import dev.tapline.redshift.internal.copy.Copier;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableChanges;
 import java.sql.SQLException;

@@ -1,18 +1,18 @@
 package dev.tapline.redshift.internal.copy;
 
-import dev.tapline.redshift.internal.dialect.CopyOptions;
-import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
-import dev.tapline.jdbc.internal.write.columns.SqlType;
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.redshift.internal.dialect.S3Grant;
-import dev.tapline.jdbc.internal.write.Receipt;
-import dev.tapline.jdbc.internal.write.routing.Destination;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.write.Receipt;
+import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.redshift.internal.dialect.CopyOptions;
+import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.spi.Load;
 import java.sql.ResultSet;
 import java.sql.SQLException;

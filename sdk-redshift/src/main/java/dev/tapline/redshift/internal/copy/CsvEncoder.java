@@ -1,13 +1,13 @@
 package dev.tapline.redshift.internal.copy;
 
-import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
-import dev.tapline.jdbc.internal.write.columns.StagedColumn;
-import dev.tapline.jdbc.internal.write.columns.SqlType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.internal.TextBuffer;
+import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;

@@ -1,9 +1,9 @@
 package dev.tapline.redshift.internal.copy;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.config.Settings;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.io.Serializable;
 import java.util.Optional;
 

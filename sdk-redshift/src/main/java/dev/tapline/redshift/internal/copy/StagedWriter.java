@@ -1,12 +1,12 @@
 package dev.tapline.redshift.internal.copy;
 
-import dev.tapline.jdbc.internal.write.columns.StagedColumn;
-import dev.tapline.jdbc.internal.write.Receipt;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.TaplineException;
+import dev.tapline.jdbc.internal.write.Receipt;
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.PartWriter;
 import java.io.IOException;

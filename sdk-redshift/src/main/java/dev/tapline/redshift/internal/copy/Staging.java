@@ -1,11 +1,11 @@
 package dev.tapline.redshift.internal.copy;
 
-import dev.tapline.jdbc.internal.write.Receipt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Digests;
+import dev.tapline.jdbc.internal.write.Receipt;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3FileStore;
 import dev.tapline.s3.internal.S3Location;

@@ -1,9 +1,9 @@
 package dev.tapline.redshift.internal.copy;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;

@@ -1,11 +1,11 @@
 package dev.tapline.redshift.internal.dialect;
 
-import dev.tapline.jdbc.internal.write.columns.SqlType;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param server a host and port or, for an IAM login, a cluster and region
  * @param parameters by lower-case name, since the driver ignores case
  */
-public record JdbcUrl(boolean iam, String server, String database, Map<String, String> parameters) implements Serializable {
+public record JdbcUrl(boolean iam, String server, String database, Map<String, String> parameters)
+        implements Serializable {
     private static final Pattern FORM =
             Pattern.compile("jdbc:(?:redshift(:iam)?|postgresql)://([\\w.:\\[\\]-]+)/([^?;&=]+)(?:[?;](.*))?");
 

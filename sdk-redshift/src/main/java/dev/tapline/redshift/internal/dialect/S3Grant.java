@@ -1,10 +1,10 @@
 package dev.tapline.redshift.internal.dialect;
 
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.jdbc.internal.Session;
 import dev.tapline.config.Settings;
-import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Buckets;
 import java.util.Optional;
 
 /** How Redshift itself gets at the staging bucket: by a role if there is one, or else by this process's keys. */

@@ -1,15 +1,15 @@
 package dev.tapline.redshift.internal.unload;
 
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.redshift.internal.dialect.S3Grant;
-import dev.tapline.redshift.RedshiftConfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Digests;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.redshift.RedshiftConfig;
+import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3FileStore;
 import java.io.IOException;
@@ -71,7 +71,8 @@ public final class UnloadArea implements AutoCloseable {
     }
 
     /** Unloads a query and returns its files; if {@code ordered}, their rows are in the query's order throughout. */
-    public List<UnloadedFile> unload(Session session, String query, String folder, boolean ordered) throws SQLException {
+    public List<UnloadedFile> unload(Session session, String query, String folder, boolean ordered)
+            throws SQLException {
         // UNLOAD does not quote text that equals the marker, so the marker is one that no text will.
         String nullMarker = "N" + Digests.hex(20, folder);
         S3Grant grant =

@@ -1,12 +1,12 @@
 package dev.tapline.redshift.internal.unload;
 
-import dev.tapline.jdbc.internal.read.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.jdbc.internal.read.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

@@ -1,9 +1,9 @@
 package dev.tapline.jdbc.internal.write.columns;
 
-import dev.tapline.redshift.internal.dialect.CopyOptions;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
+import dev.tapline.redshift.internal.dialect.CopyOptions;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,14 +1,14 @@
 package dev.tapline.jdbc.internal.write.columns;
 
-import dev.tapline.redshift.internal.dialect.CopyOptions;
-import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
 import dev.tapline.data.Type.Kind;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.data.internal.Times;
 import dev.tapline.data.internal.Values;
+import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
+import dev.tapline.redshift.internal.dialect.CopyOptions;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,13 +1,13 @@
 package dev.tapline.jdbc.internal.write.columns;
 
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.jdbc.internal.write.routing.TableOptions;
-import dev.tapline.jdbc.internal.write.StoredTable;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.internal.text.Names;
-import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
+import dev.tapline.jdbc.internal.write.StoredTable;
 import dev.tapline.jdbc.internal.write.StoredTable.StoredColumn;
+import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.TableOptions;
 import java.util.Optional;
 
 /**
@@ -21,7 +21,8 @@ public record FixedTypeReason(String advice, boolean chosen) {
             new FixedTypeReason("Its type comes from column_definitions. Change it there and in the table.", true);
 
     /** Returns nothing for a column that Tapline would widen. */
-    public static Optional<FixedTypeReason> of(String name, StoredTable table, TableOptions options, LoadPolicy policy) {
+    public static Optional<FixedTypeReason> of(
+            String name, StoredTable table, TableOptions options, LoadPolicy policy) {
         StoredColumn column = requireNonNull(table.columns().get(name));
         SqlType type = column.type();
         boolean text = type.family() == Family.VARCHAR;

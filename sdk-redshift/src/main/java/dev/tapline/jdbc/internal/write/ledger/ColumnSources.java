@@ -1,11 +1,11 @@
 package dev.tapline.jdbc.internal.write.ledger;
 
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.write.routing.Destination;
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.write.routing.TableOptions;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.TableOptions;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,14 +1,14 @@
 package dev.tapline.jdbc.internal.write.ledger;
 
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.redshift.LoadMode;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.redshift.LoadMode;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.TwoPhaseTarget.Outcome;

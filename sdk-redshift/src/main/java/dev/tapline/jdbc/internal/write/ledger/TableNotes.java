@@ -1,10 +1,10 @@
 package dev.tapline.jdbc.internal.write.ledger;
 
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.Session;
-import dev.tapline.redshift.internal.dialect.LiftedKey;
 import dev.tapline.data.Json;
 import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.redshift.internal.dialect.LiftedKey;
 import dev.tapline.spi.TableSources;
 import java.sql.SQLException;
 import java.util.Collections;

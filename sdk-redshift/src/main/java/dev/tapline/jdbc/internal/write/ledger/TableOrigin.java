@@ -1,9 +1,9 @@
 package dev.tapline.jdbc.internal.write.ledger;
 
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.Session;
 import dev.tapline.data.Json;
 import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.OptionalLong;
@@ -23,7 +23,10 @@ public record TableOrigin(String createdFor, OptionalLong activeVersion) {
 
     public static TableOrigin of(Session session, TableName table) throws SQLException {
         return session
-                .query("SELECT * FROM " + sql(table.schema()) + " WHERE table_name = ?", TableOrigin::read, table.name())
+                .query(
+                        "SELECT * FROM " + sql(table.schema()) + " WHERE table_name = ?",
+                        TableOrigin::read,
+                        table.name())
                 .stream()
                 .findFirst()
                 .orElse(NONE);

@@ -1,13 +1,13 @@
 package dev.tapline.jdbc.internal.write.routing;
 
-import dev.tapline.jdbc.internal.write.Receipt;
-import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.redshift.LoadMode;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.text.Names;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.Receipt;
+import dev.tapline.redshift.LoadMode;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableSources;
 import java.util.ArrayDeque;

@@ -1,8 +1,8 @@
 package dev.tapline.jdbc.internal.write.routing;
 
-import dev.tapline.redshift.LoadMode;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Schema;
+import dev.tapline.redshift.LoadMode;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param skipUpdates whether an upsert only adds new keys
  * @param frozen whether a change to an existing table's columns is refused
  */
-public record LoadPolicy(@Nullable LoadMode mode, boolean keyRequired, boolean hardDelete, boolean skipUpdates, boolean frozen)
+public record LoadPolicy(
+        @Nullable LoadMode mode, boolean keyRequired, boolean hardDelete, boolean skipUpdates, boolean frozen)
         implements Serializable {
 
     /** The values of {@code schema_changes}. */

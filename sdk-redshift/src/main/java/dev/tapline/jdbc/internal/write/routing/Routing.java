@@ -1,10 +1,10 @@
 package dev.tapline.jdbc.internal.write.routing;
 
-import dev.tapline.redshift.internal.dialect.CopyOptions;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.redshift.internal.dialect.CopyOptions;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;

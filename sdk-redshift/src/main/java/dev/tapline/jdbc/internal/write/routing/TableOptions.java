@@ -1,11 +1,11 @@
 package dev.tapline.jdbc.internal.write.routing;
 
-import dev.tapline.redshift.internal.dialect.CopyOptions;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.redshift.RedshiftTable;
-import dev.tapline.jdbc.internal.write.StoredTable;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.write.StoredTable;
+import dev.tapline.redshift.RedshiftTable;
+import dev.tapline.redshift.internal.dialect.CopyOptions;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

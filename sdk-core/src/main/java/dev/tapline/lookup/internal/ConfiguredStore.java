@@ -1,4 +1,4 @@
-package dev.tapline.lookup;
+package dev.tapline.lookup.internal;
 
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
