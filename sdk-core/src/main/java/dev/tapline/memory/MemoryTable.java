@@ -97,17 +97,22 @@ final class MemoryTable {
     private TableChanges add(Staged part, OptionalLong version, String mark, Map<String, Integer> held) {
         int before = byKey.size();
         int leftOut = 0;
+        int deleted = 0;
         Set<Object> touched = new HashSet<>();
         for (int i = 0; i < part.rows().size(); i++) {
             String tag = part.tags().isEmpty() ? "" : part.tags().get(i);
             if (!tag.isEmpty() && held.containsKey(tag) && held.merge(tag, -1, Integer::sum) >= 0) {
                 leftOut++;
+            } else if (part.rows().get(i).isDelete() && !schema.key().isEmpty()) {
+                Object key = key(part.rows().get(i).as(schema));
+                touched.remove(key);
+                deleted += byKey.remove(key) == null ? 0 : 1;
             } else {
                 touched.add(put(new Stored(part.rows().get(i), version, tag, mark)));
             }
         }
-        int inserted = byKey.size() - before;
-        return new TableChanges(inserted, touched.size() - inserted, 0, leftOut);
+        int inserted = byKey.size() - before + deleted;
+        return new TableChanges(inserted, Math.max(0, touched.size() - inserted), deleted, leftOut);
     }
 
     private int remove(Scope scope, SourceStream source, String mark) {

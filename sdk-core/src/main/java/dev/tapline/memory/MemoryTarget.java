@@ -92,6 +92,11 @@ public final class MemoryTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public boolean appliesDeletes(Schema schema) {
+        return upserts(schema);
+    }
+
+    @Override
     public boolean upserts(Schema schema) {
         return !schema.key().isEmpty();
     }

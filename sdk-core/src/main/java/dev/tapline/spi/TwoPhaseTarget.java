@@ -71,6 +71,14 @@ public non-sealed interface TwoPhaseTarget extends Target {
         return false;
     }
 
+    /**
+     * Says whether a {@linkplain dev.tapline.data.Row#isDelete delete} of this schema removes the row of its key. By default it does not,
+     * and the target gets it as a record with a time in {@code _sdc_deleted_at}.
+     */
+    default boolean appliesDeletes(Schema schema) {
+        return false;
+    }
+
     /** Describes, for a dry run, the rows that the target's own settings may delete, other than by {@link Loading#REPLACING}. */
     default List<String> deletions(Feed feed) {
         return List.of();

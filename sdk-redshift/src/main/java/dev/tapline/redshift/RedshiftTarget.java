@@ -77,6 +77,11 @@ public final class RedshiftTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public boolean appliesDeletes(Schema schema) {
+        return upserts(schema);
+    }
+
+    @Override
     public boolean upserts(Schema schema) {
         return policy.keepsOneRowAKey(schema);
     }

@@ -96,7 +96,17 @@ final class FromSpark implements Serializable {
                     original,
                     value -> withoutPadding((BigDecimal) plain.unpacker().apply(value)));
         } else if (!plain.type().equals(Type.TEXT)) {
-            return plain;
+            boolean narrow = original.kind() == plain.type().kind()
+                    && original.precision() == 0
+                    && ToSpark.field(Column.of(field.name(), original))
+                            .dataType()
+                            .equals(field.dataType());
+            if (!narrow) {
+                return plain;
+            }
+            return new Mapping(
+                    original,
+                    original.equals(Type.FLOAT) ? value -> Double.valueOf(value.toString()) : plain.unpacker());
         }
         return new Mapping(original, value -> {
             Object restored = Casts.to(original, plain.unpacker().apply(value));

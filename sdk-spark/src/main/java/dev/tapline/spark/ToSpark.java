@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 
 /** Turns a tap's rows into Spark's, exactly or not at all. Not thread-safe. */
 final class ToSpark {
-    /** The key in a field's metadata that keeps a type which Spark lacks, so that a write can restore it. */
+    /** The key in a field's metadata that keeps a type which a write would not choose for it, so that it is restored. */
     static final String TYPE = "tapline.type";
 
     private static final Logger LOG = LoggerFactory.getLogger(ToSpark.class);
@@ -99,12 +99,11 @@ final class ToSpark {
         Type type = fillers[i].type();
         // A tap falls back to text for what the type would change, such as 007 among integers.
         if (value instanceof String
-                && !type.equals(Type.TEXT)
-                && !discovered.column(fields[i].name()).type().equals(Type.TEXT)) {
+                && type.kind() != Type.Kind.TEXT
+                && discovered.column(fields[i].name()).type().kind() != Type.Kind.TEXT) {
             throw misfit(row, i);
         }
-        boolean fits = type.kind().javaClass().isInstance(value) && type.precision() == 0;
-        Object cast = fits ? value : Casts.to(type, value);
+        Object cast = type.fits(value) ? value : Casts.to(type, value);
         if (cast == null) {
             throw misfit(row, i);
         }
@@ -123,18 +122,22 @@ final class ToSpark {
                 + " spark.read().schema(...), or set its type in the tap's config.");
     }
 
-    private static StructField field(Column column) {
+    static StructField field(Column column) {
         Type type = column.type();
         boolean sized = type.precision() > 0 && type.precision() <= DecimalType.MAX_PRECISION();
         Optional<DataType> same = Optional.ofNullable(
                 switch (type.kind()) {
                     case BOOLEAN -> DataTypes.BooleanType;
-                    case INTEGER -> DataTypes.LongType;
+                    case INTEGER ->
+                        type.equals(Type.INT16)
+                                ? DataTypes.ShortType
+                                : type.equals(Type.INT32) ? DataTypes.IntegerType : DataTypes.LongType;
                     case DECIMAL -> sized ? DataTypes.createDecimalType(type.precision(), type.scale()) : null;
-                    case DOUBLE -> DataTypes.DoubleType;
+                    case DOUBLE -> type.equals(Type.FLOAT) ? DataTypes.FloatType : DataTypes.DoubleType;
                     case TEXT -> DataTypes.StringType;
                     case DATE -> DataTypes.DateType;
-                    case TIMESTAMP -> DataTypes.TimestampType;
+                    case TIMESTAMP ->
+                        type.equals(Type.LOCAL_TIMESTAMP) ? DataTypes.TimestampNTZType : DataTypes.TimestampType;
                     case BINARY -> DataTypes.BinaryType;
                     case TIME, JSON -> null;
                 });
@@ -142,7 +145,7 @@ final class ToSpark {
                 column.name(),
                 same.orElse(type.equals(Type.DECIMAL) ? UNDECLARED_DECIMAL : DataTypes.StringType),
                 true,
-                same.isPresent()
+                same.isPresent() && type.width() == 0 && type.variant() == Type.Variant.PLAIN
                         ? Metadata.empty()
                         : new MetadataBuilder().putString(TYPE, type.toString()).build());
     }
@@ -160,6 +163,8 @@ final class ToSpark {
             case "boolean" -> new Filler(Type.BOOLEAN, value -> value);
             case "long" -> new Filler(Type.INTEGER, value -> value);
             case "integer" -> new Filler(Type.INTEGER, value -> Math.toIntExact((Long) value));
+            case "short" -> new Filler(Type.INT16, value -> ((Long) value).shortValue());
+            case "float" -> new Filler(Type.DOUBLE, value -> exactFloat((Double) value));
             case "double" -> new Filler(Type.DOUBLE, value -> value);
             case "binary" -> new Filler(Type.BINARY, value -> value);
             case "date" -> new Filler(Type.DATE, value -> Math.toIntExact(((LocalDate) value).toEpochDay()));
@@ -168,6 +173,13 @@ final class ToSpark {
                 throw new ConfigException("Cannot read column " + field.name() + " as " + type.sql() + ". Read it as"
                         + " STRING, BIGINT or DOUBLE, and convert it in Spark.");
         };
+    }
+
+    private static float exactFloat(Double value) {
+        if (!Type.FLOAT.fits(value)) {
+            throw new ArithmeticException();
+        }
+        return value.floatValue();
     }
 
     private static long micros(Instant instant) {

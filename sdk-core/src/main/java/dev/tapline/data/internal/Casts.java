@@ -10,10 +10,9 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a value into one of another type, where that can be done without losing anything. */
+/** The one place where a value becomes one of another type, where that can be done without losing anything. */
 public final class Casts {
     private Casts() {}
 
@@ -38,7 +37,8 @@ public final class Casts {
                 case TEXT -> Values.text(value);
                 case JSON -> value instanceof String text ? Json.parse(text) : Values.json(value);
                 case BOOLEAN -> flag(text(value));
-                case INTEGER -> number(value).longValueExact();
+                case INTEGER ->
+                    value instanceof Long ? value : (Object) number(value).longValueExact();
                 case DECIMAL -> number(value);
                 case DOUBLE -> value instanceof Double ? value : nearest(value);
                 case DATE -> date(Times.timestamp(text(value)));
@@ -51,14 +51,19 @@ public final class Casts {
         }
     }
 
+    /** Says whether text is the name of a double that is no number. */
+    public static boolean isNotFinite(String text) {
+        return text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity");
+    }
+
     private static String text(Object value) {
         return Values.text(value).strip();
     }
 
     private static @Nullable Boolean flag(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "1" -> true;
-            case "false", "0" -> false;
+            case "true", "t", "yes", "y", "1" -> true;
+            case "false", "f", "no", "n", "0" -> false;
             default -> null;
         };
     }
@@ -80,8 +85,7 @@ public final class Casts {
     }
 
     private static @Nullable Double nearest(Object value) {
-        if (value instanceof String text
-                && Set.of("NaN", "Infinity", "-Infinity").contains(text)) {
+        if (value instanceof String text && isNotFinite(text)) {
             return Double.valueOf(text);
         }
         double nearest = number(value).doubleValue();

@@ -179,7 +179,7 @@ public final class ColumnVector {
         utf8Size += text.length;
     }
 
-    /** Makes the last cell that was set absent again. */
+    /** Makes the last cell absent again. */
     public void clear(int row) {
         if (states[row] == BOXED) {
             boxes[row] = null;

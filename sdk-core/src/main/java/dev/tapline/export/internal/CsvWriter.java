@@ -1,17 +1,15 @@
 package dev.tapline.export.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
-import dev.tapline.data.Column;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
+import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.data.internal.Values;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
-import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Writes a header and rows as CSV in UTF-8. Null is an empty cell and empty text is a pair of quotes, a difference that
@@ -22,47 +20,58 @@ final class CsvWriter implements RowWriter {
 
     private final OutputStream out;
     private final boolean defuse;
-    private final StringBuilder line = new StringBuilder();
+    private final TextBuffer line = new TextBuffer();
 
     CsvWriter(OutputStream out, Schema schema, boolean defuse) throws IOException {
         this.out = out;
         this.defuse = defuse;
         for (String name : schema.names()) {
             text(name);
-            line.append(',');
+            line.put(',');
         }
         endLine();
     }
 
-    /** Says why a row cannot be written as it is, if so. */
-    static Optional<BadRecord> check(Batch batch, Row row) {
-        List<Column> columns = batch.schema().columns();
-        for (int i = 0; i < columns.size(); i++) {
-            if (row.get(i) instanceof String text && hasLoneSurrogate(text)) {
-                return Optional.of(
-                        batch.bad(
-                                row,
-                                columns.get(i).name(),
-                                "the text has half of a surrogate pair, which UTF-8 cannot hold. Mend it, or write JSON Lines."));
+    /** Returns the rows that can be written as they are, and rejects the others. */
+    static Batch fit(Batch batch, Consumer<BadRecord> rejects) {
+        ColumnVector[] vectors = Columns.of(batch).vectors();
+        return Columns.filter(batch, row -> {
+            for (int i = 0; i < vectors.length; i++) {
+                if (!vectors[i].isPacked(row)
+                        && vectors[i].get(row) instanceof String text
+                        && !Values.isUnicode(text)) {
+                    rejects.accept(
+                            batch.bad(
+                                    batch.rows().get(row),
+                                    batch.schema().names().get(i),
+                                    "the text has half of a surrogate pair, which UTF-8 cannot hold. Mend it, or write JSON Lines."));
+                    return false;
+                }
             }
-        }
-        return columns.isEmpty()
-                ? Optional.of(batch.bad(row, "", "CSV cannot hold a record without fields. Write JSON Lines."))
-                : Optional.empty();
+            if (vectors.length == 0) {
+                rejects.accept(batch.bad(
+                        batch.rows().get(row), "", "CSV cannot hold a record without fields. Write JSON Lines."));
+            }
+            return vectors.length > 0;
+        });
     }
 
     @Override
-    public void write(Row row) throws IOException {
-        for (int i = 0; i < row.schema().columns().size(); i++) {
-            Object value = row.get(i);
-            if (value instanceof String text) {
-                text(text);
-            } else if (value != null) {
-                cell(Values.text(value), false);
+    public void write(Batch batch) throws IOException {
+        ColumnVector[] vectors = Columns.of(batch).vectors();
+        for (int row = 0; row < batch.rows().size(); row++) {
+            for (ColumnVector vector : vectors) {
+                if (vector.hasValue(row)) {
+                    switch (vector.kind()) {
+                        case TEXT -> text((String) vector.value(row));
+                        case DOUBLE, BINARY, JSON -> cell(Values.text(vector.value(row)), false);
+                        default -> line.cell(vector, row);
+                    }
+                }
+                line.put(',');
             }
-            line.append(',');
+            endLine();
         }
-        endLine();
     }
 
     @Override
@@ -74,17 +83,13 @@ final class CsvWriter implements RowWriter {
     }
 
     private void cell(String text, boolean alwaysQuoted) {
-        if (alwaysQuoted || needsQuotes(text)) {
-            line.append('"').append(text.replace("\"", "\"\"")).append('"');
-        } else {
-            line.append(text);
-        }
+        line.value(alwaysQuoted || needsQuotes(text) ? '"' + text.replace("\"", "\"\"") + '"' : text);
     }
 
     private void endLine() throws IOException {
-        line.setCharAt(line.length() - 1, '\n');
-        out.write(line.toString().getBytes(UTF_8));
-        line.setLength(0);
+        line.truncate(line.size() - 1);
+        line.put('\n');
+        line.drainTo(out);
     }
 
     private static boolean needsQuotes(String text) {
@@ -101,16 +106,5 @@ final class CsvWriter implements RowWriter {
         String visible = text.stripLeading();
         return !visible.isEmpty()
                 && (FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 || FORMULA_STARTS.indexOf(visible.charAt(0)) >= 0);
-    }
-
-    private static boolean hasLoneSurrogate(String text) {
-        for (int i = 0; i < text.length(); ) {
-            int point = text.codePointAt(i);
-            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
-                return true;
-            }
-            i += Character.charCount(point);
-        }
-        return false;
     }
 }

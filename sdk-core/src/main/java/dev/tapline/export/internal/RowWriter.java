@@ -1,22 +1,15 @@
 package dev.tapline.export.internal;
 
-import dev.tapline.data.Row;
+import dev.tapline.data.Batch;
 import dev.tapline.data.Schema;
 import dev.tapline.export.FileFormat;
 import dev.tapline.singer.internal.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 
 /** Turns rows of one schema into the bytes of one file. */
 interface RowWriter {
-    void write(Row row) throws IOException;
-
-    default void write(List<Row> rows) throws IOException {
-        for (Row row : rows) {
-            write(row);
-        }
-    }
+    void write(Batch batch) throws IOException;
 
     /** Passes on any bytes that are held back. */
     void flush() throws IOException;
@@ -28,8 +21,8 @@ interface RowWriter {
         RecordWriter lines = new RecordWriter(out, schema);
         return new RowWriter() {
             @Override
-            public void write(Row row) throws IOException {
-                lines.write(row);
+            public void write(Batch batch) throws IOException {
+                lines.write(batch);
             }
 
             @Override

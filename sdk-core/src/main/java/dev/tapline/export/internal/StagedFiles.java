@@ -3,7 +3,6 @@ package dev.tapline.export.internal;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.export.FileFormat;
@@ -49,10 +48,10 @@ final class StagedFiles implements PartWriter {
     @Override
     public void write(Batch batch) {
         try {
-            List<Row> rows = plan.format().syntax() == FileFormat.Syntax.CSV ? fitForCsv(batch) : batch.rows();
-            if (!rows.isEmpty()) {
+            Batch fit = plan.format().syntax() == FileFormat.Syntax.CSV ? CsvWriter.fit(batch, rejects) : batch;
+            if (!fit.rows().isEmpty()) {
                 open = open == null ? begin(batch.schema()) : open;
-                open.rows().write(rows);
+                open.rows().write(fit);
             }
             if (open != null && open.stored().getByteCount() >= plan.fileBytes()) {
                 end();
@@ -78,14 +77,6 @@ final class StagedFiles implements PartWriter {
             IOUtils.closeQuietly(open.bytes(), open.draft());
             open = null;
         }
-    }
-
-    private List<Row> fitForCsv(Batch batch) {
-        List<Row> fit = new ArrayList<>();
-        for (Row row : batch.rows()) {
-            CsvWriter.check(batch, row).ifPresentOrElse(rejects, () -> fit.add(row));
-        }
-        return fit;
     }
 
     private OpenFile begin(Schema schema) throws IOException {

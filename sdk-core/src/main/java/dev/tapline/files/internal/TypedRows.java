@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Limits;
@@ -17,9 +16,9 @@ import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.infer.SuggestedMark;
 import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.table.TableConfig;
-import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Replan;
+import dev.tapline.spi.internal.ColumnBatcher;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,7 +56,8 @@ final class TypedRows {
     private final List<Slot> slots = new ArrayList<>();
     private final Set<String> toText = new TreeSet<>();
     private int columnsSeen;
-    private Row.@Nullable Builder builder;
+    private @Nullable ColumnBatcher batcher;
+    private boolean adapted;
 
     TypedRows(
             TableConfig table, String stream, FileSplit.Plan plan, SplitColumns columns, RecordFile file, Output out) {
@@ -77,42 +77,50 @@ final class TypedRows {
      *     the file is looked through first, so that one more pass serves all its columns.
      */
     long send(String key) throws IOException {
-        Batcher batcher = new Batcher(out, file.name(), plan.version());
+
         long sent = 0;
         for (Line line = file.next(); line != null; line = file.next()) {
-            Row row = typed(line, key);
-            if (row != null) {
-                batcher.add(row, line.length);
+            boolean ready = adapted
+                    && line.fault.isEmpty()
+                    && columnsSeen == file.columns().size();
+            if ((ready && add(line, key)) || adaptAndAdd(line, key)) {
                 sent++;
             }
         }
         if (!toText.isEmpty()) {
             throw new Replan(new FileMark.ToText(toText).toJson(table.stream()));
         }
-        batcher.flush();
+        flush();
         return sent;
     }
 
-    /** Returns null for a record that is rejected, and for all once a column has turned out to be text. */
-    private @Nullable Row typed(Line line, String key) {
-        boolean ready = line.fault.isEmpty() && columnsSeen == file.columns().size();
-        Row row = ready && builder != null ? build(builder, line, key) : null;
-        return row != null ? row : adaptAndBuild(line, key);
-    }
-
-    private @Nullable Row adaptAndBuild(Line line, String key) {
-        builder = null;
+    /** Returns false for a record that is rejected, and for all once a column has turned out to be text. */
+    private boolean adaptAndAdd(Line line, String key) {
+        adapted = false;
         addSlots();
         if (!line.fault.isEmpty()) {
             reject(line, "", line.fault);
-            return null;
+            return false;
         } else if (!adaptTo(line) || !toText.isEmpty()) {
-            return null;
+            return false;
         }
         Schema schema = columns.schema();
         slots.forEach(slot -> slot.index = schema.indexOf(slot.name));
-        builder = Row.builder(schema);
-        return requireNonNull(build(builder, line, key));
+        if (batcher == null || !batcher.schema().equals(schema)) {
+            flush();
+            batcher = new ColumnBatcher(out, schema, file.name(), plan.version());
+        }
+        adapted = true;
+        if (!add(line, key)) {
+            throw new IllegalStateException("The columns were adapted to line " + line.number + ", yet cannot read it");
+        }
+        return true;
+    }
+
+    private void flush() {
+        if (batcher != null) {
+            batcher.flush();
+        }
     }
 
     private void addSlots() {
@@ -159,7 +167,7 @@ final class TypedRows {
             if (cell != null && !(cell instanceof Json.Null)) {
                 ColumnReader reader = slot.reader == null ? open(slot, cell, line.number) : slot.reader;
                 slot.reader = reader;
-                if (reader.read(cell) == null && !reader.isNull(cell) && !widen(slot.name, reader, cell, line)) {
+                if (!reader.canRead(cell) && !widen(slot.name, reader, cell, line)) {
                     return false;
                 }
             }
@@ -192,35 +200,35 @@ final class TypedRows {
         return true;
     }
 
-    /** Returns null, and leaves the builder unfit for use, if a column cannot read its cell as it stands. */
-    private @Nullable Row build(Row.Builder builder, Line line, String key) {
+    /** Returns false, and adds nothing, if a column cannot read its cell as it stands. */
+    private boolean add(Line line, String key) {
+        ColumnBatcher into = requireNonNull(batcher);
+        int row = into.row();
         boolean omitsCells = file.omitsCells();
         for (Slot slot : slots) {
             Object cell = line.cell(slot.position);
-            Object value = null;
             if (cell != null && !(cell instanceof Json.Null)) {
-                ColumnReader reader = slot.reader;
-                value = reader == null ? null : reader.read(cell);
-                if (value == null && (reader == null || !reader.isNull(cell))) {
-                    return null;
+                if (slot.reader == null || !slot.reader.read(cell, into.vector(slot.index), row)) {
+                    into.discard();
+                    return false;
                 }
-            }
-            if (slot.index >= 0 && (cell != null || !omitsCells)) {
-                builder.set(slot.index, value);
+            } else if (slot.index >= 0 && (cell != null || !omitsCells)) {
+                into.vector(slot.index).set(row, null);
             }
         }
         if (table.sourceColumns()) {
-            setSource(builder, SourceColumns.LOCATION, table.location());
-            setSource(builder, SourceColumns.FILE, key);
-            setSource(builder, SourceColumns.LINE, line.number);
+            setSource(into, SourceColumns.LOCATION, table.location());
+            setSource(into, SourceColumns.FILE, key);
+            setSource(into, SourceColumns.LINE, line.number);
         }
-        return builder.build(line.number);
+        into.add(line.number, line.length);
+        return true;
     }
 
-    private void setSource(Row.Builder builder, String name, Object value) {
+    private void setSource(ColumnBatcher into, String name, Object value) {
         int index = columns.schema().indexOf(name);
         if (index >= 0) {
-            builder.set(index, value);
+            into.vector(index).set(into.row(), value);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.OutsideTap;
@@ -31,6 +32,7 @@ final class SplitOutput implements Output {
     private final Map<String, Route> routes = new HashMap<>();
     private final List<Runnable> unblockers = new ArrayList<>();
     private @Nullable RuntimeException failure;
+    private final Set<Route> spellingDeletes = new HashSet<>();
     private final Set<String> checkedByTap = new HashSet<>();
     private @Nullable Schema checked;
     private String tag = "";
@@ -62,6 +64,11 @@ final class SplitOutput implements Output {
             }
             if (!tag.isEmpty() && routed.tags().isEmpty() && streams.keepsTags(route.output())) {
                 routed = routed.withTags(Collections.nCopies(routed.rows().size(), tag));
+            }
+            // Once it has come, the column stays, since each change of schema costs the target a new file.
+            if ((routed.hasDeletes() && !streams.appliesDeletes(route.output())) || spellingDeletes.contains(route)) {
+                spellingDeletes.add(route);
+                routed = DeletedAt.spell(routed);
             }
             charge(Meter.Side.TRANSFORMS);
             sink.witness(batch, routed);

@@ -150,6 +150,10 @@ final class Streams {
                 : !output.key().isEmpty();
     }
 
+    boolean appliesDeletes(Schema output) {
+        return job.target() instanceof TwoPhaseTarget target && target.appliesDeletes(output);
+    }
+
     /** Without a store, no later run could name a tag. */
     boolean keepsTags(Schema output) {
         return job.store().isPresent() && job.canRemove(Scope.Kind.TAGGED) && !upserts(output);

@@ -1,7 +1,9 @@
 package dev.tapline.singer.internal;
 
-import dev.tapline.data.Row;
+import dev.tapline.data.Batch;
 import dev.tapline.data.Schema;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.data.internal.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,11 +25,15 @@ public final class RecordWriter {
         this.encoder = new RowEncoder(schema);
     }
 
-    public void write(Row row) throws IOException {
-        encoder.write(row, out);
-        out.put('\n');
-        if (out.size() >= BUFFER_BYTES) {
-            out.drainTo(lines);
+    public void write(Batch batch) throws IOException {
+        ColumnVector[] vectors = Columns.of(batch).vectors();
+        int rows = batch.rows().size();
+        for (int row = 0; row < rows; row++) {
+            encoder.write(vectors, row, out);
+            out.put('\n');
+            if (out.size() >= BUFFER_BYTES) {
+                out.drainTo(lines);
+            }
         }
     }
 

@@ -4,21 +4,29 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.data.internal.Times;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.HexFormat;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON value of a record as a typed value. */
 public final class Scalars {
     private static final String UTC = "+00:00";
 
+    private static final Set<Type.Kind> NUMBERS_FIT =
+            Set.of(Type.Kind.TEXT, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.DOUBLE);
+
     private Scalars() {}
 
     /** Returns the scalar that the parser is at, or null if it is not plainly of that type. */
     static @Nullable Object read(JsonParser parser, Type type) throws IOException {
+        return fitting(ofKind(parser, type), type);
+    }
+
+    private static @Nullable Object ofKind(JsonParser parser, Type type) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.VALUE_STRING) {
             return fromText(parser.getText(), type);
@@ -31,7 +39,7 @@ public final class Scalars {
                         ? parser.getLongValue()
                         : null;
             case DOUBLE -> token.isNumeric() ? finiteUnlessNamed(parser) : null;
-            case DECIMAL -> token.isNumeric() && !parser.isNaN() ? fitting(decimal(parser), type) : null;
+            case DECIMAL -> token.isNumeric() && !parser.isNaN() ? decimal(parser) : null;
             default -> null;
         };
     }
@@ -56,11 +64,13 @@ public final class Scalars {
         if (type.kind() == Type.Kind.JSON) {
             return json;
         } else if (json instanceof Json.Str text) {
-            return fromText(text.value(), type);
+            return fitting(fromText(text.value(), type), type);
         } else if (json instanceof Json.Num number) {
-            return fromNumber(number.value(), type);
+            return NUMBERS_FIT.contains(type.kind())
+                    ? fitting(Casts.to(Type.of(type.kind()), number.value()), type)
+                    : null;
         } else if (type.kind() == Type.Kind.TEXT) {
-            return json.toString();
+            return fitting(json.toString(), type);
         }
         return json instanceof Json.Bool flag && type.kind() == Type.Kind.BOOLEAN ? flag.value() : null;
     }
@@ -68,7 +78,7 @@ public final class Scalars {
     /** Returns the type that suits a value where no schema says. */
     static Type typeOf(Json json) {
         if (json instanceof Json.Num number) {
-            return number.value().scale() == 0 && isLong(number.value()) ? Type.INTEGER : Type.DECIMAL;
+            return number.value().scale() == 0 && convert(json, Type.INTEGER) != null ? Type.INTEGER : Type.DECIMAL;
         } else if (json instanceof Json.Bool) {
             return Type.BOOLEAN;
         }
@@ -79,12 +89,14 @@ public final class Scalars {
     static @Nullable Type holding(Type declared, Json json) {
         if (convert(json, declared) != null) {
             return declared;
+        } else if (convert(json, Type.of(declared.kind())) != null) {
+            return Type.of(declared.kind());
         }
         String text = json instanceof Json.Str string ? string.value() : "";
         return switch (declared.kind()) {
             case INTEGER -> json instanceof Json.Num number && isWhole(number.value()) ? Type.DECIMAL : null;
             // No decimal holds NaN, and a double would round the column's other values.
-            case DECIMAL -> convert(json, Type.DECIMAL) != null ? Type.DECIMAL : isNonFinite(text) ? Type.TEXT : null;
+            case DECIMAL -> Casts.isNotFinite(text) ? Type.TEXT : null;
             case DATE -> Times.timestamp(text) != null ? Type.TIMESTAMP : null;
             // A time of day cannot be moved to UTC without its date.
             case TIME -> Times.timestamp("2000-01-01T" + text) != null ? Type.TEXT : null;
@@ -94,37 +106,23 @@ public final class Scalars {
         };
     }
 
-    private static @Nullable Object fromNumber(BigDecimal number, Type type) {
-        return switch (type.kind()) {
-            case TEXT -> number.toPlainString();
-            case INTEGER -> isWhole(number) && isLong(number) ? number.longValue() : null;
-            case DECIMAL -> fitting(number, type);
-            case DOUBLE -> Double.isFinite(number.doubleValue()) ? number.doubleValue() : null;
-            default -> null;
-        };
-    }
-
     private static String withoutUtc(String time) {
         int zone = time.endsWith("Z") ? 1 : time.endsWith(UTC) ? UTC.length() : 0;
         return time.substring(0, time.length() - zone);
     }
 
+    /** Stricter than a cast: text stands only for what JSON has no form of its own for, and has no spaces around it. */
     private static @Nullable Object fromText(String text, Type type) {
-        try {
-            return switch (type.kind()) {
-                case TEXT -> text;
-                case TIMESTAMP -> Times.timestamp(text);
-                case DATE -> Times.date(text);
-                case TIME -> Times.time(withoutUtc(text));
-                case BINARY -> HexFormat.of().parseHex(text);
-                case DOUBLE -> isNonFinite(text) ? Double.valueOf(text) : null;
-                case DECIMAL -> text.length() <= Limits.NUMBER_DIGITS ? fitting(new BigDecimal(text), type) : null;
-                case JSON -> new Json.Str(text);
-                case BOOLEAN, INTEGER -> null;
-            };
-        } catch (IllegalArgumentException e) {
-            return null;
-        }
+        return switch (type.kind()) {
+            case TEXT -> text;
+            case TIMESTAMP -> Times.timestamp(text);
+            case DATE -> Times.date(text);
+            case TIME -> Times.time(withoutUtc(text));
+            case DOUBLE -> Casts.isNotFinite(text) ? Casts.to(type, text) : null;
+            case BINARY, DECIMAL -> text.equals(text.strip()) ? Casts.to(type, text) : null;
+            case JSON -> new Json.Str(text);
+            case BOOLEAN, INTEGER -> null;
+        };
     }
 
     private static @Nullable BigDecimal decimal(JsonParser parser) throws IOException {
@@ -135,25 +133,18 @@ public final class Scalars {
         }
     }
 
-    private static @Nullable BigDecimal fitting(@Nullable BigDecimal number, Type type) {
-        return number != null && Limits.allows(number) && type.holds(number) ? number : null;
+    private static @Nullable Object fitting(@Nullable Object value, Type type) {
+        boolean allowed = !(value instanceof BigDecimal number) || Limits.allows(number);
+        return value != null && allowed && type.fits(value) ? value : null;
     }
 
     // 1e999 overflows a double, which is not the same as a tap that writes Infinity.
     private static @Nullable Double finiteUnlessNamed(JsonParser parser) throws IOException {
         double value = parser.getDoubleValue();
-        return Double.isFinite(value) || isNonFinite(parser.getText()) ? value : null;
-    }
-
-    private static boolean isLong(BigDecimal whole) {
-        return whole.toBigInteger().bitLength() < Long.SIZE;
+        return Double.isFinite(value) || Casts.isNotFinite(parser.getText()) ? value : null;
     }
 
     private static boolean isWhole(BigDecimal number) {
         return number.stripTrailingZeros().scale() <= 0;
-    }
-
-    private static boolean isNonFinite(String text) {
-        return text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity");
     }
 }

@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.data.internal.Times;
 import dev.tapline.state.State;
@@ -14,6 +15,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -50,7 +52,9 @@ public final class SingerWriter {
 
     public void write(Message message) {
         if (message instanceof Message.RecordMessage record) {
-            write(record.row(), declare(record.row().schema()), closing(record.version(), record.timeExtracted()));
+            write(
+                    new Batch(record.row().schema(), List.of(record.row()), "", record.version()),
+                    record.timeExtracted());
         } else if (message instanceof Message.SchemaMessage schema) {
             declare(schema.schema());
         } else if (message instanceof Message.StateMessage state) {
@@ -68,8 +72,13 @@ public final class SingerWriter {
     void write(Batch batch, Optional<Instant> timeExtracted) {
         Declared shape = declare(batch.schema());
         byte[] closing = closing(batch.version(), timeExtracted);
-        for (Row row : batch.rows()) {
-            write(row, shape, closing);
+        ColumnVector[] vectors = Columns.of(batch).vectors();
+        int rows = batch.rows().size();
+        for (int row = 0; row < rows; row++) {
+            out.put(shape.opening);
+            shape.encoder.write(vectors, row, out);
+            out.put(closing);
+            drainIfFull();
         }
     }
 
@@ -102,13 +111,6 @@ public final class SingerWriter {
             declared.put(schema.stream(), current);
         }
         return current;
-    }
-
-    private void write(Row row, Declared shape, byte[] closing) {
-        out.put(shape.opening);
-        shape.encoder.write(row, out);
-        out.put(closing);
-        drainIfFull();
     }
 
     private static byte[] closing(OptionalLong version, Optional<Instant> timeExtracted) {

@@ -3,8 +3,9 @@ package dev.tapline.td.internal;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.TaplineException;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.td.internal.client.Api;
@@ -59,11 +60,13 @@ final class RecordWriter implements PartWriter {
     public void write(Batch batch) {
         running.removeIf(upload -> upload.isDone() && await(upload));
         try {
-            for (Row row : batch.rows()) {
-                if (packFields(batch, row) && packTime(batch, row)) {
+            ColumnVector[] vectors = Columns.of(batch).vectors();
+            for (int i = 0; i < batch.rows().size(); i++) {
+                int row = i;
+                if (packFields(batch, vectors, row) && packTime(batch, vectors, row)) {
                     append();
                     if (!onlyNulls.isEmpty()) {
-                        onlyNulls.removeIf(field -> row.get(field.position) != null);
+                        onlyNulls.removeIf(field -> vectors[field.position].hasValue(row));
                     }
                 }
             }
@@ -95,28 +98,29 @@ final class RecordWriter implements PartWriter {
         }
     }
 
-    private boolean packFields(Batch batch, Row row) {
+    private boolean packFields(Batch batch, ColumnVector[] vectors, int row) {
         packed.clear();
         packed.append(opening);
         int next = 0;
         for (Field field : layout.fields()) {
-            Object value = row.get(field.position);
+            ColumnVector vector = vectors[field.position];
             packed.append(keys[next++]);
-            if (value == null) {
+            if (!vector.hasValue(row)) {
                 packed.nil();
-            } else if (!field.pack(value, packed)) {
-                rejects.accept(batch.bad(row, field.column.name(), field.complaint(value)));
+            } else if (!field.pack(vector, row, packed)) {
+                rejects.accept(
+                        batch.bad(batch.rows().get(row), field.column.name(), field.complaint(vector.value(row))));
                 return false;
             }
         }
         return true;
     }
 
-    private boolean packTime(Batch batch, Row row) {
-        Long time = layout.time().seconds(row, rows);
+    private boolean packTime(Batch batch, ColumnVector[] vectors, int row) {
+        Long time = layout.time().seconds(vectors, row, rows);
         if (options.stopOnInvalidRecord() && (time == null || time < 0 || time > TimeOptions.LATEST)) {
             rejects.accept(batch.bad(
-                    row,
+                    batch.rows().get(row),
                     layout.time().columnName(),
                     "Treasure Data needs a time in the years 1970 to 9999 for every row. Check unix_timestamp_unit,"
                             + " or set another time_column or a time_value"));

@@ -33,6 +33,11 @@ public class ForwardingTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public boolean appliesDeletes(Schema schema) {
+        return target.appliesDeletes(schema);
+    }
+
+    @Override
     public boolean upserts(Schema schema) {
         return target.upserts(schema);
     }

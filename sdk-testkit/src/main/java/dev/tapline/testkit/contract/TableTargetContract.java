@@ -69,6 +69,21 @@ public abstract class TableTargetContract extends TwoPhaseTargetContract {
     }
 
     @Test
+    void aDeleteRemovesTheRowOfItsKeyInTheOrderOfTheRecords() {
+        load(Row.of(PEOPLE, 1, "gone"), Row.of(PEOPLE, 2, "old"), Row.of(PEOPLE, 3, "kept"));
+
+        load(
+                delete(1),
+                delete(2),
+                Row.builder(PEOPLE).set(0, 2).build(0),
+                Row.of(PEOPLE, 4, "brief"),
+                delete(4),
+                delete(5));
+
+        assertStored(PEOPLE, List.of(Row.of(PEOPLE, 2, null), Row.of(PEOPLE, 3, "kept")));
+    }
+
+    @Test
     void theLastSplitInThePlanWinsWhicheverFinishesFirst() {
         CountDownLatch secondIsRead = new CountDownLatch(1);
         Tap tap = new Tap() {
@@ -413,6 +428,10 @@ public abstract class TableTargetContract extends TwoPhaseTargetContract {
 
     private Sync sync(PlaceTap tap, StateStore store) {
         return Sync.from(tap).to(target()).withState(store);
+    }
+
+    private static Row delete(long id) {
+        return Row.builder(PEOPLE).set(0, id).build(0).asDelete();
     }
 
     private SyncReport load(Row... rows) {

@@ -17,8 +17,10 @@ import dev.tapline.state.StateStore;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +66,32 @@ public abstract class TargetContract {
         Sync.from(Taps.of(EVERY_TYPE, rows)).to(target()).run();
 
         assertStored(EVERY_TYPE, rows);
+    }
+
+    @Test
+    void keepsValuesOfNarrowTypes() {
+        Schema schema = Schema.of(
+                "narrow",
+                Column.of("small", Type.INT16),
+                Column.of("medium", Type.INT32),
+                Column.of("single", Type.FLOAT),
+                Column.of("code", Type.text(2)),
+                Column.of("uid", Type.UUID),
+                Column.of("wall", Type.LOCAL_TIMESTAMP));
+        List<Row> rows = List.of(
+                Row.of(
+                        schema,
+                        Short.MIN_VALUE,
+                        Integer.MAX_VALUE,
+                        0.15625f,
+                        "😀😀",
+                        new UUID(-1, 1),
+                        LocalDateTime.parse("2024-03-10T02:30:00.000001")),
+                Row.of(schema, new Object[schema.columns().size()]));
+
+        Sync.from(Taps.of(schema, rows)).to(target()).run();
+
+        assertStored(schema, rows);
     }
 
     @Test

@@ -1,14 +1,13 @@
 package dev.tapline.files.internal.cells;
 
-import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Times;
 import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
@@ -125,29 +124,42 @@ public final class Cells {
 
     /** Returns the reader of a column whose type the user has declared, so that {@code 007} may be 7. */
     public Reader declared(Type type, Notation notation) {
+        Reader wide = ofKind(type, notation);
+        return type.equals(Type.of(type.kind()))
+                ? wide
+                : cell -> {
+                    Object value = wide.read(cell);
+                    return value == null ? null : Casts.to(type, value);
+                };
+    }
+
+    private Reader ofKind(Type type, Notation notation) {
         return switch (type.kind()) {
             case TEXT -> cell -> cell instanceof String ? cell : text(cell);
             case INTEGER -> number(notation, Numbers::whole);
-            case DECIMAL -> number(notation, number -> within(type, number));
+            case DECIMAL -> number(notation, number -> number);
             case DOUBLE -> real(number(notation, n -> Double.isFinite(n.doubleValue()) ? n.doubleValue() : null));
-            case BOOLEAN -> cell -> yesOrNo(text(cell).strip());
+            case BOOLEAN -> cell -> Casts.to(type, text(cell));
             case DATE -> orSerial(cell -> date(text(cell).strip(), notation), SerialDates::date);
             case TIMESTAMP -> orSerial(cell -> timestamp(text(cell).strip(), notation), SerialDates::timestamp);
             case TIME -> cell -> Times.time(text(cell).strip());
-            case BINARY -> cell -> bytes(text(cell).strip());
-            case JSON -> cell -> cell instanceof String text ? json(text) : cell;
+            case BINARY -> cell -> Casts.to(type, text(cell));
+            case JSON -> cell -> cell instanceof String text && text.isBlank() ? null : Casts.to(type, cell);
         };
     }
 
     /** Returns what reads the cells of a column that programs have written, to the same values as its reader. */
     public PlainSpelling plain(Type type, Notation notation) {
+        if (!type.equals(Type.of(type.kind()))) {
+            return PlainSpelling.NONE;
+        }
         boolean isoDates = spelling.dateFormat().isEmpty();
         return switch (type.kind()) {
             case TEXT -> PlainSpelling.TEXT;
             case BOOLEAN -> PlainSpelling.BOOLEAN;
             case INTEGER -> PlainSpelling.INTEGER;
             case DECIMAL ->
-                switch (type.precision() == 0 ? mark(notation) : Notation.PLAIN) {
+                switch (mark(notation)) {
                     case DECIMAL_POINT -> PlainSpelling.DECIMAL_POINT;
                     case DECIMAL_COMMA -> PlainSpelling.DECIMAL_COMMA;
                     default -> PlainSpelling.NONE;
@@ -223,27 +235,5 @@ public final class Cells {
 
     private static @Nullable Boolean trueOrFalse(String text) {
         return text.equalsIgnoreCase("true") ? Boolean.TRUE : text.equalsIgnoreCase("false") ? Boolean.FALSE : null;
-    }
-
-    private static @Nullable Boolean yesOrNo(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "t", "yes", "y", "1" -> true;
-            case "false", "f", "no", "n", "0" -> false;
-            default -> null;
-        };
-    }
-
-    private static byte @Nullable [] bytes(String text) {
-        return text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit)
-                ? HexFormat.of().parseHex(text)
-                : null;
-    }
-
-    private static @Nullable Json json(String text) {
-        try {
-            return text.isBlank() ? null : Json.parse(text);
-        } catch (DataException e) {
-            return null;
-        }
     }
 }

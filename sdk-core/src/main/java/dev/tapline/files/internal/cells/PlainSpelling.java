@@ -1,8 +1,11 @@
 package dev.tapline.files.internal.cells;
 
+import dev.tapline.data.Column;
+import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Times;
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.time.LocalDate;
 
 /**
  * The way that programs write each type in a CSV cell. Nearly every cell is written so, and is then read here in one
@@ -10,72 +13,64 @@ import org.jspecify.annotations.Nullable;
  */
 public enum PlainSpelling {
     /** Leaves every cell to {@link Cells}. */
-    NONE {
-        @Override
-        @Nullable
-        public Object read(String cell) {
-            return null;
+    NONE((cell, into, row) -> false),
+    TEXT((cell, into, row) -> {
+        into.setText(row, cell);
+        return true;
+    }),
+    BOOLEAN((cell, into, row) ->
+            set(cell.equals("true") ? 1 : cell.equals("false") ? 0 : PlainSpelling.NOT_PLAIN, into, row)),
+    INTEGER((cell, into, row) -> set(unscaled(cell, -1), into, row)),
+    DECIMAL_POINT((cell, into, row) -> decimal(cell, cell.indexOf('.'), into, row)),
+    DECIMAL_COMMA((cell, into, row) -> decimal(cell, cell.indexOf(','), into, row)),
+    DATE((cell, into, row) -> {
+        LocalDate date = Times.date(cell);
+        return date != null && set(date.toEpochDay(), into, row);
+    }),
+    TIMESTAMP((cell, into, row) -> {
+        Instant time = Times.timestamp(cell);
+        if (time != null) {
+            into.setNumber(row, time.getEpochSecond(), time.getNano());
         }
-    },
-    TEXT {
-        @Override
-        public Object read(String cell) {
-            return cell;
-        }
-    },
-    BOOLEAN {
-        @Override
-        @Nullable
-        public Object read(String cell) {
-            return cell.equals("true") ? Boolean.TRUE : cell.equals("false") ? Boolean.FALSE : null;
-        }
-    },
-    INTEGER {
-        @Override
-        @Nullable
-        public Object read(String cell) {
-            long whole = unscaled(cell, -1);
-            return whole == NOT_PLAIN ? null : Long.valueOf(whole);
-        }
-    },
-    DECIMAL_POINT {
-        @Override
-        @Nullable
-        public Object read(String cell) {
-            return decimal(cell, cell.indexOf('.'));
-        }
-    },
-    DECIMAL_COMMA {
-        @Override
-        @Nullable
-        public Object read(String cell) {
-            return decimal(cell, cell.indexOf(','));
-        }
-    },
-    DATE {
-        @Override
-        @Nullable
-        public Object read(String cell) {
-            return Times.date(cell);
-        }
-    },
-    TIMESTAMP {
-        @Override
-        @Nullable
-        public Object read(String cell) {
-            return Times.timestamp(cell);
-        }
-    };
+        return time != null;
+    });
+
+    private interface Reader {
+        boolean read(String cell, ColumnVector into, int row);
+    }
 
     private static final long NOT_PLAIN = Long.MIN_VALUE;
     private static final int LONGEST_NUMBER = 18;
 
-    /** Returns the value, or null if the cell is not written in this way. */
-    public abstract @Nullable Object read(String cell);
+    @SuppressWarnings("ImmutableEnumChecker") // No reader has any state.
+    private final Reader reader;
 
-    private static @Nullable BigDecimal decimal(String cell, int mark) {
+    PlainSpelling(Reader reader) {
+        this.reader = reader;
+    }
+
+    /** Sets the value, or returns false if the cell is not written in this way. */
+    public boolean read(String cell, ColumnVector into, int row) {
+        return reader.read(cell, into, row);
+    }
+
+    public boolean reads(String cell) {
+        return this == TEXT || read(cell, new ColumnVector(Column.of("", Type.DECIMAL), 1), 0);
+    }
+
+    private static boolean set(long number, ColumnVector into, int row) {
+        if (number != NOT_PLAIN) {
+            into.setNumber(row, number);
+        }
+        return number != NOT_PLAIN;
+    }
+
+    private static boolean decimal(String cell, int mark, ColumnVector into, int row) {
         long unscaled = unscaled(cell, mark);
-        return unscaled == NOT_PLAIN ? null : BigDecimal.valueOf(unscaled, mark < 0 ? 0 : cell.length() - mark - 1);
+        if (unscaled != NOT_PLAIN) {
+            into.setNumber(row, unscaled, mark < 0 ? 0 : cell.length() - mark - 1);
+        }
+        return unscaled != NOT_PLAIN;
     }
 
     /** Reads an optional minus and then digits without a leading zero, passing over a decimal mark among them. */

@@ -1,6 +1,7 @@
 package dev.tapline.files.internal.infer;
 
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Currency;
 import dev.tapline.files.internal.cells.Notation;
@@ -54,18 +55,29 @@ public final class ColumnReader {
         return declared;
     }
 
-    /** Returns a cell's value, or null if it has none in the column's type and notation so far. */
-    @Nullable
-    public Object read(Object cell) {
-        if (cells.isListedAsNull(cell) && !type.equals(Type.TEXT) && !type.equals(Type.JSON) && isNull(cell)) {
-            return null;
+    /** Says whether a cell is null, or has a value in the column's type and notation so far. */
+    public boolean canRead(Object cell) {
+        return reader.read(cell) != null || isNull(cell);
+    }
+
+    /** Sets a cell's value or null, or returns false if it {@linkplain #canRead cannot}. */
+    public boolean read(Object cell, ColumnVector into, int row) {
+        Object value = null;
+        if (!cells.isListedAsNull(cell) || type.kind() == Type.Kind.TEXT || type.equals(Type.JSON) || !isNull(cell)) {
+            if (cell instanceof String text && plain.read(text, into, row)) {
+                return true;
+            }
+            value = reader.read(cell);
         }
-        Object value = cell instanceof String text ? plain.read(text) : null;
-        return value != null ? value : reader.read(cell);
+        if (value == null && !isNull(cell)) {
+            return false;
+        }
+        into.set(row, value);
+        return true;
     }
 
     /** Says whether a cell that has no value stands for null. */
-    public boolean isNull(Object cell) {
+    private boolean isNull(Object cell) {
         boolean wordsAreData = type.equals(Type.BOOLEAN) && !declared;
         return wordsAreData ? Cells.text(cell).isBlank() : cells.isMissing(cell);
     }

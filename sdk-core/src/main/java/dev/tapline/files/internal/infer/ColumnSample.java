@@ -62,7 +62,7 @@ public final class ColumnSample {
         this.commaSeparated = file.isSeparatedBy(',');
         for (Line line : file.sample()) {
             Object cell = line.fault.isEmpty() ? line.cell(position) : null;
-            if (!(cell instanceof String text) || expected.read(text) == null) {
+            if (!(cell instanceof String text) || !expected.reads(text)) {
                 add(cell, line.number);
             }
         }

@@ -2,13 +2,17 @@ package dev.tapline.files.internal.cells;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tapline.data.Column;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class PlainSpellingTest {
@@ -51,7 +55,9 @@ class PlainSpellingTest {
                         .collect(Collectors.joining()))
                 .limit(10_000)
                 .toList();
-        List<Type> types = Stream.concat(Stream.of(Type.Kind.values()).map(Type::of), Stream.of(Type.decimal(4, 1)))
+        List<Type> types = Stream.concat(
+                        Stream.of(Type.Kind.values()).map(Type::of),
+                        Stream.of(Type.decimal(4, 1), Type.INT16, Type.text(3), Type.UUID))
                 .toList();
         Set<PlainSpelling> used = EnumSet.of(PlainSpelling.NONE);
 
@@ -70,12 +76,17 @@ class PlainSpellingTest {
     private static Set<PlainSpelling> compare(Cells cells, Type type, Notation notation, List<String> texts) {
         PlainSpelling plain = cells.plain(type, notation);
         List<String> read =
-                texts.stream().filter(text -> plain.read(text) != null).toList();
+                texts.stream().filter(text -> read(plain, type, text) != null).toList();
         for (Cells.Reader general : List.of(cells.inferred(type, notation), cells.declared(type, notation))) {
-            assertThat(read.stream().filter(text -> !plain.read(text).equals(general.read(text))))
+            assertThat(read.stream().filter(text -> !Objects.equals(read(plain, type, text), general.read(text))))
                     .as("%s as %s", type, notation)
                     .isEmpty();
         }
         return read.isEmpty() ? Set.of() : Set.of(plain);
+    }
+
+    private static @Nullable Object read(PlainSpelling plain, Type type, String text) {
+        ColumnVector cell = new ColumnVector(Column.of("cell", type), 1);
+        return plain.read(text, cell, 0) ? cell.get(0) : null;
     }
 }

@@ -2,10 +2,9 @@ package dev.tapline.jdbc.internal.read;
 
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
+import dev.tapline.spi.internal.ColumnBatcher;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +19,7 @@ public final class RowSender {
     private final Schema schema;
     private final Output out;
     private final OptionalLong version;
-    private final Batcher batcher;
-    private final Row.Builder builder;
+    private final ColumnBatcher batcher;
     private long sent;
     private long sentAtMark;
 
@@ -30,8 +28,7 @@ public final class RowSender {
         this.schema = source.schema();
         this.out = out;
         this.version = version;
-        this.batcher = new Batcher(out, "", this.version);
-        this.builder = Row.builder(schema);
+        this.batcher = new ColumnBatcher(out, schema, "", version);
     }
 
     Source source() {
@@ -60,13 +57,14 @@ public final class RowSender {
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value instanceof SourceColumn.Unreadable) {
+                batcher.discard();
                 out.reject(source.fault(values).orElseThrow());
                 return;
             }
-            builder.set(i, value);
+            batcher.vector(i).set(batcher.row(), value);
             size += size(value);
         }
-        batcher.add(builder.build(0), size);
+        batcher.add(0, size);
     }
 
     boolean isMarkDue() {

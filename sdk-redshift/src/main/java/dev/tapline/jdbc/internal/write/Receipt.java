@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param files the URLs of its files
  * @param demands one for each column of the writer's schema
- * @param sparse whether any row has an absent value that an upsert must leave alone
+ * @param sparse whether any row has an absent value that an upsert must leave alone, or is a delete
  */
 public record Receipt(List<String> files, Format format, List<ColumnNeed> demands, boolean sparse) {
     private static final StoredFormat FORMAT = new StoredFormat("Redshift receipt", 2);
@@ -22,7 +22,7 @@ public record Receipt(List<String> files, Format format, List<ColumnNeed> demand
      *
      * @param tagged its tag
      * @param upsert its place in the load, which decides between records of one key
-     * @param masked a 1 or a 0 for each value, as it is absent or not; or nothing if none is
+     * @param masked a 1 or a 0 for each value, as it is absent or not; nothing if none is; or the mask of a delete
      */
     public record Format(boolean zstd, char delimiter, boolean tagged, boolean upsert, boolean masked) {
         public String sql() {

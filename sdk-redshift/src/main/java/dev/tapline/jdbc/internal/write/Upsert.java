@@ -2,6 +2,7 @@ package dev.tapline.jdbc.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
@@ -22,7 +23,10 @@ import java.util.stream.IntStream;
  * lack values, the last of each key and set of absent values is kept, and they are applied in rounds, oldest first.
  */
 public final class Upsert {
-    public static final String DELETED_AT = "_sdc_deleted_at";
+    public static final String DELETED_AT = DeletedAt.COLUMN.name();
+
+    /** What a delete has in place of its mask of absent values. */
+    public static final String DELETE_MASK = "D";
 
     private static final String LATEST = "tapline_latest";
 
@@ -31,6 +35,7 @@ public final class Upsert {
     private final List<String> key;
     private final LoadPolicy policy;
     private final List<String> masked;
+    private final boolean mayHaveDeletes;
 
     /** {@code masked} has the columns that the staged masks stand for, in order, or none if no value is absent. */
     Upsert(StagingTable staging, List<String> key, LoadPolicy policy, List<String> masked) {
@@ -38,6 +43,7 @@ public final class Upsert {
         this.table = staging.table();
         this.key = key;
         this.policy = policy;
+        this.mayHaveDeletes = !masked.isEmpty();
         this.masked = policy.skipUpdates() ? List.of() : masked;
     }
 
@@ -53,12 +59,23 @@ public final class Upsert {
                 + Identifiers.RANK + " BIGINT)");
         long records = session.change("INSERT INTO " + LATEST + " " + latest());
         long rounds = masked.isEmpty() ? 1 : session.number("SELECT MAX(" + Identifiers.RANK + ") FROM " + LATEST);
+        List<String> deletions = new ArrayList<>();
+        if (hardDeletes()) {
+            deletions.add(isDeleted(LATEST));
+        }
+        String sent = LATEST + "." + Identifiers.ABSENT + " = '" + DELETE_MASK + "'";
+        // Asked first, so that a load without deletes needs no right to delete.
+        if (mayHaveDeletes && session.number("SELECT COUNT(*) FROM " + LATEST + " WHERE " + sent) > 0) {
+            deletions.add(sent);
+        }
         TableChanges changes = TableChanges.NONE;
         for (long round = 1; round <= rounds; round++) {
-            changes = changes.plus(
-                    apply(session, masked.isEmpty() ? "" : " AND " + LATEST + "." + Identifiers.RANK + " = " + round));
+            changes = changes.plus(apply(
+                    session,
+                    deletions,
+                    masked.isEmpty() ? "" : " AND " + LATEST + "." + Identifiers.RANK + " = " + round));
         }
-        long live = deletes() ? session.number("SELECT COUNT(*) FROM " + LATEST) : records;
+        long live = !deletions.isEmpty() ? session.number("SELECT COUNT(*) FROM " + LATEST) : records;
         session.execute("DROP TABLE " + StagingTable.NAME + ", " + LATEST);
         long matched = live - changes.inserted();
         return policy.skipUpdates()
@@ -72,7 +89,7 @@ public final class Upsert {
         String round = "1";
         if (!masked.isEmpty()) {
             alike.add(Identifiers.ABSENT);
-            if (deletes()) {
+            if (hardDeletes()) {
                 alike.add("CASE WHEN " + isDeleted(StagingTable.NAME) + " THEN 1 ELSE 0 END");
             }
             round = "ROW_NUMBER() OVER (PARTITION BY " + String.join(", ", identity("ranked")) + " ORDER BY "
@@ -86,12 +103,12 @@ public final class Upsert {
     }
 
     /** Applies records of which no two share a key. */
-    private TableChanges apply(Session session, String ofRound) throws SQLException {
+    private TableChanges apply(Session session, List<String> deletions, String ofRound) throws SQLException {
         long deleted = 0;
-        if (deletes()) {
-            deleted = session.change("DELETE FROM " + table.sql() + " USING " + LATEST + " WHERE " + sameKey() + " AND "
-                    + isDeleted(LATEST) + ofRound);
-            session.execute("DELETE FROM " + LATEST + " WHERE " + isDeleted(LATEST) + ofRound);
+        for (String isDeleted : deletions) {
+            deleted += session.change("DELETE FROM " + table.sql() + " USING " + LATEST + " WHERE " + sameKey()
+                    + " AND " + isDeleted + ofRound);
+            session.execute("DELETE FROM " + LATEST + " WHERE " + isDeleted + ofRound);
         }
         // Even a row that is not updated joins the new version, or the activation would remove it.
         List<String> updates = new ArrayList<>(staging.columns().keySet().stream()
@@ -120,7 +137,7 @@ public final class Upsert {
                         + table.sql() + "." + Sql.name(name) + " ELSE " + staged + " END";
     }
 
-    private boolean deletes() {
+    private boolean hardDeletes() {
         return policy.hardDelete() && staging.columns().containsKey(DELETED_AT);
     }
 

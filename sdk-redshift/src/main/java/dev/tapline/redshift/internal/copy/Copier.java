@@ -71,7 +71,7 @@ public final class Copier {
             for (int i = 0; i < names.size(); i++) {
                 SqlType.Family family = requireNonNull(types.get(names.get(i))).family();
                 if (options.hasOwnFormat(family) && !demands.get(i).extent().isEmpty()) {
-                    (demands.get(i).type().equals(Type.TEXT) ? texts : typed).put(family, names.get(i));
+                    (demands.get(i).type().kind() == Type.Kind.TEXT ? texts : typed).put(family, names.get(i));
                 }
             }
         }

@@ -3,9 +3,11 @@ package dev.tapline.redshift.internal.copy;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.TaplineException;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.jdbc.internal.write.Receipt;
+import dev.tapline.jdbc.internal.write.Upsert;
 import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.PartWriter;
@@ -82,11 +84,13 @@ public final class StagedWriter implements PartWriter {
     }
 
     private void encode(Batch batch) {
-        for (int i = 0; i < batch.rows().size(); i++) {
-            Row row = batch.rows().get(i);
-            CsvEncoder.Refusal refusal = encoder.values(row);
+        Columns columns = Columns.of(batch);
+        ColumnVector[] vectors = columns.vectors();
+        for (int i = 0; i < columns.size(); i++) {
+            boolean delete = format.upsert() && columns.isDelete(i);
+            CsvEncoder.Refusal refusal = encoder.values(vectors, i, delete);
             if (refusal != null) {
-                rejects.accept(batch.bad(row, refusal.column(), refusal.reason()));
+                rejects.accept(batch.bad(columns.get(i), refusal.column(), refusal.reason()));
                 continue;
             }
             if (attempt.version().isPresent()) {
@@ -98,7 +102,10 @@ public final class StagedWriter implements PartWriter {
             if (format.upsert()) {
                 encoder.number(attempt.order());
                 encoder.number(rows++);
-                sparse |= encoder.absences(row);
+                if (delete) {
+                    encoder.word(Upsert.DELETE_MASK);
+                }
+                sparse |= delete || encoder.absences(vectors, i);
             }
             encoder.endRow();
         }

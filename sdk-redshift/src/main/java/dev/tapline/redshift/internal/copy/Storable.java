@@ -3,6 +3,7 @@ package dev.tapline.redshift.internal.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,7 +29,7 @@ final class Storable {
             problem = inText(text);
             return problem == null ? null : problem + " To have it mended, set invalid_characters or long_text.";
         } else if (value instanceof Instant instant) {
-            return problem(instant);
+            problem = instant.isBefore(FIRST) || instant.isAfter(LAST) ? outOfRange() : inFraction(instant);
         } else if (value instanceof LocalDate date) {
             problem = date.getYear() < 1 || date.getYear() > 9999 ? outOfRange() : null;
         } else if (value instanceof LocalTime time) {
@@ -41,9 +42,16 @@ final class Storable {
         return problem == null ? null : problem + MEND;
     }
 
-    static @Nullable String problem(Instant instant) {
-        String problem = instant.isBefore(FIRST) || instant.isAfter(LAST) ? outOfRange() : inFraction(instant);
-        return problem == null ? null : problem + MEND;
+    /** Says whether a packed cell other than text can be stored. */
+    static boolean isStorable(ColumnVector vector, int row) {
+        return switch (vector.kind()) {
+            case TIMESTAMP ->
+                vector.number(row) >= FIRST.getEpochSecond()
+                        && vector.number(row) <= LAST.getEpochSecond()
+                        && vector.detail(row) % 1_000 == 0;
+            case DATE, TIME -> problem(vector.value(row)) == null;
+            default -> true;
+        };
     }
 
     static boolean isInvalid(int codePoint) {

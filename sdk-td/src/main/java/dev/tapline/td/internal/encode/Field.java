@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.data.internal.Values;
 import dev.tapline.td.internal.encode.TdType.Scalar;
@@ -15,7 +17,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +25,6 @@ import org.msgpack.value.ValueFactory;
 
 /** One column of a stream as it is sent: its key and type in the table, and how its values get that type. */
 public final class Field {
-    private static final Map<String, Boolean> TRUTH = Map.of(
-            "true", true, "t", true, "yes", true, "1", true, "false", false, "f", false, "no", false, "0", false, "",
-            false);
-
-    private interface Packer {
-        boolean pack(Object value, PackedRow out);
-    }
-
     public final Column column;
     public final int position;
     public final String key;
@@ -39,7 +32,8 @@ public final class Field {
     private final @Nullable ValueType asked;
     private final boolean timestampsInSeconds;
     private final Function<Instant, String> formatter;
-    private final Packer packer;
+    private final boolean usual;
+    private final TextBuffer scratch = new TextBuffer();
 
     /** Takes the type that the table already has for the key, which wins over every setting. */
     Field(Column column, int position, String key, Optional<TdType> existing, ValueOptions options) {
@@ -54,52 +48,31 @@ public final class Field {
                 .orElseGet(() -> own.valueType()
                         .map(valueType -> typeFor(valueType, options))
                         .orElseGet(() -> typeFor(column.type(), options)));
-        boolean usual = asked == null && type.equals(typeFor(column.type(), options));
-        this.packer = usual ? usualPacker() : this::packConverted;
+        this.usual = asked == null && type.equals(typeFor(column.type(), options));
     }
 
-    /** Appends a value, or returns false if it cannot be stored as it is. */
-    public boolean pack(Object value, PackedRow out) {
-        return packer.pack(value, out);
-    }
-
-    /** The type that a column gets by default holds all its values, so they need no test. */
-    private Packer usualPacker() {
-        Type.Kind kind = column.type().kind();
-        if (type == Scalar.DOUBLE) {
-            return (value, out) -> {
-                out.floating(((Number) value).doubleValue());
-                return true;
-            };
+    /** Appends a cell that has a value, or returns false if it cannot be stored as it is. Not thread-safe. */
+    public boolean pack(ColumnVector vector, int row, PackedRow out) {
+        // The type that a column gets by default holds all its packed values, so they need no test.
+        Type.Kind kind = vector.kind();
+        if (!usual || !vector.isPacked(row)) {
+            return packConverted(vector.value(row), out);
+        } else if (kind == Type.Kind.TEXT) {
+            out.text(vector.utf8(), (int) vector.number(row), vector.detail(row));
         } else if (type == Scalar.LONG) {
-            return Field::packWhole;
-        }
-        return switch (kind) {
-            case TIMESTAMP -> (value, out) -> packText(formatter.apply((Instant) value), out);
-            case DECIMAL -> Field::packDigits;
-            default -> (value, out) -> packText(Values.text(value), out);
-        };
-    }
-
-    private static boolean packWhole(Object value, PackedRow out) {
-        if (value instanceof Boolean flag) {
-            out.integer(flag ? 1 : 0);
+            out.integer(kind == Type.Kind.DECIMAL ? ((BigDecimal) vector.value(row)).longValue() : vector.number(row));
+        } else if (type == Scalar.DOUBLE) {
+            out.floating(kind == Type.Kind.DECIMAL ? ((BigDecimal) vector.value(row)).doubleValue() : vector.real(row));
+        } else if (kind == Type.Kind.TIMESTAMP) {
+            String text = formatter.apply((Instant) vector.value(row));
+            out.text(text.getBytes(UTF_8));
+            return Values.isUnicode(text);
         } else {
-            out.integer(value instanceof Instant instant ? instant.getEpochSecond() : ((Number) value).longValue());
+            scratch.truncate(0);
+            scratch.cell(vector, row);
+            out.text(scratch.toByteArray());
         }
         return true;
-    }
-
-    private static boolean packDigits(Object decimal, PackedRow out) {
-        TextBuffer digits = new TextBuffer();
-        digits.decimal((BigDecimal) decimal);
-        out.text(digits.toByteArray());
-        return true;
-    }
-
-    private static boolean packText(String text, PackedRow out) {
-        out.text(text.getBytes(UTF_8));
-        return Packing.isUnicode(text);
     }
 
     private boolean packConverted(Object value, PackedRow out) {
@@ -161,7 +134,7 @@ public final class Field {
 
     private static @Nullable Boolean truth(Object value) {
         if (value instanceof String text) {
-            return TRUTH.get(text.strip().toLowerCase(Locale.ROOT));
+            return text.isBlank() ? Boolean.FALSE : (Boolean) Casts.to(Type.BOOLEAN, text);
         }
         BigDecimal number = Numbers.decimal(value);
         return number == null ? null : Boolean.valueOf(number.abs().compareTo(BigDecimal.ONE) >= 0);

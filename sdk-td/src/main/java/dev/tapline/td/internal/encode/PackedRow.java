@@ -11,16 +11,14 @@ import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePack.Code;
 import org.msgpack.core.MessagePacker;
 import org.msgpack.value.Value;
-import org.msgpack.value.ValueFactory;
 
 /**
- * The MessagePack form of one row, gathered so that a bad value can take the whole row back. Numbers and short texts are
+ * The MessagePack form of one row, gathered so that a bad value can take the whole row back. Numbers and packed texts are
  * written here, to the bytes that the library gives, since its packer costs more than such values themselves.
  */
 public final class PackedRow {
     private static final int LONGEST_HEAD = 9;
     private static final int SHORT_TEXT_BYTES = 32;
-    private static final int LONGEST_COPIED_TEXT = 255;
 
     /** A value that is left to the library, and so is not copied, and the place among the bytes where it belongs. */
     private record Deferred(int place, Value value) {}
@@ -42,9 +40,13 @@ public final class PackedRow {
     }
 
     public void append(byte[] packed) {
-        reserve(packed.length);
-        System.arraycopy(packed, 0, bytes, size, packed.length);
-        size += packed.length;
+        append(packed, 0, packed.length);
+    }
+
+    private void append(byte[] packed, int from, int length) {
+        reserve(length);
+        System.arraycopy(packed, from, bytes, size, length);
+        size += length;
     }
 
     public void nil() {
@@ -66,15 +68,16 @@ public final class PackedRow {
     }
 
     void text(byte[] utf8) {
-        if (utf8.length > LONGEST_COPIED_TEXT) {
-            value(ValueFactory.newString(utf8, true));
-            return;
-        } else if (utf8.length < SHORT_TEXT_BYTES) {
-            head(Code.FIXSTR_PREFIX | utf8.length, 0, 0);
+        text(utf8, 0, utf8.length);
+    }
+
+    void text(byte[] utf8, int from, int length) {
+        if (length < SHORT_TEXT_BYTES) {
+            head(Code.FIXSTR_PREFIX | length, 0, 0);
         } else {
-            head(Code.STR8, utf8.length, 1);
+            sized(Code.STR8, length, length);
         }
-        append(utf8);
+        append(utf8, from, length);
     }
 
     void value(Value value) {

@@ -107,16 +107,6 @@ public final class Packing {
     }
 
     private static @Nullable Value text(String text) {
-        return isUnicode(text) ? ValueFactory.newString(text.getBytes(UTF_8), true) : null;
-    }
-
-    /** Half a surrogate pair has no form in UTF-8, and would become a question mark. */
-    static boolean isUnicode(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-                return false;
-            }
-        }
-        return true;
+        return Values.isUnicode(text) ? ValueFactory.newString(text.getBytes(UTF_8), true) : null;
     }
 }

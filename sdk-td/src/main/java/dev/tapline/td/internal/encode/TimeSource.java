@@ -2,9 +2,9 @@ package dev.tapline.td.internal.encode;
 
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.internal.text.Names;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -20,7 +20,7 @@ public sealed interface TimeSource {
 
     /** Returns seconds since 1970, or null if the row has no time. The index counts a writer's rows. */
     @Nullable
-    Long seconds(Row row, long index);
+    Long seconds(ColumnVector[] vectors, int row, long index);
 
     /** Says whether {@code time} holds all that this column does, so that it need not be sent as well. */
     default boolean standsFor(Column other) {
@@ -34,8 +34,8 @@ public sealed interface TimeSource {
 
     record FromColumn(Column column, int position, TimeOptions.Unit unit) implements TimeSource {
         @Override
-        public @Nullable Long seconds(Row row, long index) {
-            Object value = row.get(position);
+        public @Nullable Long seconds(ColumnVector[] vectors, int row, long index) {
+            Object value = vectors[position].get(row);
             if (value instanceof Instant instant) {
                 return instant.getEpochSecond();
             } else if (value instanceof LocalDate date) {
@@ -52,7 +52,7 @@ public sealed interface TimeSource {
         public boolean standsFor(Column other) {
             return other.equals(column)
                     && column.name().equals(KEY)
-                    && column.type().equals(Type.INTEGER)
+                    && column.type().kind() == Type.Kind.INTEGER
                     && unit == TimeOptions.Unit.SEC;
         }
 
@@ -64,7 +64,7 @@ public sealed interface TimeSource {
 
     record Generated(TimeOptions.Range range) implements TimeSource {
         @Override
-        public Long seconds(Row row, long index) {
+        public Long seconds(ColumnVector[] vectors, int row, long index) {
             return range.from() + index % (range.to() - range.from() + 1);
         }
     }

@@ -58,7 +58,7 @@ class PackedRowTest {
                 () -> {
                     row.append(PackedRow.bytesOf(packer -> packer.packArrayHeader(3)));
                     row.integer(1);
-                    row.text(text);
+                    row.value(ValueFactory.newString(text, true));
                     row.nil();
                     Arrays.fill(text, (byte) 'x');
                 },

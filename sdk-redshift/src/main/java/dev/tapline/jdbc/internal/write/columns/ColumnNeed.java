@@ -36,13 +36,13 @@ public record ColumnNeed(Type type, ValueSizes extent) {
     public SqlType newType(boolean isKey) {
         return switch (type.kind()) {
             case BOOLEAN -> SqlType.of(Family.BOOLEAN);
-            case INTEGER -> SqlType.of(Family.INTEGER);
+            case INTEGER -> SqlType.of(Family.INTEGER).narrowedTo(type);
             case DECIMAL -> decimal().orElseGet(() -> text(isKey));
-            case DOUBLE -> SqlType.of(Family.FLOAT);
-            case TEXT -> text(isKey);
+            case DOUBLE -> SqlType.of(Family.FLOAT).narrowedTo(type);
+            case TEXT -> isKey ? text(true) : text(false).narrowedTo(type);
             case DATE -> SqlType.of(Family.DATE);
             case TIME -> SqlType.of(Family.TIME);
-            case TIMESTAMP -> SqlType.of(Family.TIMESTAMP);
+            case TIMESTAMP -> SqlType.of(Family.TIMESTAMP).narrowedTo(type);
             case BINARY -> SqlType.of(Family.BINARY, SqlType.MOST_BINARY_BYTES, 0);
             case JSON -> SqlType.of(Family.SUPER);
         };
@@ -80,7 +80,7 @@ public record ColumnNeed(Type type, ValueSizes extent) {
         return switch (column.family()) {
             case VARCHAR, CHAR -> copy.has("TRUNCATECOLUMNS");
             case DECIMAL -> copy.has("ROUNDEC") && isExact() && extent.digits() <= column.size() - column.scale();
-            case DATE, TIMESTAMP -> type.equals(Type.TEXT) && copy.hasOwnFormat(column.family());
+            case DATE, TIMESTAMP -> type.kind() == Type.Kind.TEXT && copy.hasOwnFormat(column.family());
             default -> false;
         };
     }
@@ -90,7 +90,7 @@ public record ColumnNeed(Type type, ValueSizes extent) {
     }
 
     private boolean fitsFloat(SqlType column) {
-        return column.name().equals("real") ? !extent.beyondReal() : !extent.beyondDouble();
+        return column.name().equals("real") ? type.equals(Type.FLOAT) || !extent.beyondReal() : !extent.beyondDouble();
     }
 
     private Optional<SqlType> decimal() {

@@ -26,14 +26,15 @@ public record FixedTypeReason(String advice, boolean chosen) {
         StoredColumn column = requireNonNull(table.columns().get(name));
         SqlType type = column.type();
         boolean text = type.family() == Family.VARCHAR;
-        boolean narrowInteger = type.family() == Family.INTEGER && !type.equals(SqlType.of(Family.INTEGER));
+        boolean narrow = (type.family() == Family.INTEGER || type.family() == Family.FLOAT)
+                && !type.equals(SqlType.of(type.family()));
         // Redshift can neither make a sort key interleaved again, nor change the distribution under one.
         boolean interleaved = table.isInterleaved() && (column.sortKey() || column.distributionKey());
         if (options.definitions().containsKey(name)) {
             return Optional.of(DEFINED);
         } else if (policy.frozen()) {
             return chosen("schema_changes is fail, so change the column yourself.");
-        } else if (!text && (narrowInteger || !table.registry().createdByTapline())) {
+        } else if (!text && (narrow || !table.registry().createdByTapline())) {
             return chosen("Tapline changes only the types that it chose. Change the column, or the tap's type for it.");
         } else if (column.key() || (!text && (options.isLaidOutBy(column) || interleaved))) {
             return blocked("It is a key, which Redshift cannot change. Make the table again with a wider one.");

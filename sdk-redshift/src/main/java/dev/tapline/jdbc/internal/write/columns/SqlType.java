@@ -1,9 +1,11 @@
 package dev.tapline.jdbc.internal.write.columns;
 
+import dev.tapline.data.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -21,6 +23,16 @@ public record SqlType(Family family, String name, int size, int scale) {
     static final int MOST_BINARY_BYTES = 16_777_216;
     public static final int MOST_DIGITS = 38;
 
+    private static final int UUID_BYTES = 36;
+    private static final Map<Type, String> NARROW = Map.of(
+            Type.INT16,
+            "smallint",
+            Type.INT32,
+            "integer",
+            Type.FLOAT,
+            "real",
+            Type.LOCAL_TIMESTAMP,
+            "timestamp without time zone");
     private static final Pattern DEFINITION =
             Pattern.compile("(character varying|\\w+)(?: *\\( *(\\d{1,8}|max) *(?:, *(\\d{1,2}) *)?\\))?.*");
 
@@ -97,6 +109,16 @@ public record SqlType(Family family, String name, int size, int scale) {
                     case "time" -> parts.group().contains(" with ") ? null : of(Family.TIME);
                     default -> null;
                 });
+    }
+
+    /** Returns the type of this family that keeps what a source has declared, or this one if it has declared nothing. */
+    public SqlType narrowedTo(Type declared) {
+        if (family == Family.VARCHAR) {
+            // The size counts bytes, of which a character has up to four.
+            long bytes = declared.equals(Type.UUID) ? UUID_BYTES : 4L * declared.width();
+            return bytes == 0 ? this : of(family, (int) Math.min(bytes, MOST_TEXT_BYTES), 0);
+        }
+        return new SqlType(family, NARROW.getOrDefault(declared, name), size, scale);
     }
 
     /** Says whether this integer type has room for a number. */

@@ -3,6 +3,8 @@ package dev.tapline.jdbc.internal.write.columns;
 import dev.tapline.data.Column;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.ColumnVector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,7 @@ public final class StagedColumn {
         if (value == null || fixed == null || !converts) {
             return value;
         }
-        return fixed.isAskedNull(value) ? null : Objects.requireNonNullElse(FixedColumn.convert(value, staged), value);
+        return fixed.isAskedNull(value) ? null : Objects.requireNonNullElse(Casts.to(staged, value), value);
     }
 
     /**
@@ -67,6 +69,15 @@ public final class StagedColumn {
         return fixed.cannotHold(value instanceof String ? "this text of " + bytes + " bytes" : "this value unchanged");
     }
 
+    /** Says whether the table takes a packed cell of so many bytes, which is not converted. */
+    public boolean takes(ColumnVector vector, int row, int bytes) {
+        return fixed == null || fixed.holdsAny(bytes) || fixed.holds(vector.value(row), staged, bytes);
+    }
+
+    public void measure(ColumnVector vector, int row, int bytes) {
+        gauge.add(vector, row, bytes);
+    }
+
     public void measure(Object value, int bytes) {
         gauge.add(value, bytes);
     }
@@ -78,7 +89,7 @@ public final class StagedColumn {
     /** Returns what is known to be needed before any value is seen. */
     public ColumnNeed declared() {
         // A file's column that is empty throughout is declared as text, and fits any type.
-        boolean mayBeEmpty = fixed != null && staged.equals(Type.TEXT) && column.nullable();
+        boolean mayBeEmpty = fixed != null && staged.kind() == Type.Kind.TEXT && column.nullable();
         return new ColumnNeed(staged, mayBeEmpty ? ValueSizes.NONE : ValueSizes.LEAST);
     }
 }

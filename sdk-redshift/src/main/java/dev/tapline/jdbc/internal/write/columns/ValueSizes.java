@@ -1,6 +1,7 @@
 package dev.tapline.jdbc.internal.write.columns;
 
 import dev.tapline.data.Json;
+import dev.tapline.data.internal.ColumnVector;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -67,6 +68,18 @@ public record ValueSizes(int bytes, int digits, int scale, boolean beyondDouble,
                 decimal(number);
             } else if (value instanceof Double number) {
                 real(number, length);
+            }
+        }
+
+        /** Takes a packed cell and the bytes of its text. */
+        void add(ColumnVector vector, int row, int length) {
+            bytes = Math.max(bytes, length);
+            long number = vector.number(row);
+            switch (vector.kind()) {
+                case INTEGER -> whole(number, number < 0 ? length - 1 : length);
+                case DECIMAL -> decimal(BigDecimal.valueOf(number, vector.detail(row)));
+                case DOUBLE -> real(vector.real(row), length);
+                default -> {}
             }
         }
 
