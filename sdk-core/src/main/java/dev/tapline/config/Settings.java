@@ -137,9 +137,14 @@ public final class Settings {
     public <E extends Enum<E>> Optional<E> choice(String key, Class<E> choices) {
         Map<String, E> byName = new LinkedHashMap<>();
         EnumSet.allOf(choices).forEach(choice -> byName.put(choice.name().toLowerCase(Locale.ROOT), choice));
+        return choice(key, List.copyOf(byName.keySet())).map(byName::get);
+    }
+
+    /** Reads one of some lower-case words, in any case. Empty if the key is missing; any other value is noted as a problem. */
+    public Optional<String> choice(String key, List<String> words) {
         schema.type(key, "string");
-        schema.note(key, "enum", byName.keySet());
-        return parsed(key, "one of " + Names.list(byName.keySet()), value -> byName.get(word(value)));
+        schema.note(key, "enum", words);
+        return parsed(key, "one of " + Names.list(words), value -> words.contains(word(value)) ? word(value) : null);
     }
 
     /** Reads a list of texts, leaving out empty ones. One text alone is a list of one. */

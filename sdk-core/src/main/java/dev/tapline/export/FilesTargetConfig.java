@@ -3,6 +3,7 @@ package dev.tapline.export;
 import dev.tapline.config.ConfigBuilder;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.export.internal.OutputFormats;
 import dev.tapline.export.internal.StoreTarget;
 import dev.tapline.export.internal.WritableFolder;
 import dev.tapline.spi.ConnectorFactory;
@@ -22,7 +23,7 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
 
     private FilesTargetConfig(Settings settings) {
         this.path = settings.requiredText("path");
-        this.format = FileFormat.read(settings);
+        this.format = OutputFormats.read(settings);
         try {
             if (Files.isRegularFile(Path.of(path))) {
                 settings.problem("path", "must be a folder, and is a file");
@@ -74,7 +75,7 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
 
         /** Replaces {@link FileFormat#jsonLines()}. */
         public Builder format(FileFormat format) {
-            format.toJson().members().forEach(this::set);
+            OutputFormats.settings(format).members().forEach(this::set);
             return this;
         }
 

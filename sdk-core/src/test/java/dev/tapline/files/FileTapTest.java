@@ -16,6 +16,7 @@ import dev.tapline.files.internal.ledger.FileLedger;
 import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.ledger.ListingDigest;
 import dev.tapline.files.internal.ledger.LoadedFile;
+import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FolderStore;
 import dev.tapline.files.internal.table.TableConfig;
@@ -186,7 +187,7 @@ class FileTapTest extends FolderFixture {
         for (FileStore.Entry file : files) {
             ContentDigest content = new ContentDigest(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false);
             LoadedFile entry = LoadedFile.fresh(ListingDigest.of(table.store(), file), Optional.of(content));
-            ledger.apply(new FileMark.Read(entry, true, ColumnSets.NONE, Map.of()));
+            ledger.apply(new FileMark.Read(PackedFiles.of(List.of(entry)), true, ColumnSets.NONE, Map.of()));
         }
 
         assertThat(ledger.toBookmark().toString().length()).isLessThan(7_400_000);

@@ -7,7 +7,6 @@ import dev.tapline.Sync;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
-import dev.tapline.export.FileFormat;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.state.StateStore;
@@ -51,7 +50,7 @@ class ProvidersTest {
                 settings.requiredText("host"),
                 settings.secret("pin"),
                 settings.integer("port", 1, 9, 1),
-                settings.choice("format", FileFormat.Syntax.class)));
+                settings.choice("format", List.of("jsonl", "csv"))));
 
         Json.Obj properties = schema.objectAt("properties");
         assertThat(properties.members().keySet()).containsExactly("host", "pin", "port", "format");

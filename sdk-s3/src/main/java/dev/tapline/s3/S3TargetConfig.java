@@ -4,6 +4,7 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.FileTarget;
+import dev.tapline.export.internal.OutputFormats;
 import dev.tapline.export.internal.StoreTarget;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Location;
@@ -31,7 +32,7 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
         this.location = new S3Location(
                 settings.requiredText("s3_bucket"),
                 settings.text("s3_key_prefix").orElse(""));
-        this.format = FileFormat.read(settings);
+        this.format = OutputFormats.read(settings);
         if (location.bucket().contains("/")) {
             settings.problem("s3_bucket", "must be only the bucket's name. Put the rest in s3_key_prefix");
         }
@@ -82,7 +83,7 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
 
         /** Replaces {@link FileFormat#jsonLines()}. */
         public Builder format(FileFormat format) {
-            format.toJson().members().forEach(this::set);
+            OutputFormats.settings(format).members().forEach(this::set);
             return this;
         }
 

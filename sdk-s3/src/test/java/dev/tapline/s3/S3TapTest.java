@@ -65,6 +65,23 @@ class S3TapTest extends S3Fixture {
     }
 
     @Test
+    void readsRangesOfTheListedVersionAlone() {
+        s3.put(bucket, "a", "0123456789");
+        try (S3Buckets buckets = new S3Buckets(Settings.read("config", Json.of(s3.settings()), S3Access::read))) {
+            FileStore files = buckets.bucket(bucket);
+            FileStore.Entry listed = files.list("", key -> true).get(0);
+
+            assertThat(files.read(listed, 0, 2)).asString().isEqualTo("01");
+            assertThat(files.read(listed, 2, 3)).asString().isEqualTo("234");
+            assertThat(files.read(listed, 7, 3)).asString().isEqualTo("789");
+            assertThat(files.read(listed, 10, 0)).isEmpty();
+            assertThatThrownBy(() -> files.read(listed, 8, 3)).isInstanceOf(IndexOutOfBoundsException.class);
+            s3.put(bucket, "a", "abcdefghij");
+            assertThatThrownBy(() -> files.read(listed, 2, 3)).isInstanceOf(TransientException.class);
+        }
+    }
+
+    @Test
     void listsPastOnePageAndNeverOpensAnotherVersion() {
         IntStream.range(0, 1_005).forEach(i -> s3.put(bucket, "k" + i, "x"));
         try (S3Buckets buckets = new S3Buckets(Settings.read("config", Json.of(s3.settings()), S3Access::read))) {

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * Writes a header and rows as CSV in UTF-8. Null is an empty cell and empty text is a pair of quotes, a difference that
  * Commons CSV can keep only by quoting every cell.
  */
-final class CsvWriter implements RowWriter {
+final class CsvWriter implements OutputFormat.BatchWriter {
     private static final String FORMULA_STARTS = "=+-@\t\r\n\uFF1D\uFF0B\uFF0D\uFF20";
 
     private final OutputStream out;
@@ -75,7 +75,7 @@ final class CsvWriter implements RowWriter {
     }
 
     @Override
-    public void flush() {}
+    public void finish() {}
 
     private void text(String text) {
         // Always quoted, since a spreadsheet may split a bare cell at a semicolon and find a formula after it.

@@ -29,8 +29,8 @@ final class FolderNames {
             name.append(unsafe ? "%" + HexFormat.of().withUpperCase().toHexDigits(bytes[i]) : String.valueOf(c));
         }
         if (name.isEmpty() || name.length() > LONGEST) {
-            name.setLength(Math.min(name.length(), LONGEST));
-            name.append("%-").append(Digests.hex(DIGEST_LENGTH, stream));
+            String ending = "%-" + Digests.hex(DIGEST_LENGTH, stream);
+            return Digests.shortened(name.toString(), LONGEST + ending.length(), ending);
         }
         return name.toString();
     }

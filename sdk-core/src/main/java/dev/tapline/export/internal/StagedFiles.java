@@ -25,7 +25,10 @@ final class StagedFiles implements PartWriter {
     private static final int BUFFER_BYTES = 1 << 15;
 
     private record OpenFile(
-            WritableStore.Draft draft, CountingOutputStream stored, OutputStream bytes, RowWriter rows) {}
+            WritableStore.Draft draft,
+            CountingOutputStream stored,
+            OutputStream bytes,
+            OutputFormat.BatchWriter rows) {}
 
     /**
      * Where and how the files are written.
@@ -36,22 +39,24 @@ final class StagedFiles implements PartWriter {
     record Plan(WritableStore store, String folder, String name, FileFormat format, long fileBytes) {}
 
     private final Plan plan;
+    private final OutputFormat format;
     private final Consumer<BadRecord> rejects;
     private final List<String> files = new ArrayList<>();
     private @Nullable OpenFile open;
 
     StagedFiles(Plan plan, Consumer<BadRecord> rejects) {
         this.plan = plan;
+        this.format = OutputFormats.of(plan.format());
         this.rejects = rejects;
     }
 
     @Override
     public void write(Batch batch) {
         try {
-            Batch fit = plan.format().syntax() == FileFormat.Syntax.CSV ? CsvWriter.fit(batch, rejects) : batch;
-            if (!fit.rows().isEmpty()) {
+            Batch writable = format.writable(batch, rejects);
+            if (!writable.rows().isEmpty()) {
                 open = open == null ? begin(batch.schema()) : open;
-                open.rows().write(fit);
+                open.rows().write(writable);
             }
             if (open != null && open.stored().getByteCount() >= plan.fileBytes()) {
                 end();
@@ -80,15 +85,16 @@ final class StagedFiles implements PartWriter {
     }
 
     private OpenFile begin(Schema schema) throws IOException {
-        String name = plan.name() + "-" + files.size() + plan.format().extension();
+        boolean gzip = plan.format().compression() == FileFormat.Compression.GZIP;
+        String name = plan.name() + "-" + files.size() + "." + format.name() + (gzip ? ".gz" : "");
         WritableStore.Draft draft = plan.store().create(plan.folder() + "/" + name);
         files.add(name);
         try {
             CountingOutputStream stored = new CountingOutputStream(CloseShieldOutputStream.wrap(draft.out()));
-            boolean gzip = plan.format().compression() == FileFormat.Compression.GZIP;
+
             OutputStream bytes =
                     new BufferedOutputStream(gzip ? new GZIPOutputStream(stored, BUFFER_BYTES) : stored, BUFFER_BYTES);
-            return new OpenFile(draft, stored, bytes, RowWriter.of(plan.format(), schema, bytes));
+            return new OpenFile(draft, stored, bytes, format.open(bytes, schema, plan.format()));
         } catch (IOException e) {
             IOUtils.closeQuietly(draft);
             throw e;
@@ -98,7 +104,7 @@ final class StagedFiles implements PartWriter {
     private void end() throws IOException {
         OpenFile file = open;
         if (file != null) {
-            file.rows().flush();
+            file.rows().finish();
             file.bytes().close();
             file.draft().finish();
             close();

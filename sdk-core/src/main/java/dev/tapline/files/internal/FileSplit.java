@@ -1,7 +1,6 @@
 package dev.tapline.files.internal;
 
 import dev.tapline.data.Json;
-import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.Arrival;
 import java.util.List;
@@ -24,7 +23,7 @@ record FileSplit(Plan plan, List<Arrival> files, Findings findings, boolean last
      * @param hidesValues whether the catalog keeps any column or nested field from the target
      * @param sampled the types that the catalog gives
      * @param committed the types that earlier runs loaded
-     * @param seenTogether the columns of the sampled files, and of those that earlier runs loaded
+     * @param seenTogether the packed {@code ColumnSets} of the sampled files, and of those that earlier runs loaded
      * @param examples one of each sort of file that could stop the run, so that every split stops before its first row
      * @param version the table version, if the run replaces the table
      */
@@ -36,7 +35,7 @@ record FileSplit(Plan plan, List<Arrival> files, Findings findings, boolean last
             boolean hidesValues,
             Map<String, ColumnType> sampled,
             Map<String, ColumnType> committed,
-            ColumnSets seenTogether,
+            Json.Obj seenTogether,
             List<Arrival> examples,
             OptionalLong version) {}
 
@@ -51,51 +50,7 @@ record FileSplit(Plan plan, List<Arrival> files, Findings findings, boolean last
         static final Findings NONE = new Findings(List.of(), List.of(), List.of(), false);
     }
 
-    Json.Obj toJson() {
-        return Json.object()
-                .with("plan", plan.id())
-                .with("table", plan.table())
-                .with("key", plan.key())
-                .with("excluded", plan.excluded())
-                .with("hides_values", plan.hidesValues())
-                .with("sampled", ColumnType.toJson(plan.sampled()))
-                .with("committed", ColumnType.toJson(plan.committed()))
-                .with("seen_together", plan.seenTogether().toJson())
-                .with("examples", plan.examples().stream().map(Arrival::toJson).toList())
-                .with("version", plan.version().isPresent() ? plan.version().getAsLong() : null)
-                .with("files", files.stream().map(Arrival::toJson).toList())
-                .with("warnings", findings.warnings())
-                .with("gaps", findings.gaps())
-                .with("marks", findings.marks())
-                .with("seeks_table", findings.seeksTable())
-                .with("last", last);
-    }
-
     static String planId(Json.Obj json) {
-        return json.get("plan").asText();
-    }
-
-    static FileSplit fromJson(Json.Obj json) {
-        Plan plan = new Plan(
-                planId(json),
-                json.get("table").asText(),
-                json.get("key").asTexts(),
-                json.get("excluded").asTexts(),
-                json.get("hides_values").asBoolean(),
-                ColumnType.fromJson(json.objectAt("sampled")),
-                ColumnType.fromJson(json.objectAt("committed")),
-                ColumnSets.fromJson(json.objectAt("seen_together")),
-                json.listAt("examples").stream().map(Arrival::fromJson).toList(),
-                json.find("version").stream().mapToLong(Json::asLong).findFirst());
-        Findings findings = new Findings(
-                json.get("warnings").asTexts(),
-                json.get("gaps").asTexts(),
-                json.listAt("marks"),
-                json.get("seeks_table").asBoolean());
-        return new FileSplit(
-                plan,
-                json.listAt("files").stream().map(Arrival::fromJson).toList(),
-                findings,
-                json.get("last").asBoolean());
+        return json.objectAt("plan").get("id").asText();
     }
 }

@@ -5,6 +5,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.Spelling;
+import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.table.TableConfig;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ final class SplitColumns {
         if (named.addAll(ofFile) || seenTogether.isEmpty()) {
             named.addAll(plan.sampled().keySet());
             named.addAll(plan.committed().keySet());
-            seenTogether = plan.seenTogether().among(named).stream()
+            seenTogether = ColumnSets.fromJson(plan.seenTogether()).among(named).stream()
                     .map(this::withSourceColumns)
                     .toList();
         }

@@ -13,6 +13,7 @@ import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.ledger.ListingDigest;
 import dev.tapline.files.internal.ledger.LoadedFile;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
+import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.store.FetchAhead;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FolderStore;
@@ -142,10 +143,11 @@ final class SplitReader {
                     }
                     return send(key, records);
                 },
+                column -> !columns.isExcluded(column),
                 out.hasSpareThreads());
         if (!file.leftOut().isEmpty()) {
-            out.warn("Left out members of " + store.describe(arrival.file().key())
-                    + " whose names are not those of CSV or JSON Lines: " + Names.list(file.leftOut()));
+            out.warn("Left out members of " + store.describe(arrival.file().key()) + " whose names are not those of "
+                    + InputFormats.titles(" or ") + ": " + Names.list(file.leftOut()));
         }
         ContentDigest content = file.content();
         boolean hasNewRows =
@@ -230,7 +232,7 @@ final class SplitReader {
         Map<String, ColumnType> types = rowsSent > 0 ? columns.types() : Map.of();
         ColumnSets columnSets = file.columnSets();
         out.mark(new FileMark.Read(
-                        entry,
+                        PackedFiles.of(List.of(entry)),
                         sent,
                         columnSets.equals(markedColumns) ? ColumnSets.NONE : columnSets,
                         types.equals(markedTypes) ? Map.of() : types)

@@ -11,6 +11,7 @@ import dev.tapline.files.internal.ledger.FileLedger;
 import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Recipe;
@@ -82,7 +83,7 @@ public final class StoreTap implements FileTap {
 
     @Override
     public void read(Split planned, Output out) {
-        FileSplit split = FileSplit.fromJson(planned.work());
+        FileSplit split = RecordJson.read(planned.work(), FileSplit.class);
         ConcurrentMap<String, ColumnType> types =
                 typesByPlan.computeIfAbsent(split.plan().id(), id -> new ConcurrentHashMap<>());
         new SplitReader(table(split.plan().table()), planned.stream(), split, types, out).read();
@@ -97,10 +98,9 @@ public final class StoreTap implements FileTap {
     public State advance(State from, List<Json> marks) {
         Map<String, FileLedger> ledgers = new LinkedHashMap<>();
         for (Json json : marks) {
-            ledgers.computeIfAbsent(
-                            FileMark.tableOf(json),
-                            id -> new FileLedger(table(id).table(), from.bookmark(id)))
-                    .apply(FileMark.fromJson(json));
+            FileMark.OfTable mark = RecordJson.read(json, FileMark.OfTable.class);
+            ledgers.computeIfAbsent(mark.table(), id -> new FileLedger(table(id).table(), from.bookmark(id)))
+                    .apply(mark.change());
         }
         Map<String, Json.Obj> bookmarks = new LinkedHashMap<>();
         ledgers.forEach((id, ledger) -> bookmarks.put(id, ledger.toBookmark()));

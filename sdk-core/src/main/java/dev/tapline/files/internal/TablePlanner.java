@@ -13,9 +13,11 @@ import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.ledger.FileProbe;
 import dev.tapline.files.internal.ledger.ListingDigest;
 import dev.tapline.files.internal.ledger.LoadedFile;
+import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.ledger.Recognition;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.spi.Split;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -74,7 +76,7 @@ public final class TablePlanner {
             FileSplit split = new FileSplit(plan, files, splits.isEmpty() ? findings : FileSplit.Findings.NONE, last);
             splits.add(new Split(
                     stream.name(),
-                    split.toJson(),
+                    RecordJson.write(split),
                     files.stream().mapToLong(arrival -> arrival.file().size()).sum()));
         }
         return splits;
@@ -85,8 +87,8 @@ public final class TablePlanner {
         ledger.apply(adopted);
         Recognition recognition = new Recognition(table, store, ledger, listing);
         for (FileMark.Recognized mark :
-                List.of(adopted, new FileMark.Recognized(recognition.recognized(), List.of(), false))) {
-            if (mark.endsImport() || !mark.files().isEmpty()) {
+                List.of(adopted, new FileMark.Recognized(PackedFiles.of(recognition.recognized()), List.of(), false))) {
+            if (mark.endsImport() || !mark.files().texts().isEmpty()) {
                 marks.add(mark.toJson(table.stream()));
             }
         }
@@ -174,7 +176,7 @@ public final class TablePlanner {
                 prunes || !excluded.isEmpty(),
                 sampled,
                 ledger.types(),
-                ledger.columnSets().and(columnSets),
+                ledger.columnSets().and(columnSets).toJson(),
                 examples(arrivals),
                 replaces && !arrivals.isEmpty() ? OptionalLong.of(System.currentTimeMillis()) : OptionalLong.empty());
     }

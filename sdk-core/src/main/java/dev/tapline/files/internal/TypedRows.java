@@ -88,7 +88,7 @@ final class TypedRows {
             }
         }
         if (!toText.isEmpty()) {
-            throw new Replan(new FileMark.ToText(toText).toJson(table.stream()));
+            throw new Replan(new FileMark.ToText(List.copyOf(toText)).toJson(table.stream()));
         }
         flush();
         return sent;
@@ -137,7 +137,7 @@ final class TypedRows {
                 slots.add(slot);
                 boolean known = columns.find(slot.name).isPresent();
                 slot.index = known ? columns.schema().indexOf(slot.name) : -1;
-                if (known || !file.omitsCells() || evidence(slot).hasValues()) {
+                if (known || !file.omitsCells() || sampleOf(slot).hasValues()) {
                     slot.reader = open(slot, null, 0);
                 }
             }
@@ -146,17 +146,17 @@ final class TypedRows {
 
     private ColumnReader open(Slot slot, @Nullable Object cell, long line) {
         ColumnType type = columns.find(slot.name).orElseGet(() -> {
-            ColumnSample evidence = evidence(slot);
-            evidence.add(cell, line);
-            ColumnType inferred = evidence.type(Notation.PLAIN, suggestedMark.get());
-            evidence.remark(inferred).ifPresent(text -> out.warn(TableCatalog.remark(stream, slot.name, text)));
+            ColumnSample sample = sampleOf(slot);
+            sample.add(cell, line);
+            ColumnType inferred = sample.type(Notation.PLAIN, suggestedMark.get());
+            sample.remark(inferred).ifPresent(text -> out.warn(TableCatalog.remark(stream, slot.name, text)));
             return columns.add(slot.name, inferred);
         });
         boolean declared = table.types().fixedType(slot.name).isPresent();
         return new ColumnReader(file, suggestedMark, slot.position, columns.cells(slot.name), declared, type);
     }
 
-    private ColumnSample evidence(Slot slot) {
+    private ColumnSample sampleOf(Slot slot) {
         return new ColumnSample(columns.cells(slot.name), file, slot.position);
     }
 

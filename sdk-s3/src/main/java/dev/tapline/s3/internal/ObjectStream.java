@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** The bytes of exactly one version of an object, over as many connections as that takes. */
+/** A range of the bytes of exactly one version of an object, over as many connections as that takes. */
 final class ObjectStream extends InputStream {
     private static final int PRECONDITION_FAILED = 412;
     private static final int MOST_FRUITLESS_CONNECTIONS = 3;
@@ -25,10 +25,13 @@ final class ObjectStream extends InputStream {
     private final S3Client client;
     private final S3Location object;
     private final FileStore.Entry version;
+    private final long end;
     private ResponseInputStream<GetObjectResponse> body;
     private long position;
 
-    ObjectStream(S3Client client, S3Location object, FileStore.Entry version) {
+    ObjectStream(S3Client client, S3Location object, FileStore.Entry version, long start, long end) {
+        this.position = start;
+        this.end = end;
         this.client = client;
         this.object = object;
         this.version = version;
@@ -47,8 +50,8 @@ final class ObjectStream extends InputStream {
             try {
                 int count = new Interruptible(body).await(() -> body.read(buffer, offset, length));
                 // Reading to the very end lets the SDK verify the checksum.
-                if (count < 0 && position < version.size()) {
-                    throw new EOFException("it ended at byte " + position + " of " + version.size());
+                if (count < 0 && position < end) {
+                    throw new EOFException("it ended at byte " + position + " of " + end);
                 }
                 position += Math.max(count, 0);
                 return count;
@@ -56,9 +59,7 @@ final class ObjectStream extends InputStream {
                 body.abort();
                 if (Thread.currentThread().isInterrupted()) {
                     throw new CancellationException("Interrupted while reading " + object);
-                } else if (e instanceof SdkException
-                        || position == version.size()
-                        || failures == MOST_FRUITLESS_CONNECTIONS) {
+                } else if (e instanceof SdkException || position == end || failures == MOST_FRUITLESS_CONNECTIONS) {
                     // The SDK's own objection is a wrong checksum, which puts the bytes before in doubt too.
                     throw new TransientException("Cannot read " + object + ": " + e.getMessage(), e);
                 }
@@ -70,13 +71,13 @@ final class ObjectStream extends InputStream {
     /** Says that there is more without waiting for it, since the JDK's gzip reader takes 0 for the last member's end. */
     @Override
     public int available() {
-        return position < version.size() ? 1 : 0;
+        return position < end ? 1 : 0;
     }
 
     /** Closing the SDK's stream would download the rest of the object, so one that is not used up is aborted. */
     @Override
     public void close() throws IOException {
-        if (position < version.size()) {
+        if (position < end) {
             body.abort();
         } else {
             body.close();
@@ -88,7 +89,10 @@ final class ObjectStream extends InputStream {
                 .bucket(object.bucket())
                 .key(object.prefix())
                 .ifMatch(version.etag())
-                .range(position == 0 ? null : "bytes=" + position + "-")
+                .range(
+                        end < version.size()
+                                ? "bytes=" + position + "-" + (end - 1)
+                                : position == 0 ? null : "bytes=" + position + "-")
                 .build();
         ResponseInputStream<GetObjectResponse> response = S3Faults.call("read " + object, () -> {
             try {
@@ -117,7 +121,7 @@ final class ObjectStream extends InputStream {
     /** Not every S3-compatible store obeys If-Match and Range. */
     private boolean isExpected(GetObjectResponse response) {
         return (response.eTag() == null || unquoted(response.eTag()).equals(unquoted(version.etag())))
-                && (response.contentLength() == null || response.contentLength() == version.size() - position);
+                && (response.contentLength() == null || response.contentLength() == end - position);
     }
 
     private static String unquoted(String etag) {

@@ -12,7 +12,7 @@ import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sts.model.StsException;
 
-/** Says what an S3 failure means. The client has already retried every passing one, except a reply cut short. */
+/** Says what an S3 failure means. The client has already retried every transient one, except a reply cut short. */
 public final class S3Faults {
     private static final int FORBIDDEN = 403;
     private static final int SERVER_ERROR = 500;

@@ -1,9 +1,12 @@
 package dev.tapline.s3.internal;
 
 import dev.tapline.data.TaplineException;
+import dev.tapline.data.TransientException;
 import dev.tapline.files.internal.store.FileStore;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +66,21 @@ public final class S3FileStore implements FileStore {
     /** Goes on from the same byte of the same version when a connection drops. */
     @Override
     public InputStream open(Entry file) {
-        return new ObjectStream(client, new S3Location(bucket, file.key()), file);
+        return new ObjectStream(client, new S3Location(bucket, file.key()), file, 0, file.size());
+    }
+
+    @Override
+    public byte[] read(Entry file, long offset, int length) {
+        Objects.checkFromIndexSize(offset, length, file.size());
+        if (length == 0) {
+            return new byte[0];
+        }
+        try (InputStream range =
+                new ObjectStream(client, new S3Location(bucket, file.key()), file, offset, offset + length)) {
+            return range.readAllBytes();
+        } catch (IOException e) {
+            throw new TransientException("Cannot read " + describe(file.key()) + ": " + e.getMessage(), e);
+        }
     }
 
     /** The ETag of an upload in parts ends in a hyphen and their number, and depends on where they were cut. */
@@ -84,6 +101,10 @@ public final class S3FileStore implements FileStore {
 
     /** Writes an object. The content is opened anew for each of the client's attempts. */
     public void put(String key, long length, Supplier<InputStream> content) {
+        put(key, length, "application/octet-stream", content);
+    }
+
+    void put(String key, long length, String contentType, Supplier<InputStream> content) {
         S3Faults.call(
                 "write " + describe(key),
                 () -> client.putObject(
@@ -92,7 +113,7 @@ public final class S3FileStore implements FileStore {
                                 .acl(acl)
                                 .serverSideEncryption(encryption.algorithm())
                                 .ssekmsKeyId(encryption.kmsKeyId()),
-                        RequestBody.fromContentProvider(content::get, length, "application/octet-stream")));
+                        RequestBody.fromContentProvider(content::get, length, contentType)));
     }
 
     /** Deletes objects, whether or not they exist. */

@@ -1,23 +1,14 @@
 package dev.tapline.s3.internal;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.tapline.export.internal.WritableStore;
-import java.io.BufferedInputStream;
+import dev.tapline.internal.io.TemporaryFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Object;
@@ -43,7 +34,7 @@ public final class WritableBucket implements WritableStore {
     /** Gathers the file on local disk, where on Unix it has no name, so that even a kill leaves nothing behind. */
     @Override
     public Draft create(String key) throws IOException {
-        FileChannel spool = FileChannel.open(Files.createTempFile("tapline-", null), READ, WRITE, DELETE_ON_CLOSE);
+        FileChannel spool = TemporaryFiles.open("");
         return new Draft() {
             @Override
             public OutputStream out() {
@@ -52,17 +43,8 @@ public final class WritableBucket implements WritableStore {
 
             @Override
             public void finish() throws IOException {
-                RequestBody body =
-                        RequestBody.fromContentProvider(() -> fromStart(spool), spool.size(), contentType(key));
-                S3Faults.call(
-                        "write " + describe(key),
-                        () -> client.putObject(
-                                put -> put.bucket(bucket)
-                                        .key(root + key)
-                                        .acl(acl)
-                                        .serverSideEncryption(encryption.algorithm())
-                                        .ssekmsKeyId(encryption.kmsKeyId()),
-                                body));
+                buckets.bucket(bucket)
+                        .put(root + key, spool.size(), contentType(key), () -> TemporaryFiles.reader(spool));
             }
 
             @Override
@@ -156,16 +138,12 @@ public final class WritableBucket implements WritableStore {
         });
     }
 
-    private static InputStream fromStart(FileChannel spool) {
-        try {
-            return new BufferedInputStream(CloseShieldInputStream.wrap(Channels.newInputStream(spool.position(0))));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     private static String contentType(String key) {
-        return key.endsWith(".gz") ? "application/gzip" : key.endsWith(".csv") ? "text/csv" : "application/x-ndjson";
+        return key.endsWith(".gz")
+                ? "application/gzip"
+                : key.endsWith(".csv")
+                        ? "text/csv"
+                        : key.endsWith(".jsonl") ? "application/x-ndjson" : "application/octet-stream";
     }
 
     private static String withSlash(String folder) {

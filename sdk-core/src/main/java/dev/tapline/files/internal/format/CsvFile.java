@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file as people save it: finds the header, and keeps what is not data out of the rows. */
-public final class CsvFile extends RecordFile {
+final class CsvFile extends RecordFile {
     private final CsvOptions options;
     private final TextWindow text;
     private final CsvLayout layout;
@@ -23,7 +23,7 @@ public final class CsvFile extends RecordFile {
     private boolean ended;
     private boolean afterBrokenRow;
 
-    public CsvFile(String name, TextWindow text, CsvOptions options, ColumnNaming naming) throws IOException {
+    CsvFile(String name, TextWindow text, CsvOptions options, ColumnNaming naming) throws IOException {
         super(name);
         this.options = options;
         this.text = text;
@@ -58,11 +58,6 @@ public final class CsvFile extends RecordFile {
     }
 
     @Override
-    public boolean omitsCells() {
-        return false;
-    }
-
-    @Override
     public boolean isSeparatedBy(char delimiter) {
         return layout.delimiter() == delimiter;
     }
@@ -74,7 +69,7 @@ public final class CsvFile extends RecordFile {
 
     @Override
     @Nullable
-    public Line read() throws IOException {
+    protected Line read() throws IOException {
         int footer = Math.max(options.footerLines(), 0);
         while (true) {
             boolean more = true;

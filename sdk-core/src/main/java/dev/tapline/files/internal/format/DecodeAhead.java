@@ -21,7 +21,6 @@ public final class DecodeAhead extends Reader {
     private static final int CHUNK_CHARS = 1 << 17;
     private static final int CHUNKS = 5;
 
-    private final String name;
     private final Reader source;
     private final ThreadPool helper = new ThreadPool("tapline-decoder", 1);
     private final Deque<FutureTask<CharBuffer>> coming = new ArrayDeque<>();
@@ -31,8 +30,8 @@ public final class DecodeAhead extends Reader {
     private boolean ended;
     private @Nullable Exception failure;
 
-    public DecodeAhead(String name, Reader source) {
-        this.name = name;
+    public DecodeAhead(Reader source) {
+
         this.source = source;
     }
 

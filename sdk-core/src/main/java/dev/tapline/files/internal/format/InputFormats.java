@@ -1,46 +1,60 @@
 package dev.tapline.files.internal.format;
 
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
+import dev.tapline.internal.io.ModuleServices;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The formats that can be read, and how a file's is known. */
-public enum InputFormats {
-    CSV,
-    JSONL;
-
+public final class InputFormats {
     public static final Pattern ARCHIVE = Pattern.compile("\\.(gz|gzip|zst|zstd|zip)$", Pattern.CASE_INSENSITIVE);
-    private static final Map<String, InputFormats> BY_NAME =
-            Map.of("csv", CSV, "tsv", CSV, "psv", CSV, "jsonl", JSONL, "ndjson", JSONL, "json", JSONL);
-    private static final Set<String> OTHERS = Set.of(
+
+    private static final ModuleServices<InputFormat> FORMATS =
+            new ModuleServices<>(InputFormat.class, List.of(new CsvFormat(), new JsonFormat()));
+    private static final Set<String> NOT_TEXT_TABLES = Set.of(
             "xml", "htm", "html", "md", "pdf", "xls", "xlsx", "xlsm", "ods", "docx", "parquet", "avro", "orc", "tar",
             "tgz", "bz2", "xz", "7z", "rar");
-    private static final Pattern JSON_START = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"");
+
+    private InputFormats() {}
 
     /** Returns the format that a setting or an extension names. */
-    public static Optional<InputFormats> named(String name) {
-        return Optional.ofNullable(BY_NAME.get(name.strip().toLowerCase(Locale.ROOT)));
+    public static Optional<InputFormat> named(String name) {
+        String word = name.strip().toLowerCase(Locale.ROOT);
+        return FORMATS.find(format -> format.names().contains(word));
     }
 
     public static boolean namesData(String file) {
         return named(extension(file)).isPresent();
     }
 
-    /** Throws {@link DataException} if a file's name shows it to be of a format that cannot be read. */
-    public static void check(String file) {
-        if (OTHERS.contains(extension(file))) {
+    /** Goes by the extension, else by the table's setting. Throws {@link DataException} for a format that no module reads. */
+    public static InputFormat of(String file, String setting) {
+        if (!namesData(file) && NOT_TEXT_TABLES.contains(extension(file))) {
             throw new DataException(
-                    "Cannot read " + file + ": only CSV and JSON Lines can be read, plain or in gzip, zstd"
+                    "Cannot read " + file + ": only " + titles(" and ") + " can be read, plain or in gzip, zstd"
                             + " or zip. To leave other files out, set search_pattern or search_glob.");
         }
+        return named(extension(file))
+                .or(() -> named(setting))
+                .orElseThrow(() -> new ConfigException("No module on the class path reads the file_type " + setting));
     }
 
-    /** Goes by the extension, then by how the text starts, and then by the table's setting. */
-    public static InputFormats of(String file, String head, InputFormats setting) {
-        return named(extension(file)).orElseGet(() -> JSON_START.matcher(head).lookingAt() ? JSONL : setting);
+    /** Lets the start of a text overrule the table's setting, though not the file's extension. */
+    public static InputFormat.Text ofText(String file, String head, InputFormat.Text expected) {
+        return namesData(file)
+                ? expected
+                : (InputFormat.Text) FORMATS.find(
+                                format -> format instanceof InputFormat.Text text && text.recognizes(head))
+                        .orElse(expected);
+    }
+
+    public static String titles(String conjunction) {
+        return FORMATS.all().stream().map(InputFormat::title).collect(Collectors.joining(conjunction));
     }
 
     private static String extension(String file) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A file of JSON objects, whose keys are the columns: one object a line or, as other tools export them, in one array or
  * spread over lines. Only in the first form can reading go on after a mistake.
  */
-public final class JsonFile extends RecordFile {
+final class JsonFile extends RecordFile {
     private static final int HEAD_CHARS = 256;
     private static final int LONG_RECORD_CHARS = 1 << 20;
     private static final Pattern NOT_LINES = Pattern.compile("\\s*(\\[\\s*[{\\]]|\\{[ \t]*\\R\\s*\")");
@@ -41,7 +41,7 @@ public final class JsonFile extends RecordFile {
     private final Map<String, Integer> positionsByKey = new HashMap<>();
     private long number;
 
-    public JsonFile(String name, TextWindow text, ColumnNaming naming) throws IOException {
+    JsonFile(String name, TextWindow text, ColumnNaming naming) throws IOException {
         super(name);
         this.text = text;
         this.naming = naming;
@@ -59,13 +59,8 @@ public final class JsonFile extends RecordFile {
     }
 
     @Override
-    public boolean isSeparatedBy(char delimiter) {
-        return false;
-    }
-
-    @Override
     @Nullable
-    public Line read() throws IOException {
+    protected Line read() throws IOException {
         try {
             String record = document == null ? nextLine() : nextObject(document);
             return record == null ? null : parse(record);

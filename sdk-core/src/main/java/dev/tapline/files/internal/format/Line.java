@@ -12,7 +12,7 @@ public final class Line {
     /** About how many characters it has. */
     public final long length;
 
-    /** Its {@linkplain Cells cells} by column. An empty CSV cell without quotes is null, as is a key that JSON omits. */
+    /** Its cells by column: text, JSON or values of a stated type. An empty CSV cell without quotes is null, as is a key that JSON omits. */
     public final @Nullable Object[] cells;
 
     /** Why it is a bad record, or empty. */
@@ -21,7 +21,7 @@ public final class Line {
     /** The JSON object that its cells were parsed from, or null if they are all text. */
     final @Nullable String json;
 
-    Line(long number, long length, @Nullable Object[] cells, String fault) {
+    public Line(long number, long length, @Nullable Object[] cells, String fault) {
         this(number, length, cells, fault, null);
     }
 
@@ -38,7 +38,7 @@ public final class Line {
         return new Line(number, text.length(), new Object[] {text}, fault);
     }
 
-    Line withFault(String reason) {
+    public Line withFault(String reason) {
         return new Line(number, length, cells, reason, json);
     }
 

@@ -3,16 +3,19 @@ package dev.tapline.files.internal.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.DataException;
+import dev.tapline.data.Type;
 import dev.tapline.data.internal.Limits;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One open file of records, or one member of an archive: its column names, its first rows, and then all its rows. */
-public abstract class RecordFile {
+public abstract class RecordFile implements Closeable {
     public static final int SAMPLE_ROWS = 1_000;
     static final int SAMPLE_CHARS = 1 << 21;
 
@@ -34,7 +37,7 @@ public abstract class RecordFile {
     private @Nullable Line peeked;
     private int taken;
 
-    RecordFile(String name) {
+    protected RecordFile(String name) {
         this.name = name;
     }
 
@@ -42,13 +45,25 @@ public abstract class RecordFile {
     public abstract List<String> columns();
 
     /** Returns the next record that is not blank, or null at the end. */
-    public abstract @Nullable Line read() throws IOException;
+    protected abstract @Nullable Line read() throws IOException;
 
     /** Says whether a cell that is null was left out, as against left empty. */
-    public abstract boolean omitsCells();
+    public boolean omitsCells() {
+        return false;
+    }
 
     /** Says whether the file's cells are separated by this character. */
-    public abstract boolean isSeparatedBy(char delimiter);
+    public boolean isSeparatedBy(char delimiter) {
+        return false;
+    }
+
+    /** Returns the type that the file itself gives a column, whose cells are then values of that type and never inferred. */
+    public Optional<Type> statedType(int position) {
+        return Optional.empty();
+    }
+
+    @Override
+    public void close() throws IOException {}
 
     boolean looksLikeTotals(Line line) {
         return false;
@@ -113,7 +128,7 @@ public abstract class RecordFile {
         notes.computeIfAbsent(kind, unused -> name + ", line " + line + ": " + text);
     }
 
-    final DataException refusal(long line, String reason) {
+    protected final DataException refusal(long line, String reason) {
         return new DataException("Cannot read " + name + ", line " + line + ": " + reason);
     }
 

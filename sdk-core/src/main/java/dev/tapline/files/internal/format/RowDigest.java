@@ -1,5 +1,6 @@
 package dev.tapline.files.internal.format;
 
+import dev.tapline.data.internal.Values;
 import dev.tapline.files.internal.store.Checksum;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -32,7 +33,7 @@ public final class RowDigest {
             addCell(line.json);
         } else {
             for (Object cell : line.cells) {
-                addCell((String) cell);
+                addCell(cell == null || cell instanceof String ? (String) cell : Values.text(cell));
             }
         }
         put(END_OF_ROW);

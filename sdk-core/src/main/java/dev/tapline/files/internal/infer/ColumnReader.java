@@ -2,13 +2,16 @@ package dev.tapline.files.internal.infer;
 
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Values;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Currency;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.PlainSpelling;
+import dev.tapline.files.internal.cells.Spelling;
 import dev.tapline.files.internal.format.Line;
 import dev.tapline.files.internal.format.RecordFile;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column of one file. It chooses a notation at the first value that needs one, and then keeps to it. */
@@ -95,6 +98,7 @@ public final class ColumnReader {
             }
         }
         boolean code = !declared
+                && !hasTypedCells()
                 && cells.typeOf(Currency.without(cell, currency), chosen).equals(Type.TEXT);
         if (reader(widest, chosen).read(cell) == null || (code && mayBecomeText && !widest.equals(type))) {
             return false;
@@ -167,7 +171,26 @@ public final class ColumnReader {
         };
     }
 
+    private boolean hasTypedCells() {
+        return file.statedType(position)
+                .filter(stated -> stated.kind() != Type.Kind.TEXT)
+                .isPresent();
+    }
+
+    /** Takes a value of the type that the file states as it is, and reaches any other type through its exact text. */
+    private Cells.Reader converter(Type as) {
+        Cells unsaid = new Cells(Spelling.UNSAID);
+        Cells.Reader ofText =
+                declared ? unsaid.declared(as, Notation.DECIMAL_POINT) : unsaid.inferred(as, Notation.DECIMAL_POINT);
+        return file.statedType(position).equals(Optional.of(as))
+                ? cell -> cell
+                : cell -> ofText.read(Values.text(cell));
+    }
+
     private Cells.Reader reader(Type as, Notation in) {
+        if (hasTypedCells()) {
+            return converter(as);
+        }
         Cells.Reader bare = declared ? cells.declared(as, in) : cells.inferred(as, in);
         boolean amounts = !currency.isEmpty() && (as.kind() == Type.Kind.DECIMAL || as.kind() == Type.Kind.INTEGER);
         return amounts ? cell -> bare.read(Currency.without(cell, currency)) : bare;

@@ -38,6 +38,7 @@ public final class ColumnSample {
     private final String source;
     private final boolean commaSeparated;
     private final String column;
+    private final Optional<Type> stated;
     private final Map<Notation, Type> types = new EnumMap<>(Notation.class);
     private @Nullable Type ofListedNulls;
     private String currency = "";
@@ -59,6 +60,7 @@ public final class ColumnSample {
         this.cells = cells;
         this.source = file.name();
         this.column = file.columns().get(position);
+        this.stated = file.statedType(position);
         this.commaSeparated = file.isSeparatedBy(',');
         for (Line line : file.sample()) {
             Object cell = line.fault.isEmpty() ? line.cell(position) : null;
@@ -69,7 +71,7 @@ public final class ColumnSample {
     }
 
     public void add(@Nullable Object cell, long line) {
-        if (cell == null || cell instanceof Json.Null) {
+        if (cell == null || cell instanceof Json.Null || stated.isPresent()) {
             return;
         } else if (cells.isMissing(cell)) {
             sawMissingWord |= cell instanceof Json || !Cells.text(cell).isBlank();
@@ -118,7 +120,7 @@ public final class ColumnSample {
     }
 
     public boolean hasValues() {
-        return values > 0;
+        return values > 0 || stated.isPresent();
     }
 
     /** Returns the type that a null value such as {@code -999} suggests for a column that holds nothing else. */
@@ -140,7 +142,9 @@ public final class ColumnSample {
 
     /** Returns the column's type, which is text if it is in doubt. The arguments are those of {@link Notation#settle}. */
     public ColumnType type(Notation elsewhere, Notation ofFile) {
-        if (!hasValues()) {
+        if (stated.isPresent()) {
+            return ColumnType.of(stated.get());
+        } else if (!hasValues()) {
             return typeOfNulls().orElse(ColumnType.TEXT);
         }
         List<Notation> fitting = fitting();

@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Infers a table's column types from the first rows of several files, which need not share a notation. */
 public final class TableSample {
-    private record Sighting(ColumnSample evidence, Notation ofFile) {}
+    private record Sighting(ColumnSample sample, Notation ofFile) {}
 
     private final TypeOptions options;
     private final Cells cells;
@@ -71,7 +71,7 @@ public final class TableSample {
                 .toList();
         boolean filesDiffer = withValues.size() > 1 && alike.size() * 2 <= withValues.size();
         return alike.stream()
-                .flatMap(s -> s.evidence().remark(type).stream())
+                .flatMap(s -> s.sample().remark(type).stream())
                 .findFirst()
                 .or(() -> Optional.of(ColumnSample.KEPT_AS_TEXT
                                 + "its files hold values of different kinds. To choose one, set column_types.")
@@ -88,22 +88,22 @@ public final class TableSample {
         ColumnType type = types.stream()
                 .reduce(ColumnType::widen)
                 .or(() -> sightings.stream()
-                        .flatMap(s -> s.evidence().typeOfNulls().stream())
+                        .flatMap(s -> s.sample().typeOfNulls().stream())
                         .reduce(ColumnType::widen))
                 .orElse(ColumnType.TEXT);
-        boolean missingWords = sightings.stream().anyMatch(s -> s.evidence().sawMissingWord());
+        boolean missingWords = sightings.stream().anyMatch(s -> s.sample().sawMissingWord());
         return type.type().equals(Type.BOOLEAN) && missingWords ? ColumnType.TEXT : type;
     }
 
     private static ColumnType typeOf(Sighting sighting, Notation proven) {
-        return sighting.evidence().type(proven, sighting.ofFile());
+        return sighting.sample().type(proven, sighting.ofFile());
     }
 
     private static Notation proven(List<Sighting> sightings) {
-        return sightings.stream().map(s -> s.evidence().proven()).reduce(Notation.PLAIN, Notation::and);
+        return sightings.stream().map(s -> s.sample().proven()).reduce(Notation.PLAIN, Notation::and);
     }
 
     private static List<Sighting> withValues(List<Sighting> sightings) {
-        return sightings.stream().filter(s -> s.evidence().hasValues()).toList();
+        return sightings.stream().filter(s -> s.sample().hasValues()).toList();
     }
 }

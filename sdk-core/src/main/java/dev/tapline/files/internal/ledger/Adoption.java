@@ -48,7 +48,7 @@ public final class Adoption {
         }
         // Entering the other tap's files in the ledger ends the reliance on their times, so that late ones are read.
         return new FileMark.Recognized(
-                adoption.files,
+                PackedFiles.of(adoption.files),
                 adoption.keys.stream().map(Format1Files::keyDigest).toList(),
                 ledger.imported().isPresent() && !listing.isEmpty());
     }

@@ -1,18 +1,17 @@
 package dev.tapline.files.internal.ledger;
 
-import dev.tapline.data.Json;
 import dev.tapline.files.internal.store.FileStore;
-import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * A file to read, and how it stands to those that were loaded. What follows from that depends on whether its rows reach the
  * target with a key, which only the reader can ask: see {@link ArrivalRules}.
  *
- * @param earlier the ledger's entry that it may continue
+ * @param packedEarlier holds {@link #earlier}, small enough for a plan of very many files
  * @param twin the key of a file beside it that has the same bytes, or empty
  */
-public record Arrival(FileStore.Entry file, Kind kind, Optional<LoadedFile> earlier, String twin) {
+public record Arrival(FileStore.Entry file, Kind kind, PackedFiles packedEarlier, String twin) {
     public enum Kind {
         NEW,
         /** It was loaded before the ledger kept contents. */
@@ -42,37 +41,19 @@ public record Arrival(FileStore.Entry file, Kind kind, Optional<LoadedFile> earl
     }
 
     public static Arrival of(FileStore.Entry file, Kind kind, LoadedFile earlier) {
-        return new Arrival(file, kind, Optional.of(earlier), "");
+        return new Arrival(file, kind, PackedFiles.of(List.of(earlier)), "");
     }
 
     public static Arrival fresh(FileStore.Entry file) {
-        return new Arrival(file, Kind.NEW, Optional.empty(), "");
+        return beside(file, Kind.NEW, "");
     }
 
-    public Json.Obj toJson() {
-        Json.Obj json = Json.object()
-                .with("key", file.key())
-                .with("size", file.size())
-                .with("modified", file.modified().toString())
-                .with("etag", file.etag());
-        return kind == Kind.NEW
-                ? json
-                : json.with("kind", kind.name())
-                        .with("earlier", PackedFiles.pack(earlier.stream().toList()))
-                        .with("twin", twin);
+    static Arrival beside(FileStore.Entry file, Kind kind, String twin) {
+        return new Arrival(file, kind, PackedFiles.of(List.of()), twin);
     }
 
-    public static Arrival fromJson(Json stored) {
-        Json.Obj json = stored.asObject();
-        return new Arrival(
-                new FileStore.Entry(
-                        json.get("key").asText(),
-                        json.get("size").asLong(),
-                        Instant.parse(json.get("modified").asText()),
-                        json.get("etag").asText()),
-                json.textAt("kind").map(Kind::valueOf).orElse(Kind.NEW),
-                json.find("earlier")
-                        .flatMap(packed -> PackedFiles.unpack(packed).stream().findFirst()),
-                json.textAt("twin").orElse(""));
+    /** Returns the ledger's entry that it may continue. */
+    public Optional<LoadedFile> earlier() {
+        return packedEarlier.unpack().stream().findFirst();
     }
 }

@@ -95,11 +95,11 @@ public final class FileLedger {
 
     public void apply(FileMark mark) {
         if (mark instanceof FileMark.Read read) {
-            put(read.file(), read.sent());
+            read.file().unpack().forEach(file -> put(file, read.sent()));
             columnSets = columnSets.and(read.columns());
             read.types().forEach((column, type) -> types.merge(column, type, ColumnType::widen));
         } else if (mark instanceof FileMark.Recognized recognized) {
-            recognized.files().forEach(file -> put(file, false));
+            recognized.files().unpack().forEach(file -> put(file, false));
             format1.forget(recognized.adopted());
             if (recognized.endsImport()) {
                 bookmark = bookmark.without(TAP_S3_TIME).without(TAP_S3_CSV_TIME);
@@ -141,7 +141,7 @@ public final class FileLedger {
         if (ledger.get("format").asLong() == 1) {
             format1 = new Format1Files(ledger.get("files").asObject());
         } else {
-            PackedFiles.unpack(ledger.get("files")).forEach(file -> put(file, true));
+            new PackedFiles(ledger.get("files").asTexts()).unpack().forEach(file -> put(file, true));
             format1 = new Format1Files(ledger.objectAt(FORMAT_1_FILES));
             columnSets = ColumnSets.fromJson(ledger.objectAt("column_sets"));
         }
@@ -149,7 +149,9 @@ public final class FileLedger {
     }
 
     private static Json.Obj stored(Map<String, ColumnType> types, List<LoadedFile> files) {
-        return FORMAT.stamp().with("columns", ColumnType.toJson(types)).with("files", PackedFiles.pack(files));
+        return FORMAT.stamp()
+                .with("columns", ColumnType.toJson(types))
+                .with("files", PackedFiles.of(files).texts());
     }
 
     private static Map<String, ColumnType> typesOf(Json.Obj ledger) {

@@ -3,7 +3,7 @@ package dev.tapline.files.internal.ledger;
 import dev.tapline.data.Json;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
-import java.util.Collection;
+import dev.tapline.internal.stored.RecordJson;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +18,7 @@ public sealed interface FileMark {
      * @param adopted the keys' digests that a {@link Format1Files} no longer needs
      * @param endsImport whether the files take the place of another tap's bookmark
      */
-    record Recognized(List<LoadedFile> files, List<String> adopted, boolean endsImport) implements FileMark {}
+    record Recognized(PackedFiles files, List<String> adopted, boolean endsImport) implements FileMark {}
 
     /**
      * A file that has been read to its end.
@@ -26,44 +26,16 @@ public sealed interface FileMark {
      * @param sent whether any of its rows were new, which makes it the latest to be loaded
      * @param types those under which rows have been sent, unless the last mark had the same
      */
-    record Read(LoadedFile file, boolean sent, ColumnSets columns, Map<String, ColumnType> types) implements FileMark {}
+    record Read(PackedFiles file, boolean sent, ColumnSets columns, Map<String, ColumnType> types)
+            implements FileMark {}
 
     /** Columns that are to be read as text from their first row on. */
-    record ToText(Collection<String> columns) implements FileMark {}
+    record ToText(List<String> columns) implements FileMark {}
+
+    /** A mark as the engine carries it. */
+    record OfTable(String table, FileMark change) {}
 
     default Json.Obj toJson(String table) {
-        Json.Obj json = Json.object().with("table", table);
-        if (this instanceof Read read) {
-            return json.with("read", PackedFiles.pack(List.of(read.file())))
-                    .with("sent", read.sent())
-                    .with("columns", read.columns().toJson())
-                    .with("types", ColumnType.toJson(read.types()));
-        } else if (this instanceof Recognized recognized) {
-            return json.with("recognized", PackedFiles.pack(recognized.files()))
-                    .with("adopted", recognized.adopted())
-                    .with("ends_import", recognized.endsImport());
-        }
-        return this instanceof ToText toText ? json.with("to_text", toText.columns()) : json;
-    }
-
-    static String tableOf(Json mark) {
-        return mark.asObject().get("table").asText();
-    }
-
-    static FileMark fromJson(Json json) {
-        Json.Obj mark = json.asObject();
-        if (mark.find("read").isPresent()) {
-            return new Read(
-                    PackedFiles.unpack(mark.get("read")).get(0),
-                    mark.get("sent").asBoolean(),
-                    ColumnSets.fromJson(mark.objectAt("columns")),
-                    ColumnType.fromJson(mark.objectAt("types")));
-        } else if (mark.find("recognized").isPresent()) {
-            return new Recognized(
-                    PackedFiles.unpack(mark.get("recognized")),
-                    mark.get("adopted").asTexts(),
-                    mark.get("ends_import").asBoolean());
-        }
-        return mark.find("to_text").isPresent() ? new ToText(mark.get("to_text").asTexts()) : new Restart();
+        return RecordJson.write(new OfTable(table, this));
     }
 }

@@ -1,7 +1,6 @@
 package dev.tapline.files.internal.ledger;
 
 import dev.tapline.data.DataException;
-import dev.tapline.data.Json;
 import dev.tapline.files.internal.format.ContentDigest;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
 import java.nio.BufferUnderflowException;
@@ -15,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The stored form of the ledger's entries: about 56 bytes each, in Base64 texts of up to 1,000. */
-final class PackedFiles {
+public record PackedFiles(List<String> texts) {
     private static final int FILES_A_TEXT = 1_000;
     private static final int MOST_BYTES = 80;
     // The low four bits of an entry's first byte are its flags.
@@ -24,9 +23,7 @@ final class PackedFiles {
     private static final int HAS_TABLE = 1 << 6;
     private static final int ENDS_IN_TOTALS = 1 << 7;
 
-    private PackedFiles() {}
-
-    static List<String> pack(List<LoadedFile> files) {
+    public static PackedFiles of(List<LoadedFile> files) {
         List<String> texts = new ArrayList<>();
         for (int start = 0; start < files.size(); start += FILES_A_TEXT) {
             List<LoadedFile> some = files.subList(start, Math.min(files.size(), start + FILES_A_TEXT));
@@ -34,13 +31,13 @@ final class PackedFiles {
             some.forEach(file -> write(file, bytes));
             texts.add(Base64.getUrlEncoder().encodeToString(Arrays.copyOf(bytes.array(), bytes.position())));
         }
-        return texts;
+        return new PackedFiles(texts);
     }
 
-    static List<LoadedFile> unpack(Json texts) {
+    List<LoadedFile> unpack() {
         List<LoadedFile> files = new ArrayList<>();
         try {
-            for (String text : texts.asTexts()) {
+            for (String text : texts) {
                 ByteBuffer bytes = ByteBuffer.wrap(Base64.getUrlDecoder().decode(text));
                 while (bytes.hasRemaining()) {
                     files.add(read(bytes));

@@ -8,10 +8,7 @@ import dev.tapline.files.internal.ledger.LoadedFile.Flag;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FileStore.Entry;
 import dev.tapline.files.internal.table.TableConfig;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,26 +25,6 @@ import java.util.stream.Stream;
  * What is left is a copy, a change or new.
  */
 public final class Recognition {
-    /** Stands for a file's bytes: by their checksum or, where the ledger has none, by their ETag. */
-    private record Bytes(long size, long digest) {
-        static Bytes of(LoadedFile file) {
-            return new Bytes(
-                    file.listed().size(),
-                    file.content()
-                            .map(ContentDigest::checksum)
-                            .orElse(file.listed().version()));
-        }
-    }
-
-    /** Bytes or rows, under one name. */
-    private record Named(Object content, int name) {}
-
-    /** Bytes that were loaded from one place. */
-    private record Placed(Bytes bytes, long place) {}
-
-    /** A listed file whose rows the table has or is about to get, and its position in the order of loading. */
-    private record Twin(Entry file, int order, boolean isLoaded) {}
-
     private final TableConfig table;
     private final FileStore store;
     private final FileLedger ledger;
@@ -168,7 +145,7 @@ public final class Recognition {
         if (before == null) {
             return;
         }
-        if (bytesOf(file).contains(Bytes.of(before))) {
+        if (bytesOf(file).contains(FileBytes.of(before))) {
             recognized.add(before.seenAs(claim(file, before)));
             return;
         }
@@ -187,16 +164,15 @@ public final class Recognition {
     }
 
     private void matchMoved() {
-        Map<Object, Deque<LoadedFile>> gone = new HashMap<>();
-        gone().forEach(file -> index(gone, Bytes.of(file), file));
+        GoneFiles<FileBytes> gone = new GoneFiles<>(gone().toList(), FileBytes::of, this::isListed);
         boolean alone = unmatched.size() == 1;
         for (boolean byName : List.of(true, false)) {
             for (Entry file : List.copyOf(unmatched.keySet())) {
-                take(gone, bytesOf(file), listed(file), byName).ifPresent(earlier -> moved(file, earlier, alone));
+                gone.find(bytesOf(file), listed(file), byName).ifPresent(earlier -> moved(file, earlier, alone));
             }
         }
         // A copy whose original has gone was the first half of a move.
-        copies.forEach((file, copy) -> take(gone, List.of(Bytes.of(copy)), copy.listed(), false)
+        copies.forEach((file, copy) -> gone.find(List.of(FileBytes.of(copy)), copy.listed(), false)
                 .filter(original -> !waiting.contains(original.id()))
                 .ifPresent(original -> {
                     filesById.put(original.id(), file);
@@ -246,8 +222,8 @@ public final class Recognition {
     private void matchMovedAndGrown() {
         List<LoadedFile> candidates = gone().filter(file -> file.content().isPresent() && !file.is(Flag.COPY))
                 .toList();
-        Map<Object, Deque<LoadedFile>> gone = new HashMap<>();
-        candidates.forEach(file -> index(gone, FileProbe.Rows.of(file.content().orElseThrow()), file));
+        GoneFiles<FileProbe.Rows> gone = new GoneFiles<>(
+                candidates, file -> FileProbe.Rows.of(file.content().orElseThrow()), this::isListed);
         long smallest = candidates.stream()
                 .mapToLong(file -> file.listed().size())
                 .min()
@@ -263,7 +239,7 @@ public final class Recognition {
         for (boolean byName : List.of(true, false)) {
             compared.forEach((file, found) -> {
                 if (unmatched.containsKey(file)) {
-                    take(gone, found.starts(), listed(file), byName).ifPresent(earlier -> grown(file, earlier, byName));
+                    gone.find(found.starts(), listed(file), byName).ifPresent(earlier -> grown(file, earlier, byName));
                 }
             });
         }
@@ -277,68 +253,35 @@ public final class Recognition {
     }
 
     private void sortTheRest() {
-        Map<Object, Twin> twins = new HashMap<>();
-        for (LoadedFile file : loaded) {
-            // A file that has grown is listed with other bytes, and a copy of its old ones is still a copy.
-            if (isListed(file) && file.hasRows()) {
-                Twin twin = new Twin(requireNonNull(filesById.get(file.id())), order(file), true);
-                Stream.of(
-                                Bytes.of(file),
-                                new Named(Bytes.of(file), file.listed().name()),
-                                new Placed(Bytes.of(file), file.loadedFrom()))
-                        .forEach(key -> twins.merge(key, twin, (first, next) -> file.is(Flag.COPY) ? first : next));
-            }
-        }
-        arrivals.keySet().forEach(file -> offer(file, twins));
-        for (Entry file : unmatched.keySet()) {
-            copyOf(file, twins).or(() -> changed(file, twins)).ifPresent(arrival -> arrivals.put(file, arrival));
-            offer(file, twins);
-        }
+        Twins twins = new Twins(file -> finding(file).holds() == FileProbe.Holds.ROWS);
+        loaded.stream()
+                .filter(file -> isListed(file) && file.hasRows())
+                .forEach(file -> twins.addLoaded(requireNonNull(filesById.get(file.id())), file, order(file)));
+        arrivals.keySet().forEach(file -> twins.addComing(file, checksums.get(file)));
+        unmatched.forEach((file, listed) -> {
+            twins.originalOf(file, listed, bytesOf(file))
+                    .map(twin -> Arrival.beside(
+                            file,
+                            isSuperseded(listed, twin.order()) ? Kind.RESTORED : Kind.COPIED,
+                            twin.file().key()))
+                    .or(() -> changed(file, twins))
+                    .ifPresent(arrival -> arrivals.put(file, arrival));
+            twins.addComing(file, checksums.get(file));
+        });
     }
 
-    /** Makes a file that is about to be read the twin of later ones with its bytes. */
-    private void offer(Entry file, Map<Object, Twin> twins) {
-        if (checksums.containsKey(file)) {
-            Bytes bytes = new Bytes(file.size(), checksums.get(file));
-            Twin twin = new Twin(file, Integer.MAX_VALUE, false);
-            twins.putIfAbsent(bytes, twin);
-            twins.putIfAbsent(new Named(bytes, ListingDigest.nameOf(file.key())), twin);
-        }
-    }
-
-    /** Tells a file that is back where it was loaded from, or that stands under its name in a folder above or below. */
-    private Optional<Arrival> copyOf(Entry file, Map<Object, Twin> twins) {
-        ListingDigest listed = listed(file);
-        return bytesOf(file).stream()
-                .flatMap(bytes -> Stream.concat(
-                        Stream.ofNullable(twins.get(new Placed(bytes, listed.place()))),
-                        Stream.ofNullable(twins.get(new Named(bytes, listed.name())))
-                                .filter(twin -> areNested(twin.file().key(), file.key()))))
-                .filter(this::hasRows)
-                .findFirst()
-                .map(twin -> new Arrival(
-                        file,
-                        isSuperseded(listed, twin.order()) ? Kind.RESTORED : Kind.COPIED,
-                        Optional.empty(),
-                        twin.file().key()));
-    }
-
-    private Optional<Arrival> changed(Entry file, Map<Object, Twin> twins) {
+    private Optional<Arrival> changed(Entry file, Twins twins) {
         LoadedFile before =
                 predecessor(file).or(() -> movedDownAndChanged(file)).orElse(null);
         if (before == null) {
-            return Optional.of(bytesOf(file).stream()
-                    .flatMap(bytes -> Stream.ofNullable(twins.get(bytes)))
-                    .filter(this::hasRows)
-                    .findFirst()
-                    .map(twin -> new Arrival(
+            return Optional.of(twins.with(bytesOf(file))
+                    .map(twin -> Arrival.beside(
                             file,
                             twin.isLoaded() ? Kind.DUPLICATE : Kind.ALIKE,
-                            Optional.empty(),
                             twin.file().key()))
                     .orElse(Arrival.fresh(file)));
         }
-        return switch (holds(file)) {
+        return switch (finding(file).holds()) {
             case ROWS -> {
                 occupied.add(before.id());
                 yield Optional.of(Arrival.of(file, Kind.CHANGED, before));
@@ -379,27 +322,6 @@ public final class Recognition {
         return requireNonNull(unmatched.remove(file));
     }
 
-    private static void index(Map<Object, Deque<LoadedFile>> gone, Object content, LoadedFile file) {
-        for (Object key : List.of(content, new Named(content, file.listed().name()))) {
-            gone.computeIfAbsent(key, unused -> new ArrayDeque<>(1)).push(file);
-        }
-    }
-
-    /** Returns the latest entry that has one of some contents and accounts for no file yet. */
-    private Optional<LoadedFile> take(
-            Map<Object, Deque<LoadedFile>> gone, Collection<?> contents, ListingDigest file, boolean byName) {
-        for (Object content : contents) {
-            Deque<LoadedFile> entries = gone.get(byName ? new Named(content, file.name()) : content);
-            while (entries != null && !entries.isEmpty()) {
-                if (!isListed(entries.element())) {
-                    return Optional.of(entries.element());
-                }
-                entries.pop();
-            }
-        }
-        return Optional.empty();
-    }
-
     private Stream<LoadedFile> gone() {
         return loaded.stream().filter(file -> file.hasRows() && !isListed(file));
     }
@@ -409,24 +331,16 @@ public final class Recognition {
         return ledger.at(listed(file).place()).filter(before -> before.hasRows() && !isListed(before));
     }
 
-    private List<Bytes> bytesOf(Entry file) {
+    private List<FileBytes> bytesOf(Entry file) {
         return Stream.concat(
                         Stream.ofNullable(checksums.get(file)),
                         Stream.of(listed(file).version()))
-                .map(digest -> new Bytes(file.size(), digest))
+                .map(digest -> new FileBytes(file.size(), digest))
                 .toList();
     }
 
     private boolean isSuperseded(ListingDigest file, int order) {
         return latestByPlace.getOrDefault(file.place(), -1) > order;
-    }
-
-    private boolean hasRows(Twin twin) {
-        return twin.isLoaded() || holds(twin.file()) == FileProbe.Holds.ROWS;
-    }
-
-    private FileProbe.Holds holds(Entry file) {
-        return finding(file).holds();
     }
 
     private FileProbe.Finding finding(Entry file) {
@@ -443,11 +357,5 @@ public final class Recognition {
 
     private int order(LoadedFile file) {
         return requireNonNull(orderById.get(file.id()));
-    }
-
-    private static boolean areNested(String key, String other) {
-        String folder = key.substring(0, key.lastIndexOf('/') + 1);
-        String otherFolder = other.substring(0, other.lastIndexOf('/') + 1);
-        return folder.startsWith(otherFolder) || otherFolder.startsWith(folder);
     }
 }

@@ -13,7 +13,9 @@ import java.util.function.Supplier;
 
 /** Hands out a split's files in order, and fetches the small ones of a remote store while earlier ones are read. */
 public final class FetchAhead implements AutoCloseable {
-    private static final int SMALL_BYTES = 1 << 20;
+    /** A file of up to this size is fetched whole, in one request. */
+    public static final int SMALL_BYTES = 1 << 20;
+
     private static final int MOST_BYTES = 8 << 20;
     private static final int MOST_FILES = 32;
     private static final int THREADS = 16;
@@ -59,11 +61,9 @@ public final class FetchAhead implements AutoCloseable {
         if (!coming.isEmpty()) {
             fetchers.start(fetch);
         }
-        return new Coming(file.size(), () -> new ByteArrayInputStream(finish(fetch, file)));
-    }
-
-    private byte[] finish(FutureTask<byte[]> fetch, FileStore.Entry file) {
-        fetch.run();
-        return Threads.resultOf(fetch);
+        return new Coming(file.size(), () -> {
+            fetch.run();
+            return new ByteArrayInputStream(Threads.resultOf(fetch));
+        });
     }
 }

@@ -59,6 +59,12 @@ public interface FileStore {
      */
     InputStream open(Entry file);
 
+    /**
+     * Reads a range of exactly the listed version, and fails as {@link #open} does. Throws {@link
+     * IndexOutOfBoundsException} for a range that is not within the listed size.
+     */
+    byte[] read(Entry file, long offset, int length);
+
     /** Says whether a file has been written on since it was listed, in a store that shows unfinished files. */
     default boolean isGrowing(Entry file) {
         return false;

@@ -4,10 +4,13 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
+import dev.tapline.internal.threads.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileVisitOption;
@@ -23,10 +26,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
@@ -126,12 +129,12 @@ public final class FolderStore implements FileStore {
         }
         Instant written = file.modified().isAfter(listedUntil) ? listedUntil : file.modified();
         Instant until = written.plus(endsWithLineBreak(file) ? QUIET : QUIET_IN_MID_LINE);
-        try {
-            Thread.sleep(Math.max(0, Duration.between(Instant.now(), until).toMillis()));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("Interrupted while listing " + folder);
-        }
+        Threads.await(() ->
+                Thread.sleep(Math.max(0, Duration.between(Instant.now(), until).toMillis())));
+        return isAsListed(file);
+    }
+
+    private boolean isAsListed(Entry file) throws IOException {
         BasicFileAttributes now = Files.readAttributes(folder.resolve(file.key()), BasicFileAttributes.class);
         return now.size() == file.size() && now.lastModifiedTime().toInstant().equals(file.modified());
     }
@@ -196,11 +199,32 @@ public final class FolderStore implements FileStore {
     public InputStream open(Entry file) {
         try {
             return new ListedBytes(file);
-        } catch (NoSuchFileException e) {
-            throw changed(describe(file.key()));
         } catch (IOException e) {
-            throw new DataException("Cannot read " + describe(file.key()) + ": " + e, e);
+            throw unreadable(file, e);
         }
+    }
+
+    /** A range cannot be held against the checksum of the whole, so it goes by the size and time after it is read. */
+    @Override
+    public byte[] read(Entry file, long offset, int length) {
+        Objects.checkFromIndexSize(offset, length, file.size());
+        try (SeekableByteChannel channel = Files.newByteChannel(folder.resolve(file.key()))) {
+            byte[] bytes = Channels.newInputStream(channel.position(offset)).readNBytes(length);
+            if (bytes.length < length || !isAsListed(file)) {
+                throw changed(describe(file.key()));
+            }
+            return bytes;
+        } catch (ClosedByInterruptException e) {
+            throw Threads.cancelled();
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    private TaplineException unreadable(Entry file, IOException cause) {
+        return cause instanceof NoSuchFileException
+                ? changed(describe(file.key()))
+                : new DataException("Cannot read " + describe(file.key()) + ": " + cause, cause);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.store.KeyFilter;
+import dev.tapline.internal.io.Gzip;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** Unpacks gzip, zstd and zip, which are known by their first bytes. Damage of any kind is an {@link IOException}. */
 final class Archives {
@@ -58,11 +58,7 @@ final class Archives {
     private static InputStream decompress(InputStream bytes) throws IOException {
         String magic = magic(bytes);
         if (magic.startsWith("1f8b")) {
-            // The JDK's reader ends without an error at a cut in a later member's header.
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(bytes)
-                    .setDecompressConcatenated(true)
-                    .get();
+            return Gzip.reader(bytes);
         } else if (!ZSTD.matcher(magic).matches()) {
             return bytes;
         }

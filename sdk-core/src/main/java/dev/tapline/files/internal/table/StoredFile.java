@@ -2,17 +2,19 @@ package dev.tapline.files.internal.table;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.internal.Limits;
+import dev.tapline.files.internal.format.ByteRanges;
 import dev.tapline.files.internal.format.ContentDigest;
-import dev.tapline.files.internal.format.CsvFile;
 import dev.tapline.files.internal.format.DecodeAhead;
+import dev.tapline.files.internal.format.InputFormat;
 import dev.tapline.files.internal.format.InputFormats;
-import dev.tapline.files.internal.format.JsonFile;
+import dev.tapline.files.internal.format.ReadOptions;
 import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.format.RowDigest;
 import dev.tapline.files.internal.format.TextWindow;
 import dev.tapline.files.internal.format.WideChannel;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.store.Checksum;
+import dev.tapline.files.internal.store.FetchAhead;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.io.Expansion;
 import java.io.EOFException;
@@ -25,6 +27,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -40,6 +43,8 @@ public final class StoredFile {
         /** Takes the records; {@code key} is the file's, followed by the member's path if there is one. */
         boolean visit(String key, RecordFile records) throws IOException;
     }
+
+    private record Reading(Visitor visitor, ReadOptions options, boolean ahead) {}
 
     private final TableConfig table;
     private final FileStore store;
@@ -61,11 +66,11 @@ public final class StoredFile {
 
     /** Opens the file for a visitor. Throws {@link DataException} if it is unreadable, damaged or of another format. */
     public void read(Visitor visitor) {
-        read(visitor, false);
+        read(visitor, column -> true, false);
     }
 
-    /** As {@link #read(Visitor)}; with {@code ahead}, a long file's text is decoded on a second thread. */
-    public void read(Visitor visitor, boolean ahead) {
+    /** As {@link #read(Visitor)}, for the wanted columns; with {@code ahead}, a long text is decoded on a second thread. */
+    public void read(Visitor visitor, Predicate<String> wanted, boolean ahead) {
         String name = store.describe(entry.key());
         leftOut.clear();
         checksum = new Checksum();
@@ -74,17 +79,15 @@ public final class StoredFile {
         if (entry.size() == 0) {
             return;
         }
-        InputFormats.check(name);
-        Expansion expansion = new Expansion();
-        try (InputStream stored = expansion.packed(checksum.watching(content.get()))) {
-            Archives.unpack(
-                    name,
-                    stored,
-                    (member, bytes) -> {
-                        String key = member.isEmpty() ? entry.key() : entry.key() + "/" + member;
-                        return visit(visitor, key, expansion.unpacked(bytes), ahead);
-                    },
-                    leftOut::add);
+        Reading reading = new Reading(visitor, new ReadOptions(table.csv(), table.naming(), wanted), ahead);
+        InputFormat format = InputFormats.of(name, table.format());
+        try {
+            if (format instanceof InputFormat.Binary binary
+                    && !InputFormats.ARCHIVE.matcher(name).find()) {
+                readRanges(binary, name, reading);
+            } else {
+                unpack(name, reading);
+            }
         } catch (IOException e) {
             throw explain(name, e);
         }
@@ -104,7 +107,7 @@ public final class StoredFile {
 
     /** Returns what the last reading has shown, which must have gone to the end. */
     public ContentDigest content() {
-        // A decompressor need not read what follows its last frame.
+        // A decompressor need not read what follows its last frame, and a binary format reads only what it needs.
         long bytes = checksum.size() == entry.size() ? checksum.getValue() : checksum();
         return new ContentDigest(bytes, digest.rows(), digest.value(), digest.firstRow(), hasTable(), endsInTotals);
     }
@@ -139,12 +142,61 @@ public final class StoredFile {
         return leftOut;
     }
 
-    private boolean visit(Visitor visitor, String key, InputStream bytes, boolean ahead) {
+    private void readRanges(InputFormat.Binary format, String name, Reading reading) throws IOException {
+        if (entry.size() > FetchAhead.SMALL_BYTES) {
+            ByteRanges ranges = new ByteRanges(entry.size(), (offset, length) -> store.read(entry, offset, length));
+            visit(reading, entry.key(), format.open(name, ranges, reading.options()));
+        } else {
+            try (InputStream stored = checksum.watching(content.get())) {
+                visitMember(reading, entry.key(), stored);
+            }
+        }
+    }
+
+    private void unpack(String name, Reading reading) throws IOException {
+        Expansion expansion = new Expansion();
+        try (InputStream stored = expansion.packed(checksum.watching(content.get()))) {
+            Archives.unpack(
+                    name,
+                    stored,
+                    (member, bytes) -> visitMember(
+                            reading,
+                            member.isEmpty() ? entry.key() : entry.key() + "/" + member,
+                            expansion.unpacked(bytes)),
+                    leftOut::add);
+        }
+    }
+
+    private boolean visitMember(Reading reading, String key, InputStream bytes) {
         String name = store.describe(key);
-        InputFormats.check(name);
-        try (Reader text = ahead ? new DecodeAhead(name, decode(bytes)) : decode(bytes)) {
-            RecordFile records = open(name, text);
-            boolean more = visitor.visit(key, records);
+        InputFormat format = InputFormats.of(name, table.format());
+        try {
+            if (format instanceof InputFormat.Binary binary) {
+                try (LocalCopy copy = new LocalCopy()) {
+                    return visit(reading, key, binary.open(name, copy.of(bytes), reading.options()));
+                }
+            }
+            try (Reader source = reading.ahead() ? new DecodeAhead(decode(bytes)) : decode(bytes)) {
+                TextWindow text = new TextWindow(source);
+                String head = text.peek(HEAD_CHARS);
+                if (head.lines().findFirst().orElse("").indexOf('\0') >= 0) {
+                    throw new CharacterCodingException();
+                }
+                return visit(
+                        reading,
+                        key,
+                        InputFormats.ofText(name, head, (InputFormat.Text) format)
+                                .open(name, text, reading.options()));
+            }
+        } catch (IOException e) {
+            throw explain(name, e);
+        }
+    }
+
+    private boolean visit(Reading reading, String key, RecordFile records) throws IOException {
+        try (records) {
+            records.start(digest);
+            boolean more = reading.visitor().visit(key, records);
             // With field_names, a file that has nothing in it has columns all the same.
             if (!records.sample().isEmpty()
                     || table.csv().fieldNames().isEmpty()
@@ -153,23 +205,7 @@ public final class StoredFile {
             }
             endsInTotals = records.notes().containsKey(RecordFile.Note.SKIPPED_TOTAL);
             return more;
-        } catch (IOException e) {
-            throw explain(name, e);
         }
-    }
-
-    private RecordFile open(String name, Reader source) throws IOException {
-        TextWindow text = new TextWindow(source);
-        String head = text.peek(HEAD_CHARS);
-        if (head.lines().findFirst().orElse("").indexOf('\0') >= 0) {
-            throw new CharacterCodingException();
-        }
-        RecordFile file = switch (InputFormats.of(name, head, table.format())) {
-            case CSV -> new CsvFile(name, text, table.csv(), table.naming());
-            case JSONL -> new JsonFile(name, text, table.naming());
-        };
-        file.start(digest);
-        return file;
     }
 
     private Reader decode(InputStream bytes) throws IOException {

@@ -21,8 +21,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which files make up a stream, and how to read them. Immutable. */
-public final class TableConfig implements Serializable {
+/** Which files make up a stream, and how to read them. */
+public record TableConfig(
+        String stream,
+        String location,
+        KeyFilter filter,
+        Instant startDate,
+        List<String> key,
+        Replication replication,
+        String format,
+        String encoding,
+        ColumnNaming naming,
+        CsvOptions csv,
+        TypeOptions types,
+        OnBadFile onBadFile,
+        OnChangedFile onChangedFile,
+        OnDuplicateFile onDuplicateFile,
+        boolean sourceColumns)
+        implements Serializable {
     public enum OnBadFile {
         FAIL,
         QUARANTINE
@@ -44,57 +60,43 @@ public final class TableConfig implements Serializable {
     private record Shared(
             String locationKey, Optional<String> location, Instant startDate, OnBadFile onBadFile, boolean listed) {}
 
-    private final String stream;
-    private final String location;
-    private final KeyFilter filter;
-    private final Instant startDate;
-    private final List<String> key;
-    private final Replication replication;
-    private final InputFormats format;
-    private final String encoding;
-    private final ColumnNaming naming;
-    private final CsvOptions csv;
-    private final TypeOptions types;
-    private final OnBadFile onBadFile;
-    private final OnChangedFile onChangedFile;
-    private final OnDuplicateFile onDuplicateFile;
-    private final boolean sourceColumns;
-
-    private TableConfig(String stream, Settings table, Shared shared) {
+    private static TableConfig read(String stream, Settings table, Shared shared) {
         // tap-s3 demands these keys and then makes no use of them.
         table.ignore("tap_stream_id", "valid_replication_keys", "replication_key", "object_type");
-        this.stream = stream;
-        this.location = shared.location()
+        String location = shared.location()
                 .map(common -> table.text(shared.locationKey()).orElse(common))
                 .orElseGet(() -> table.requiredText(shared.locationKey()));
-        this.filter = KeyFilter.read(table, shared.listed());
-        this.startDate = shared.startDate();
-        this.naming = table.choice("column_names", ColumnNaming.class)
+        KeyFilter filter = KeyFilter.read(table, shared.listed());
+        ColumnNaming naming = table.choice("column_names", ColumnNaming.class)
                 .orElse(shared.listed() ? ColumnNaming.KEEP : ColumnNaming.CLEAN);
-        this.key = Stream.concat(table.texts("primary_key").stream(), commaSeparated(table, "key_properties").stream())
-                .map(naming::of)
-                .distinct()
-                .toList();
-        this.replication = table.choice("replication_method", Replication.class).orElse(Replication.INCREMENTAL);
-        this.format = table.parsed(
-                        "file_type",
-                        "csv, tsv or jsonl",
-                        name -> InputFormats.named(name.asText()).orElse(null))
-                .orElse(InputFormats.CSV);
-        this.encoding = table.parsed(
-                        "encoding",
-                        "a name such as UTF-8 or windows-1252",
-                        name -> Charset.forName(name.asText().strip()))
-                .orElse(UTF_8)
-                .name();
-        this.csv = CsvOptions.read(table);
-        this.types = TypeOptions.read(table, naming, commaSeparated(table, "date_overrides"));
-        this.onBadFile = table.choice("on_bad_file", OnBadFile.class).orElse(shared.onBadFile());
-        this.onChangedFile =
-                table.choice("on_changed_file", OnChangedFile.class).orElse(OnChangedFile.FAIL);
-        this.onDuplicateFile =
-                table.choice("on_duplicate_file", OnDuplicateFile.class).orElse(OnDuplicateFile.FAIL);
-        this.sourceColumns = table.flag("source_columns").orElse(shared.listed());
+        return new TableConfig(
+                stream,
+                location,
+                filter,
+                shared.startDate(),
+                Stream.concat(table.texts("primary_key").stream(), commaSeparated(table, "key_properties").stream())
+                        .map(naming::of)
+                        .distinct()
+                        .toList(),
+                table.choice("replication_method", Replication.class).orElse(Replication.INCREMENTAL),
+                table.parsed(
+                                "file_type",
+                                "csv, tsv or jsonl, or a format that a module adds",
+                                name -> InputFormats.named(name.asText()).isPresent() ? name.asText() : null)
+                        .orElse("csv"),
+                table.parsed(
+                                "encoding",
+                                "a name such as UTF-8 or windows-1252",
+                                name -> Charset.forName(name.asText().strip()))
+                        .orElse(UTF_8)
+                        .name(),
+                naming,
+                CsvOptions.read(table),
+                TypeOptions.read(table, naming, commaSeparated(table, "date_overrides")),
+                table.choice("on_bad_file", OnBadFile.class).orElse(shared.onBadFile()),
+                table.choice("on_changed_file", OnChangedFile.class).orElse(OnChangedFile.FAIL),
+                table.choice("on_duplicate_file", OnDuplicateFile.class).orElse(OnDuplicateFile.FAIL),
+                table.flag("source_columns").orElse(shared.listed()));
     }
 
     /** Reads {@code start_date} and {@code tables}, each with its location under the given key. */
@@ -111,7 +113,7 @@ public final class TableConfig implements Serializable {
                 .orElse(Instant.MIN);
         OnBadFile onBadFile = settings.choice("on_bad_file", OnBadFile.class).orElse(OnBadFile.FAIL);
         Shared shared = new Shared(locationKey, location, startDate, onBadFile, !settings.isSection("tables"));
-        settings.expectBelow("to a table under tables", table -> new TableConfig("", table, shared));
+        settings.expectBelow("to a table under tables", table -> read("", table, shared));
         List<TableConfig> tables = new ArrayList<>();
         if (shared.listed()) {
             Set<String> names = new HashSet<>();
@@ -120,11 +122,11 @@ public final class TableConfig implements Serializable {
                 if (!names.add(name) && !name.isEmpty()) {
                     table.problem("table_name", "is that of an earlier table");
                 }
-                tables.add(new TableConfig(name, table, shared));
+                tables.add(read(name, table, shared));
             }
         } else {
             Settings named = settings.section("tables");
-            named.keys().forEach(name -> tables.add(new TableConfig(name, named.section(name), shared)));
+            named.keys().forEach(name -> tables.add(read(name, named.section(name), shared)));
         }
         if (tables.isEmpty()) {
             settings.problem("tables", "must name at least one table");
@@ -139,64 +141,8 @@ public final class TableConfig implements Serializable {
                 .toList();
     }
 
-    public String stream() {
-        return stream;
-    }
-
-    public String location() {
-        return location;
-    }
-
-    public KeyFilter filter() {
-        return filter;
-    }
-
     public boolean isSinceStart(FileStore.Entry file) {
         return !file.modified().isBefore(startDate);
-    }
-
-    public List<String> key() {
-        return key;
-    }
-
-    public Replication replication() {
-        return replication;
-    }
-
-    public InputFormats format() {
-        return format;
-    }
-
-    String encoding() {
-        return encoding;
-    }
-
-    ColumnNaming naming() {
-        return naming;
-    }
-
-    public CsvOptions csv() {
-        return csv;
-    }
-
-    public TypeOptions types() {
-        return types;
-    }
-
-    public OnBadFile onBadFile() {
-        return onBadFile;
-    }
-
-    public OnChangedFile onChangedFile() {
-        return onChangedFile;
-    }
-
-    public OnDuplicateFile onDuplicateFile() {
-        return onDuplicateFile;
-    }
-
-    public boolean sourceColumns() {
-        return sourceColumns;
     }
 
     @Override

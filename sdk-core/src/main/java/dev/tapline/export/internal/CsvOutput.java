@@ -1,0 +1,30 @@
+package dev.tapline.export.internal;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.export.FileFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** CSV, as {@link CsvWriter} writes it. */
+record CsvOutput() implements OutputFormat {
+    @Override
+    public String name() {
+        return "csv";
+    }
+
+    @Override
+    public Batch writable(Batch batch, Consumer<BadRecord> rejects) {
+        return CsvWriter.fit(batch, rejects);
+    }
+
+    @Override
+    public BatchWriter open(OutputStream out, Schema schema, FileFormat options) throws IOException {
+        return new CsvWriter(out, schema, options.defuseFormulas());
+    }
+}

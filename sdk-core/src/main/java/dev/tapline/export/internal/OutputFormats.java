@@ -1,0 +1,45 @@
+package dev.tapline.export.internal;
+
+import dev.tapline.config.Settings;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.export.FileFormat;
+import dev.tapline.internal.io.ModuleServices;
+import java.util.List;
+
+/** The formats that can be written, and the settings that choose one. */
+public final class OutputFormats {
+    private static final ModuleServices<OutputFormat> FORMATS =
+            new ModuleServices<>(OutputFormat.class, List.of(new JsonOutput(), new CsvOutput()));
+
+    private OutputFormats() {}
+
+    /** Reads {@code format}, {@code compression} and {@code defuse_formulas}. */
+    public static FileFormat read(Settings settings) {
+        FileFormat format = new FileFormat(
+                settings.choice(
+                                "format",
+                                FORMATS.all().stream().map(OutputFormat::name).toList())
+                        .orElse("jsonl"),
+                settings.choice("compression", FileFormat.Compression.class).orElse(FileFormat.Compression.NONE),
+                settings.flag("defuse_formulas").orElse(false));
+        if (format.defuseFormulas() && !format.name().equals("csv")) {
+            settings.problem("defuse_formulas", "needs format to be csv");
+        }
+        return format;
+    }
+
+    /** Returns the settings that {@link #read} reads back as this format. */
+    public static Json.Obj settings(FileFormat format) {
+        return Json.object()
+                .with("format", format.name())
+                .with("compression", format.compression().name())
+                .with("defuse_formulas", format.defuseFormulas());
+    }
+
+    static OutputFormat of(FileFormat format) {
+        return FORMATS.find(output -> output.name().equals(format.name()))
+                .orElseThrow(
+                        () -> new ConfigException("No module on the class path writes the format " + format.name()));
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tapline.files.internal.table;
+
+import dev.tapline.data.TaplineException;
+import dev.tapline.files.internal.format.ByteRanges;
+import dev.tapline.internal.io.TemporaryFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import org.apache.commons.io.function.IOSupplier;
+
+/** A temporary file that lets a stream be read by ranges. Its own failures are unchecked, since they are not damage. */
+final class LocalCopy implements Closeable {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private final FileChannel file = onDisk(() -> TemporaryFiles.open(""));
+
+    ByteRanges of(InputStream bytes) throws IOException {
+        OutputStream out = TemporaryFiles.writer(file);
+        byte[] buffer = new byte[BUFFER_BYTES];
+        for (int count; (count = bytes.read(buffer)) >= 0; ) {
+            int length = count;
+            onDisk(() -> {
+                out.write(buffer, 0, length);
+                return length;
+            });
+        }
+        return new ByteRanges(onDisk(file::size), this::read);
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private synchronized byte[] read(long offset, int length) {
+        return onDisk(() -> Channels.newInputStream(file.position(offset)).readNBytes(length));
+    }
+
+    private static <T> T onDisk(IOSupplier<T> work) {
+        try {
+            return work.get();
+        } catch (IOException e) {
+            throw new TaplineException("Cannot keep a copy of a file in the temporary folder: " + e, e);
+        }
+    }
+}
