@@ -38,14 +38,23 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
         return Settings.describe(FilesTargetConfig::new);
     }
 
+    /** Starts with every setting at its default. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /**
+     * Takes the keys of the JSON form. Throws {@code ConfigException} that names every setting that is missing or
+     * wrong.
+     */
     public static FilesTargetConfig fromMap(Map<String, ?> settings) {
         return of(Json.of(settings));
     }
 
+    /**
+     * Reads the JSON form. Throws {@code TaplineException} if the file cannot be read, and otherwise as {@link
+     * #fromMap}.
+     */
     public static FilesTargetConfig fromFile(Path file) {
         return of(Json.read(file));
     }
@@ -68,7 +77,7 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
     public static final class Builder extends ConfigBuilder<Builder> {
         private Builder() {}
 
-        /** Sets the folder that gets a subfolder for each stream. It is made if it is missing. */
+        /** Sets the folder that gets a subfolder for each stream. It is made if it is missing. Required. */
         public Builder path(Path folder) {
             return set("path", folder);
         }
@@ -79,6 +88,7 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
             return this;
         }
 
+        /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */
         public FilesTargetConfig build() {
             return of(toJson());
         }

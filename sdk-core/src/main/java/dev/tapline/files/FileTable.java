@@ -11,34 +11,37 @@ import java.util.Map;
 public final class FileTable {
     private FileTable() {}
 
-    /** The options of one table. All are optional. */
+    /** The options of one table. All are optional, and a wrong one is refused when the config is built. */
     public static final class Builder extends ConfigBuilder<Builder> {
-        /** Reads only files whose key starts with this. */
+        /** Reads only files whose key starts with this. By default any key will do. */
         public Builder prefix(String prefix) {
             return set("search_prefix", prefix);
         }
 
-        /** Reads only files whose key contains this text. */
+        /** Reads only files whose key contains this text. By default any key will do. */
         public Builder pattern(String text) {
             return set("search_pattern", text);
         }
 
-        /** Reads only files in whose key this regular expression is found. */
+        /** Reads only files in whose key this regular expression is found. By default any key will do. */
         public Builder regex(String regex) {
             return set("search_regex", regex);
         }
 
-        /** Reads only files whose key matches a glob or, if it has no slash, whose name does. */
+        /**
+         * Reads only files whose key matches a glob or, if it has no slash, whose name does. By default any key will
+         * do.
+         */
         public Builder glob(String glob) {
             return set("search_glob", glob);
         }
 
-        /** Names the key, so that targets keep the last row of each. */
+        /** Names the key, so that targets keep the last row of each. By default there is none. */
         public Builder key(String... columns) {
             return set("primary_key", List.of(columns));
         }
 
-        /** Reads every file in every run, and replaces the table's rows. */
+        /** Reads every file in every run, and replaces the table's rows. By default each file is read once. */
         public Builder fullTable() {
             return set("replication_method", Replication.FULL_TABLE.name());
         }
@@ -53,27 +56,35 @@ public final class FileTable {
             return set("column_types", column, Map.of("type", type.toString(), "date_format", dateFormat));
         }
 
-        /** Sets the format of the table's dates, such as {@code dd/MM/yyyy}. */
+        /**
+         * Sets the format of the table's dates, such as {@code dd/MM/yyyy}. By default it is found from the content.
+         */
         public Builder dateFormat(String pattern) {
             return set("date_format", pattern);
         }
 
-        /** Says whether a point or a comma marks decimals. */
+        /** Says whether a point or a comma marks decimals. By default that is found from the content. */
         public Builder decimalMark(char mark) {
             return set("decimal_mark", String.valueOf(mark));
         }
 
-        /** Adds words that mean "no value" in columns other than text. */
+        /**
+         * Adds words that mean "no value" in columns other than text. By default only the usual ones, such as NA and
+         * null, do.
+         */
         public Builder nullValues(String... words) {
             return set("null_values", List.of(words));
         }
 
-        /** Reads every column as text, unless its type is declared. */
+        /** Reads every column as text, unless its type is declared. By default types are inferred. */
         public Builder allText() {
             return set("infer_types", false);
         }
 
-        /** Lets a value that does not fit turn a column into text even after it has been loaded as another type. */
+        /**
+         * Lets a value that does not fit turn a column into text even after it has been loaded as another type. By
+         * default such a value is a bad record.
+         */
         public Builder widenToText() {
             return set("widen_to_text", true);
         }
@@ -91,7 +102,10 @@ public final class FileTable {
             return set("on_changed_file", "REPLACE");
         }
 
-        /** In a table without a key, takes a file that has changed for a new delivery, and keeps its earlier rows. */
+        /**
+         * In a table without a key, takes a file that has changed for a new delivery, and keeps its earlier rows. By
+         * default it stops the run.
+         */
         public Builder appendChangedFiles() {
             return set("on_changed_file", "APPEND");
         }
@@ -101,12 +115,18 @@ public final class FileTable {
             return set("on_duplicate_file", "SKIP");
         }
 
-        /** Takes a file with the bytes of another for a new delivery, unless it is plainly that file moved. */
+        /**
+         * Takes a file with the bytes of another for a new delivery, unless it is plainly that file moved. By default
+         * a doubt stops the run.
+         */
         public Builder loadDuplicateFiles() {
             return set("on_duplicate_file", "LOAD");
         }
 
-        /** Adds {@code _sdc_source_bucket}, {@code _sdc_source_file} and {@code _sdc_source_lineno} to each row. */
+        /**
+         * Adds {@code _sdc_source_bucket}, {@code _sdc_source_file} and {@code _sdc_source_lineno} to each row. By
+         * default they are left out.
+         */
         public Builder sourceColumns() {
             return set("source_columns", true);
         }
@@ -116,7 +136,10 @@ public final class FileTable {
             return set("footer_lines", count);
         }
 
-        /** Takes every row that has too few cells as one whose last cells are empty. */
+        /**
+         * Takes every row that has too few cells as one whose last cells are empty. By default one that may have been
+         * cut off is a bad record.
+         */
         public Builder padShortRows() {
             return set("pad_short_rows", true);
         }
@@ -136,12 +159,15 @@ public final class FileTable {
             return set("header_line", line);
         }
 
-        /** Names the columns of files that have no header. */
+        /** Names the columns of files that have no header. By default the header names them. */
         public Builder fieldNames(String... names) {
             return set("field_names", List.of(names));
         }
 
-        /** Keeps column names as the header spells them. */
+        /**
+         * Keeps column names as the header spells them. By default they are cleaned, so that {@code Order ID} is
+         * {@code order_id}.
+         */
         public Builder keepColumnNames() {
             return set("column_names", "keep");
         }

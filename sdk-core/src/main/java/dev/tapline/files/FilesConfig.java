@@ -33,14 +33,23 @@ public final class FilesConfig implements ConnectorFactory<FileTap>, Serializabl
         return Settings.describe(FilesConfig::new);
     }
 
+    /** Starts with every setting at its default. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /**
+     * Takes the keys of the JSON form. Throws {@code ConfigException} that names every setting that is missing or
+     * wrong.
+     */
     public static FilesConfig fromMap(Map<String, ?> settings) {
         return of(Json.of(settings));
     }
 
+    /**
+     * Reads the JSON form. Throws {@code TaplineException} if the file cannot be read, and otherwise as {@link
+     * #fromMap}.
+     */
     public static FilesConfig fromFile(Path file) {
         return of(Json.read(file));
     }
@@ -74,6 +83,7 @@ public final class FilesConfig implements ConnectorFactory<FileTap>, Serializabl
             return table(stream, folder, UnaryOperator.identity());
         }
 
+        /** Reads as the shorter form does, with the table's options. */
         public Builder table(String stream, Path folder, UnaryOperator<FileTable.Builder> options) {
             return set(
                     "tables",
@@ -81,11 +91,12 @@ public final class FilesConfig implements ConnectorFactory<FileTap>, Serializabl
                     options.apply(new FileTable.Builder()).toJson().with("path", folder));
         }
 
-        /** Never reads files that were modified before this time. */
+        /** Never reads files that were modified before this time. By default all are read. */
         public Builder startDate(Instant start) {
             return set("start_date", start.toString());
         }
 
+        /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */
         public FilesConfig build() {
             return of(toJson());
         }

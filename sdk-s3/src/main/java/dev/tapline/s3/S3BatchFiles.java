@@ -21,7 +21,10 @@ public final class S3BatchFiles implements BatchFiles {
         this.connection = connection;
     }
 
-    /** Takes the {@code aws_} settings. With none, the AWS SDK's defaults apply. */
+    /**
+     * Takes the {@code aws_} settings. With none, the AWS SDK's defaults apply. Throws {@code ConfigException} that
+     * names every setting that is missing or wrong.
+     */
     public static S3BatchFiles fromMap(Map<String, ?> settings) {
         return new S3BatchFiles(Settings.read("S3 connection", Json.of(settings), S3Access::read));
     }

@@ -38,14 +38,23 @@ public final class S3Config implements ConnectorFactory<FileTap>, Serializable {
         return Settings.describe(settings -> new S3Config(settings, null));
     }
 
+    /** Starts with every setting at its default. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /**
+     * Takes the keys of the JSON form. Throws {@code ConfigException} that names every setting that is missing or
+     * wrong.
+     */
     public static S3Config fromMap(Map<String, ?> settings) {
         return of(Json.of(settings), null);
     }
 
+    /**
+     * Reads the JSON form. Throws {@code TaplineException} if the file cannot be read, and otherwise as {@link
+     * #fromMap}.
+     */
     public static S3Config fromFile(Path file) {
         return of(Json.read(file), null);
     }
@@ -70,22 +79,30 @@ public final class S3Config implements ConnectorFactory<FileTap>, Serializable {
     public static final class Builder extends S3Connection.Builder<Builder> {
         private Builder() {}
 
-        /** Reads every object under {@code s3://bucket/prefix} as one stream. */
+        /**
+         * Reads every object under {@code s3://bucket/prefix} as one stream. Throws {@code ConfigException} for a URL
+         * that is not of S3.
+         */
         public Builder table(String stream, String url) {
             return table(stream, url, UnaryOperator.identity());
         }
 
+        /**
+         * Reads as the shorter form does, with the table's options. Throws {@code ConfigException} for a URL that is
+         * not of S3.
+         */
         public Builder table(String stream, String url, UnaryOperator<FileTable.Builder> options) {
             S3Location location = S3Location.parse(url);
             FileTable.Builder table = options.apply(new FileTable.Builder().prefix(location.prefix()));
             return set("tables", stream, table.toJson().with("bucket_name", location.bucket()));
         }
 
-        /** Never reads objects that were modified before this time. */
+        /** Never reads objects that were modified before this time. By default all are read. */
         public Builder startDate(Instant start) {
             return set("start_date", start.toString());
         }
 
+        /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */
         public S3Config build() {
             return of(toJson(), borrowedClient());
         }

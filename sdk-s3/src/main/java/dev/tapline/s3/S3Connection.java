@@ -37,6 +37,7 @@ public final class S3Connection {
             return set("aws_endpoint_url", endpoint.toString());
         }
 
+        /** Sets the region. By default it is the AWS SDK's, or else us-east-1. */
         public B awsRegion(String region) {
             return set("aws_region", region);
         }

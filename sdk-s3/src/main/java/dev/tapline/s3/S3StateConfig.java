@@ -30,15 +30,23 @@ public final class S3StateConfig implements ConnectorFactory<S3StateStore> {
         return Settings.describe(settings -> new S3StateConfig(settings, null));
     }
 
+    /** Starts with every setting at its default. */
     public static Builder builder() {
         return new Builder();
     }
 
-    /** Takes {@code path}, which is {@code s3://bucket/key}, and the {@code aws_} settings. */
+    /**
+     * Takes {@code path}, which is {@code s3://bucket/key}, and the {@code aws_} settings. Throws {@code
+     * ConfigException} that names every setting that is missing or wrong.
+     */
     public static S3StateConfig fromMap(Map<String, ?> settings) {
         return of(Json.of(settings), null);
     }
 
+    /**
+     * Reads the JSON form. Throws {@code TaplineException} if the file cannot be read, and otherwise as {@link
+     * #fromMap}.
+     */
     public static S3StateConfig fromFile(Path file) {
         return of(Json.read(file), null);
     }
@@ -66,11 +74,12 @@ public final class S3StateConfig implements ConnectorFactory<S3StateStore> {
     public static final class Builder extends S3Connection.Builder<Builder> {
         private Builder() {}
 
-        /** Keeps the state in the object {@code s3://bucket/key}. */
+        /** Keeps the state in the object {@code s3://bucket/key}. Required. */
         public Builder location(String url) {
             return set("path", url);
         }
 
+        /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */
         public S3StateConfig build() {
             return of(toJson(), borrowedClient());
         }

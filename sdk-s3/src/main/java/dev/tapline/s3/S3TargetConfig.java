@@ -43,14 +43,23 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
         return Settings.describe(settings -> new S3TargetConfig(settings, null));
     }
 
+    /** Starts with every setting at its default. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /**
+     * Takes the keys of the JSON form. Throws {@code ConfigException} that names every setting that is missing or
+     * wrong.
+     */
     public static S3TargetConfig fromMap(Map<String, ?> settings) {
         return of(Json.of(settings), null);
     }
 
+    /**
+     * Reads the JSON form. Throws {@code TaplineException} if the file cannot be read, and otherwise as {@link
+     * #fromMap}.
+     */
     public static S3TargetConfig fromFile(Path file) {
         return of(Json.read(file), null);
     }
@@ -74,7 +83,10 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
     public static final class Builder extends S3Connection.Builder<Builder> {
         private Builder() {}
 
-        /** Writes each stream under {@code s3://bucket/prefix/STREAM/}. */
+        /**
+         * Writes each stream under {@code s3://bucket/prefix/STREAM/}. Required. Throws {@code ConfigException} for a
+         * URL that is not of S3.
+         */
         public Builder location(String url) {
             S3Location location = S3Location.parse(url);
             set("s3_bucket", location.bucket());
@@ -87,6 +99,7 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
             return this;
         }
 
+        /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */
         public S3TargetConfig build() {
             return of(toJson(), borrowedClient());
         }

@@ -2,13 +2,10 @@ package dev.tapline.export.internal;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.export.FileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** CSV, as {@link CsvWriter} writes it. */

@@ -1,7 +1,6 @@
 package dev.tapline.export.internal;
 
 import dev.tapline.data.Batch;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.export.FileFormat;
 import dev.tapline.singer.internal.RecordWriter;
