@@ -181,8 +181,8 @@ public final class Sync {
     }
 
     /**
-     * Returns a sync whose runs read these streams from their start, or all that are selected if none is named. No row
-     * is deleted. The state changes only with the first commit, so a run that is refused leaves it as it was.
+     * Returns a sync whose runs read these streams from their start, or all that are selected if none is named. An
+     * incremental stream deletes no row. The state changes only with the first commit, so a run that is refused leaves it as it was.
      */
     public Sync fullRefresh(String... streams) {
         return change(next -> next.restart = Optional.of(new Restart(List.of(streams), false)));

@@ -19,11 +19,35 @@ public record TableSources(List<Entry> entries) {
     /**
      * One source.
      *
-     * @param id empty for rows whose source is unknown, which the next to load takes for its own
-     * @param digests the way in which all its rows are {@linkplain SourceStream#digests tagged}, or empty
+     * @param id empty for rows whose source is unknown, until one comes whose state says that they are its own
      * @param unmarked whether it is not the first, and may still have rows without its mark
      */
-    public record Entry(String id, String origin, OptionalLong activeVersion, String digests, boolean unmarked) {}
+    public record Entry(String id, String origin, OptionalLong activeVersion, Tagging tagging, boolean unmarked) {
+        /** Stands for the rows that were loaded before the table recorded its sources. */
+        public static Entry unknown(OptionalLong activeVersion) {
+            return new Entry("", "", activeVersion, new Tagging("", 0, 0), false);
+        }
+    }
+
+    /**
+     * How a source's rows are {@linkplain SourceStream#digests tagged}.
+     *
+     * @param since the revision of its state from which they have been, or 0 if all are
+     * @param latest the revision at its last load
+     */
+    public record Tagging(String digests, long since, long latest) {
+        private Tagging after(SourceStream source) {
+            return new Tagging(
+                    source.digests(), digests.equals(source.digests()) ? since : source.revision(), source.revision());
+        }
+
+        /** Says whether a source goes back to rows that the table would not know again. */
+        private boolean wouldRepeat(SourceStream source) {
+            boolean goesBack = !source.resumed() || source.revision() <= latest;
+            return goesBack
+                    && (!digests.equals(source.digests()) || (source.resumed() ? source.revision() : 0) < since);
+        }
+    }
 
     /**
      * What the user has said of a table.
@@ -47,20 +71,22 @@ public record TableSources(List<Entry> entries) {
         Optional<Entry> known = find(source);
         if (replaces) {
             requireOwnRows(source, known.isPresent(), rules);
-        } else if (known.isPresent() && !rules.repeatsAccepted()) {
-            requireMatchingDigests(source, known.get(), rules);
+        } else if (source.mayRepeat() && !source.origin().isEmpty() && !rules.repeatsAccepted()) {
+            // Rows of no known source may be this one's, if its state has been lost.
+            known.or(this::unclaimed).ifPresent(entry -> requireNoRepeats(source, entry, rules));
         }
+        Tagging fromNowOn = new Tagging(source.digests(), 0, source.revision());
         if (known.isEmpty()) {
-            boolean unmarked = !entries.isEmpty() && source.resumed();
-            Entry entry = new Entry(source.id(), source.origin(), OptionalLong.empty(), source.digests(), unmarked);
+            boolean unmarked = !entries.isEmpty() && source.past() == SourceStream.Past.UNRECORDED;
+            Entry entry = new Entry(source.id(), source.origin(), OptionalLong.empty(), fromNowOn, unmarked);
             return new TableSources(
                     Stream.concat(entries.stream(), Stream.of(entry)).toList());
         }
         Entry old = known.get();
-        String digests = replaces || old.digests().equals(source.digests()) ? source.digests() : "";
+        Tagging tagging = replaces ? fromNowOn : old.tagging().after(source);
         return source.id().isEmpty()
                 ? this
-                : with(old, new Entry(source.id(), source.origin(), old.activeVersion(), digests, old.unmarked()));
+                : with(old, new Entry(source.id(), source.origin(), old.activeVersion(), tagging, old.unmarked()));
     }
 
     /** Returns the mark of an admitted source's rows, which is empty for the first. */
@@ -92,7 +118,7 @@ public record TableSources(List<Entry> entries) {
     /** Returns the sources with this as an admitted source's active version. */
     public TableSources activated(SourceStream source, long version) {
         Entry old = find(source).orElseThrow();
-        return with(old, new Entry(old.id(), old.origin(), OptionalLong.of(version), old.digests(), old.unmarked()));
+        return with(old, new Entry(old.id(), old.origin(), OptionalLong.of(version), old.tagging(), old.unmarked()));
     }
 
     private void requireOwnRows(SourceStream source, boolean known, Rules rules) {
@@ -102,7 +128,8 @@ public record TableSources(List<Entry> entries) {
         }
         List<String> others = entries.stream()
                 .filter(entry -> !entry.id().equals(source.id()))
-                .map(entry -> name(entry.origin()))
+                .map(entry ->
+                        entry.id().isEmpty() ? "a source that an earlier release did not record" : name(entry.origin()))
                 .toList();
         throw new ConfigException("Cannot replace the rows of " + name(source.origin()) + " in " + rules.table()
                 + ": it has rows of " + Names.list(others)
@@ -115,22 +142,26 @@ public record TableSources(List<Entry> entries) {
                                 + " replaces only its own rows."));
     }
 
-    private static void requireMatchingDigests(SourceStream source, Entry known, Rules rules) {
-        boolean startsOver = !source.resumed() && !source.origin().isEmpty();
-        if (startsOver && source.mayRepeat() && !known.digests().equals(source.digests())) {
-            throw new ConfigException("Reading " + source.origin() + " from its start would repeat rows in "
-                    + rules.table() + ", which has no key: they were loaded with other columns, another state or an"
-                    + " earlier release, so they cannot be recognised. Restore the state, or replace them with"
-                    + " Sync.rebuild, or set the target's mode to append to add them again.");
+    private static void requireNoRepeats(SourceStream source, Entry known, Rules rules) {
+        if (known.tagging().wouldRepeat(source)) {
+            throw new ConfigException(
+                    "Reading " + source.origin() + (source.resumed() ? " from this older state" : " from its start")
+                            + " would repeat rows in " + rules.table()
+                            + ", which has no key: they were loaded with other columns, another state or an"
+                            + " earlier release, so they cannot be recognised. Restore the latest state, or replace them with"
+                            + " Sync.rebuild, or set the target's mode to append to add them again.");
         }
     }
 
     private Optional<Entry> find(SourceStream source) {
         return entries.stream()
-                .filter(entry -> entry.id().equals(source.id())
-                        || entry.id().isEmpty()
-                        || source.id().isEmpty())
-                .findFirst();
+                .filter(entry -> entry.id().equals(source.id()) || source.id().isEmpty())
+                .findFirst()
+                .or(() -> unclaimed().filter(entry -> source.past() != SourceStream.Past.RECORDED));
+    }
+
+    private Optional<Entry> unclaimed() {
+        return entries.stream().filter(entry -> entry.id().isEmpty()).findFirst();
     }
 
     private TableSources with(Entry old, Entry changed) {

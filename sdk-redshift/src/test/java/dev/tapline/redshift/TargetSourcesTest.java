@@ -13,23 +13,35 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.files.FilesConfig;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Transform;
+import dev.tapline.state.SavedState;
+import dev.tapline.state.State;
+import dev.tapline.state.StateStore;
 import dev.tapline.transform.Transforms;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two schemas' tables, read by the real tap into one table. */
 class TargetSourcesTest extends TargetFixture {
     private final List<Tap> taps = new ArrayList<>();
+
+    @TempDir
+    Path backups;
 
     @BeforeEach
     void makeSources() {
@@ -89,6 +101,55 @@ class TargetSourcesTest extends TargetFixture {
     }
 
     @Test
+    void anOlderStateIsRefusedOnlyIfItGoesBackToRowsThatCannotBeRecognised() {
+        StateStore store = StateStores.memory();
+        sync("eu", true, Map.of()).withState(store).run();
+        SavedState beforeTheColumn = store.load();
+        warehouse.execute("INSERT INTO eu VALUES (3, 'c')");
+        sync("eu", true, Map.of()).withState(store).run();
+        warehouse.execute("ALTER TABLE eu ADD COLUMN more BIGINT");
+        sync("eu", true, Map.of()).withState(store).run();
+        SavedState afterIt = store.load();
+        warehouse.execute("INSERT INTO eu VALUES (4, 'd', 4)");
+        sync("eu", true, Map.of()).withState(store).run();
+
+        assertThatThrownBy(sync("eu", true, Map.of()).withState(restored(beforeTheColumn))::run)
+                .hasMessageContaining("from this older state would repeat");
+        sync("eu", true, Map.of()).withState(restored(afterIt)).run();
+
+        assertThat(ids()).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void theRowsOfAnEarlierReleaseGoOnlyToASourceWhoseStateShowsThatItLoadedThem() {
+        StateStore eu = asAnEarlierReleaseLeftIt(sync("eu", false, Map.of()));
+
+        assertThatThrownBy(sync("us", false, Map.of())::run).hasMessageContaining("an earlier release did not record");
+        sync("us", true, Map.of()).map(Transforms.key("id")).run();
+        warehouse.execute("DELETE FROM eu WHERE id = 1");
+        sync("eu", false, Map.of()).withState(eu).run();
+
+        assertThat(ids()).containsExactly("2", "7");
+    }
+
+    @Test
+    void aPipelineOfAnEarlierReleaseIsRecordedEvenIfItHasNothingNew(@TempDir Path folder) throws IOException {
+        List<Sync> pipelines = new ArrayList<>();
+        for (String region : List.of("1", "7")) {
+            Path files = Files.createDirectory(folder.resolve(region));
+            Files.writeString(files.resolve("a.csv"), "id\n" + region + "\n");
+            Sync sync = Sync.from(Taps.files(
+                            FilesConfig.builder().table("orders", files).build()))
+                    .to(warehouse.target(Map.of()));
+            pipelines.add(sync.withState(asAnEarlierReleaseLeftIt(sync)));
+        }
+        pipelines.forEach(Sync::run);
+
+        assertThatThrownBy(pipelines.get(0).rebuild()::run).hasMessageContaining("cannot be told apart");
+        assertThat(ids()).containsExactly("1", "7");
+    }
+
+    @Test
     void theTagsOfRowsWithAHiddenValueCannotBeWorkedOutWithoutTheState() {
         sync("eu", true, Map.of()).map(Transforms.mask("note")).run();
         List<String> first = warehouse.query("SELECT _tapline_tag FROM orders");
@@ -134,6 +195,21 @@ class TargetSourcesTest extends TargetFixture {
                 .withCatalog(tap.discover().select(table, stream -> incremental ? stream.incremental("id") : stream))
                 .withState(StateStores.memory())
                 .map(Transforms.renameStream("orders"));
+    }
+
+    /** Runs a sync, and takes the record of its source out of the table's schema and out of the state. */
+    private StateStore asAnEarlierReleaseLeftIt(Sync sync) {
+        State state = sync.withState(StateStores.memory()).run().state();
+        warehouse.execute("DROP TABLE tapline_notes");
+        if (warehouse.columns("orders").stream().anyMatch(column -> column.startsWith("_tapline_source"))) {
+            warehouse.execute("ALTER TABLE orders DROP COLUMN _tapline_source");
+        }
+        return StateStores.memory(state);
+    }
+
+    private StateStore restored(SavedState saved) {
+        return StateStores.file(Uncheck.get(() -> Files.writeString(
+                backups.resolve(saved.revision() + ".json"), saved.toJson().toString())));
     }
 
     private List<String> ids() {

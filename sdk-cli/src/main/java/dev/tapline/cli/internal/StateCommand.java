@@ -19,7 +19,7 @@ import picocli.CommandLine.ScopeType;
 @Command(description = "Shows or changes a pipeline's state.")
 final class StateCommand implements Runnable {
     static final String ROWS_STAY =
-            "The destination keeps its rows. Files get them again, and so does a table without a key that is loaded from"
+            "The destination of an incremental stream keeps its rows. Files get them again, and so does a table without a key that is loaded from"
                     + " files or an outside tap; to replace them, use sync --rebuild.";
 
     private final Terminal terminal;

@@ -36,7 +36,7 @@ final class SyncCommand implements Runnable {
             names = "--full-refresh",
             arity = "0..1",
             paramLabel = "STREAM",
-            description = "Read this stream, or every selected one, from its start. Deletes nothing.")
+            description = "Read this stream, or every selected one, from its start. Deletes no more than any run.")
     @Nullable
     String refreshed;
 

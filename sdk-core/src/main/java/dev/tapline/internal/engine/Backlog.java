@@ -127,11 +127,9 @@ final class Backlog {
         all.marks().addAll(held.marks());
         all.counts().add(held.counts());
         activations.forEach((source, stream) -> all.add(source, stream.release()));
-        if (job.rebuilds()) {
-            streams.selectedNames().stream()
-                    .filter(sources::isRebuilt)
-                    .forEach(source -> all.steps().putIfAbsent(source, new ArrayList<>()));
-        }
+        streams.selectedNames().stream()
+                .filter(source -> sources.isRebuilt(source) || sources.isUnrecorded(source))
+                .forEach(source -> all.steps().putIfAbsent(source, new ArrayList<>()));
         if (streams.mayBeCut()) {
             all.steps().forEach(this::refuseDoubtfulReplacement);
         }
@@ -199,7 +197,7 @@ final class Backlog {
         if (doubtful) {
             throw new DataException(
                     "The rows of stream " + source + " were to replace its table, but the input may have"
-                            + " been cut: it ends without a STATE or an ACTIVATE_VERSION, from a tap that sends them. Nothing was"
+                            + " been cut: it does not end with a STATE, or with an ACTIVATE_VERSION after the rows. Nothing was"
                             + " replaced. Run again; a tap that really ends so must be made to send a last STATE.");
         }
     }

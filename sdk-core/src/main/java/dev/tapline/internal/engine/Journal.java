@@ -43,6 +43,10 @@ final class Journal {
         return saved.state();
     }
 
+    long revision() {
+        return saved.revision();
+    }
+
     String location() {
         return store.location();
     }

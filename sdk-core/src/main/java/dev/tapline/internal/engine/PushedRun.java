@@ -45,7 +45,7 @@ public final class PushedRun {
                         .stream()
                                 .map(receipt -> Pending.step(receipt.asObject(), List.of(schema)))
                                 .toList();
-                SourceStream source = new SourceStream(Sources.idOf("", schema.stream()), "", false, false, "");
+                SourceStream source = SourceStream.named(Sources.idOf("", schema.stream()));
                 Load load = new Load(run, "1-0", schema.stream(), steps, source);
                 Pending.Entry entry = new Pending.Entry(load, load.stream(), load.stream(), "", Optional.empty());
                 protocol.checkpoint(new Pending(run, List.of(entry), State.EMPTY, false));

@@ -4,13 +4,16 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
 import dev.tapline.internal.text.Names;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Has a run read streams from their start. The state forgets them only with the run's first commit.
@@ -30,7 +33,17 @@ public record Restart(List<String> streams, boolean rebuild) implements Serializ
                 : streams.stream()
                         .map(name -> selectedId(job, catalog, saved, name))
                         .toList();
-        return forget(job.tap(), saved, ids);
+        // A stream that is read in full anyway goes by its bookmark only to tell whether the read is whole.
+        Set<String> inFull = job.hasOutsideTap()
+                ? Set.of()
+                : catalog.streams().stream()
+                        .filter(stream -> job.tap().removes(stream).equals(Optional.of(Scope.Kind.OTHER_VERSIONS)))
+                        .map(CatalogStream::id)
+                        .collect(Collectors.toSet());
+        return forget(
+                job.tap(),
+                saved,
+                ids.stream().filter(id -> !inFull.contains(id)).toList());
     }
 
     boolean rebuilds(Set<String> aliases) {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Says, for each of a run's streams, which source it is to a table, how it is read, and what its loads may remove. */
 final class Sources {
@@ -27,12 +28,16 @@ final class Sources {
     private final Job job;
     private final Streams streams;
     private final Journal journal;
+    private final State stateAtStart;
+    private final Json.Obj idsAtStart;
     private final Map<String, String> origins = new ConcurrentHashMap<>();
 
     Sources(Job job, Streams streams, Journal journal) {
         this.job = job;
         this.streams = streams;
         this.journal = journal;
+        this.stateAtStart = journal.state();
+        this.idsAtStart = journal.sources();
     }
 
     /** Refuses a run that would have to remove rows from a target that cannot. */
@@ -49,12 +54,22 @@ final class Sources {
 
     SourceStream describe(String source, State from) {
         boolean whole = isRebuilt(source) || removes(source).contains(Scope.Kind.OTHER_VERSIONS);
+        boolean digested = streams.isDigested(source);
         return new SourceStream(
                 id(source),
                 origin(source),
+                past(source),
                 isResumed(source, from),
                 whole,
-                streams.isDigested(source) ? streams.digestsName(source) : "");
+                digested ? streams.digestsName(source) : "",
+                digested ? journal.revision() + 1 : 0);
+    }
+
+    /** Says whether a stream's table should be told of it even if it has nothing to load, before another claims its rows. */
+    boolean isUnrecorded(String source) {
+        return job.canRemove(Scope.Kind.WHOLE_SOURCE)
+                && !job.replaces()
+                && past(source) == SourceStream.Past.UNRECORDED;
     }
 
     OutsideTap.Notice notice(String source, State from) {
@@ -98,12 +113,15 @@ final class Sources {
     void remember(Collection<String> loaded) {
         if (job.canRemove(Scope.Kind.WHOLE_SOURCE)) {
             Map<String, Json> known = new LinkedHashMap<>(journal.sources().members());
-            loaded.forEach(source -> known.put(
-                    streams.bookmarkId(source),
-                    Json.object()
-                            .with("id", id(source))
-                            .with("origin", derivedId(source))
-                            .with("pipeline", journal.pipeline())));
+            Stream<String> recorded =
+                    streams.selectedNames().stream().filter(source -> past(source) == SourceStream.Past.RECORDED);
+            Stream.concat(loaded.stream(), recorded)
+                    .forEach(source -> known.put(
+                            streams.bookmarkId(source),
+                            Json.object()
+                                    .with("id", id(source))
+                                    .with("origin", derivedId(source))
+                                    .with("pipeline", journal.pipeline())));
             journal.remember(new Json.Obj(known));
         }
     }
@@ -149,6 +167,20 @@ final class Sources {
         boolean same = saved.textAt("origin").equals(Optional.of(derivedId(source)))
                 || saved.textAt("pipeline").equals(Optional.of(journal.pipeline()));
         return saved.textAt("id").filter(id -> same).orElseGet(() -> derivedId(source));
+    }
+
+    private SourceStream.Past past(String source) {
+        String stream = streams.bookmarkId(source);
+        if (idsAtStart.objectAt(stream).textAt("id").equals(Optional.of(id(source)))) {
+            return SourceStream.Past.RECORDED;
+        } else if (!stateAtStart.bookmark(stream).members().isEmpty()
+                || streams.notice(source).orElse(NO_NOTICE).resumed()) {
+            return SourceStream.Past.UNRECORDED;
+        }
+        boolean stateWouldTell = job.store().isPresent()
+                && !job.hasOutsideTap()
+                && !origin(source).isEmpty();
+        return stateWouldTell ? SourceStream.Past.RECORDED : SourceStream.Past.UNKNOWN;
     }
 
     private String derivedId(String source) {

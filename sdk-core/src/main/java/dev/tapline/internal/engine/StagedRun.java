@@ -141,7 +141,7 @@ final class StagedRun {
             String digest = backlog.digest(source);
             if (protocol.hasRecovered(source, digest) && !run.sources().isRebuilt(source)) {
                 checkpoint.counts().skipped(source, load.rows());
-            } else if (!steps.isEmpty() || job.replaces()) {
+            } else if (!steps.isEmpty() || job.replaces() || run.sources().isUnrecorded(source)) {
                 entries.add(new Pending.Entry(load, source, streams.bookmarkId(source), digest, Optional.empty()));
             }
         });

@@ -4,8 +4,10 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.OutsideTap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * How the output of one of Tapline's taps shows that it is whole. Each SCHEMA message has the extra key {@code tapline},
@@ -15,7 +17,10 @@ final class Framing {
     static final String KEY = "tapline";
 
     private final Output out;
+    private final Set<String> withRecords = new HashSet<>();
     private boolean awaitsEnd;
+    private boolean sendsStates;
+    // A STATE or an ACTIVATE_VERSION, with one of which a tap that sends them is expected to end.
     private boolean sendsControl;
     private boolean endsInControl;
 
@@ -47,8 +52,15 @@ final class Framing {
                         isSet(own, "resumed")));
     }
 
-    void record() {
+    void record(String stream) {
         endsInControl = false;
+        withRecords.add(stream);
+    }
+
+    /** An activation without records may lead those that were cut off. A tap that sends states would send one after it. */
+    void activation(String stream) {
+        endsInControl = withRecords.contains(stream) || !sendsStates;
+        sendsControl = true;
     }
 
     void state(Json.Obj message) {
@@ -60,11 +72,7 @@ final class Framing {
                 .keySet()
                 .forEach(stream ->
                         out.incomplete(stream, incomplete.textAt(stream).orElse("")));
-        control();
-    }
-
-    /** Takes a STATE or an ACTIVATE_VERSION, with one of which a tap that sends them is expected to end. */
-    void control() {
+        sendsStates = true;
         sendsControl = true;
         endsInControl = true;
     }

@@ -56,7 +56,7 @@ public final class MessagePump {
         if (message instanceof Message.RecordMessage record) {
             Schema schema = record.row().schema();
             StreamBuffer buffer = buffer(schema.stream());
-            framing.record();
+            framing.record(schema.stream());
             if (!schema.equals(buffer.shown())) {
                 checkFields(
                         schema.stream(),
@@ -78,7 +78,7 @@ public final class MessagePump {
             framing.state(from.json().asObject());
             out.mark(state.state().json());
         } else if (message instanceof Message.ActivateVersionMessage activate) {
-            framing.control();
+            framing.activation(activate.stream());
             buffer(activate.stream()).settle();
             out.activate(activate.stream(), activate.version());
         }
@@ -115,7 +115,7 @@ public final class MessagePump {
     private void reject(BadRecord bad) {
         // Transforms meet the schema first, so that a mistyped mask fails the run before any value is shown.
         buffer(bad.stream()).introduce();
-        framing.record();
+        framing.record(bad.stream());
         checkFields(bad.stream(), bad.source(), bad.line(), bad.values());
         out.reject(bad);
     }

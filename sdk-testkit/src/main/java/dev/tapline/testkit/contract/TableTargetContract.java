@@ -378,12 +378,13 @@ public abstract class TableTargetContract extends TwoPhaseTargetContract {
     }
 
     @Test
-    void inputThatEndsOnARecordReplacesNothing() {
+    void inputThatMayHaveBeenCutReplacesNothing() {
         send(record(1, 1), activate(1));
 
         assertThatThrownBy(() -> send(activate(2), record(2, 2), state(), record(3, 2)))
                 .isInstanceOf(DataException.class)
                 .hasMessageContaining("may have been cut");
+        assertThatThrownBy(() -> send(state(), activate(2))).hasMessageContaining("may have been cut");
 
         assertNumbers(1);
     }

@@ -110,11 +110,11 @@ public record StoredTable(
     /** Returns the sources whose rows the table may hold, so none if it has been emptied. */
     TableSources feeders(Session session, TableName table) throws SQLException {
         List<TableSources.Entry> known = notes.sources().entries();
-        if ((known.isEmpty() && registry.activeVersion().isEmpty()) || !table.hasRows(session, "")) {
+        if ((known.isEmpty() && registry.equals(TableOrigin.NONE)) || !table.hasRows(session, "")) {
             return TableSources.NONE;
         } else if (known.isEmpty()) {
             // Format 1 kept one active version for the whole table, and no source.
-            return new TableSources(List.of(new TableSources.Entry("", "", registry.activeVersion(), "", false)));
+            return new TableSources(List.of(TableSources.Entry.unknown(registry.activeVersion())));
         }
         return notes.sources();
     }

@@ -1,6 +1,7 @@
 package dev.tapline.jdbc.internal.write.ledger;
 
 import dev.tapline.data.Json;
+import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.stored.StoredFormat;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
@@ -9,7 +10,6 @@ import dev.tapline.spi.TableSources;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,7 +21,6 @@ public record TableNotes(TableSources sources, List<LiftedKey> liftedKeys) {
     private static final StoredFormat FORMAT = new StoredFormat("table " + NAME, 1);
     private static final String SOURCE = "source";
     private static final String LIFTED_KEY = "lifted key";
-    private static final int LONGEST_ORIGIN = 1_000;
 
     private record Note(String kind, Json.Obj content) {}
 
@@ -46,7 +45,9 @@ public record TableNotes(TableSources sources, List<LiftedKey> liftedKeys) {
                 },
                 table.name());
         return new TableNotes(
-                new TableSources(ofKind(notes, SOURCE).map(TableNotes::source).toList()),
+                new TableSources(ofKind(notes, SOURCE)
+                        .map(source -> RecordJson.read(source, TableSources.Entry.class))
+                        .toList()),
                 ofKind(notes, LIFTED_KEY)
                         .map(key -> new LiftedKey(
                                 key.get("distribution").asBoolean(),
@@ -64,7 +65,7 @@ public record TableNotes(TableSources sources, List<LiftedKey> liftedKeys) {
 
     public void save(Session session, TableName table) throws SQLException {
         List<Note> notes = Stream.concat(
-                        sources.entries().stream().map(TableNotes::note),
+                        sources.entries().stream().map(source -> new Note(SOURCE, RecordJson.write(source))),
                         liftedKeys.stream()
                                 .map(key -> new Note(
                                         LIFTED_KEY,
@@ -91,34 +92,6 @@ public record TableNotes(TableSources sources, List<LiftedKey> liftedKeys) {
 
     private static Stream<Json.Obj> ofKind(List<Note> notes, String kind) {
         return notes.stream().filter(note -> note.kind().equals(kind)).map(Note::content);
-    }
-
-    private static Note note(TableSources.Entry source) {
-        OptionalLong active = source.activeVersion();
-        return new Note(
-                SOURCE,
-                Json.object()
-                        .with("id", source.id())
-                        .with(
-                                "origin",
-                                source.origin()
-                                        .substring(
-                                                0,
-                                                Math.min(
-                                                        LONGEST_ORIGIN,
-                                                        source.origin().length())))
-                        .with("active_version", active.isPresent() ? active.getAsLong() : null)
-                        .with("digests", source.digests())
-                        .with("unmarked", source.unmarked()));
-    }
-
-    private static TableSources.Entry source(Json.Obj note) {
-        return new TableSources.Entry(
-                note.get("id").asText(),
-                note.get("origin").asText(),
-                note.find("active_version").stream().mapToLong(Json::asLong).findFirst(),
-                note.get("digests").asText(),
-                note.get("unmarked").asBoolean());
     }
 
     private static String sql(String schema) {
