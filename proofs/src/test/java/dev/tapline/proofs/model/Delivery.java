@@ -2,6 +2,7 @@ package dev.tapline.proofs.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -25,6 +26,10 @@ record Delivery(String name, Set<String> folders, boolean hasNote, List<Item> ro
         return hasNote == earlier.hasNote
                 && rows.size() >= earlier.rows.size()
                 && rows.subList(0, earlier.rows.size()).equals(earlier.rows);
+    }
+
+    boolean sharesAPlaceWith(Delivery other) {
+        return !Collections.disjoint(folders, other.folders);
     }
 
     Delivery in(Set<String> others) {

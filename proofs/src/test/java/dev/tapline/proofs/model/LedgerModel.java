@@ -4,7 +4,6 @@ import dev.tapline.proofs.model.Delivery.Condition;
 import dev.tapline.proofs.model.Reading.Landing;
 import dev.tapline.proofs.model.Reading.Part;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -29,14 +28,14 @@ record LedgerModel(Supplier<List<Delivery>> present, boolean keyed, Map<String, 
         List<Part> parts = new ArrayList<>();
         Set<Refusal> refusals = EnumSet.noneOf(Refusal.class);
         boolean asks = !keyed && method.option().equals(FolderSource.ASK);
-        boolean damaged = false;
+        boolean passedOver = false;
         boolean anyTable = false;
         for (Delivery file : present.get()) {
             Delivery old = known.get(file.name());
             // A file that has both moved and changed cannot be told from a new one.
-            boolean overwritten = old != null && !Collections.disjoint(old.folders(), file.folders());
+            boolean overwritten = old != null && file.sharesAPlaceWith(old);
             if (file.condition() != Condition.READABLE) {
-                damaged |= file.condition() == Condition.DAMAGED;
+                passedOver |= file.condition() == Condition.DAMAGED || hadRowsThere(file);
                 if (asks && overwritten) {
                     refusals.add(Refusal.PERHAPS_A_CHANGED_FILE);
                 }
@@ -59,6 +58,12 @@ record LedgerModel(Supplier<List<Delivery>> present, boolean keyed, Map<String, 
             refusals.add(Refusal.NO_FILE);
         }
         long rows = parts.stream().mapToLong(part -> part.rows().size()).sum();
-        return new Reading(parts, rows, anyTable && !damaged, refusals, new LedgerModel(present, keyed, known));
+        return new Reading(parts, rows, anyTable && !passedOver, refusals, new LedgerModel(present, keyed, known));
+    }
+
+    /** A file of no bytes is taken for an upload in progress only if it is known to have had rows. */
+    private boolean hadRowsThere(Delivery file) {
+        Delivery old = landed.get(file.name());
+        return old != null && !old.rows().isEmpty() && file.sharesAPlaceWith(old);
     }
 }

@@ -23,8 +23,8 @@ final class ReportCheck {
     }
 
     /**
-     * A row that is removed and put back may count as deleted and inserted, and one that is upserted as it was may count
-     * as updated. All else is exact.
+     * A row that is removed and put back may count as deleted and inserted, and one that is upserted as it was, or again
+     * after a checkpoint, may count as updated. All else is exact.
      *
      * @param removed the earlier rows that the run was to remove, including those that it puts back
      */
@@ -41,7 +41,7 @@ final class ReportCheck {
         assertThat(table.updated())
                 .as("updated, in %s", report)
                 .isGreaterThanOrEqualTo(Math.max(0, goneOrChanged.size() - table.deleted()))
-                .isLessThanOrEqualTo(keyed ? before.size() : 0);
+                .isLessThanOrEqualTo(keyed ? report.written() : 0);
         assertThat(report.written())
                 .as("written, in %s", report)
                 .isGreaterThanOrEqualTo(table.inserted() + table.updated());
