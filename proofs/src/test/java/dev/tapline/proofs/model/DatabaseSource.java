@@ -72,7 +72,8 @@ abstract class DatabaseSource extends Source {
             case UPDATE -> {
                 Item old = Draw.from(random, rows);
                 long tick = random.nextBoolean() ? advance(random) : late(random);
-                Item changed = new Item(old.id(), tick, Item.draw(firstId, tick, random).note());
+                Item changed = new Item(
+                        old.id(), tick, Item.draw(firstId, tick, random).note());
                 delete(old.id(), old.tick());
                 yield "update " + old + " to " + insert(List.of(changed));
             }
@@ -106,7 +107,7 @@ abstract class DatabaseSource extends Source {
     }
 
     private Reading read(long leastRead) {
-        Part all = new Part("", List.copyOf(rows), true, Landing.MATCH);
+        Part all = new Part(table, List.copyOf(rows), true, Landing.MATCH);
         return new Reading(
                 List.of(all), leastRead, true, Set.of(), method -> read(method.fullTable() ? rows.size() : 0));
     }

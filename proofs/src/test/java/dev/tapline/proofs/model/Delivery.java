@@ -38,7 +38,8 @@ record Delivery(String name, Set<String> folders, boolean hasNote, List<Item> ro
 
     byte[] bytes() {
         String text = rows.stream()
-                .map(row -> row.id() + "," + row.tick() + (hasNote ? "," + Objects.toString(row.note(), "") : "") + "\n")
+                .map(row ->
+                        row.id() + "," + row.tick() + (hasNote ? "," + Objects.toString(row.note(), "") : "") + "\n")
                 .collect(Collectors.joining("", hasNote ? "id,tick,note\n" : "id,tick\n", ""));
         byte[] bytes = text.getBytes(UTF_8);
         if (condition == Condition.DAMAGED) {

@@ -80,25 +80,24 @@ public final class FolderSource extends Source {
         Change change = old.folders().equals(Set.of(TOP))
                 ? Draw.oneOf(random, Change.values())
                 : Draw.oneOf(random, Change.UPLOAD_AGAIN, Change.MOVE, Change.COPY, Change.REMOVE, Change.GROW);
-        Delivery changed =
-                switch (change) {
-                    case UPLOAD_AGAIN -> written(old, old.rows(), Condition.READABLE);
-                    case MOVE -> old.in(Set.of(old.folders().contains(TOP) ? DONE : TOP));
-                    case COPY -> old.in(Set.of(TOP, DONE));
-                    case REMOVE -> old.in(Set.of());
-                    case GROW -> written(old, more(old.rows(), old.hasNote(), firstId, random), Condition.READABLE);
-                    case CORRECT -> {
-                        beforeCorrection.put(name, old);
-                        yield newVersion(name, old.folders(), firstId, random);
-                    }
-                    case REVERT -> {
-                        Delivery earlier = beforeCorrection.getOrDefault(name, old);
-                        yield written(earlier, earlier.rows(), Condition.READABLE);
-                    }
-                    case ONLY_A_HEADER -> written(old, List.of(), Condition.READABLE);
-                    case TRUNCATE -> written(old, old.rows(), Condition.ZERO_BYTES);
-                    case DAMAGE -> written(old, old.rows(), Condition.DAMAGED);
-                };
+        Delivery changed = switch (change) {
+            case UPLOAD_AGAIN -> written(old, old.rows(), Condition.READABLE);
+            case MOVE -> old.in(Set.of(old.folders().contains(TOP) ? DONE : TOP));
+            case COPY -> old.in(Set.of(TOP, DONE));
+            case REMOVE -> old.in(Set.of());
+            case GROW -> written(old, more(old.rows(), old.hasNote(), firstId, random), Condition.READABLE);
+            case CORRECT -> {
+                beforeCorrection.put(name, old);
+                yield newVersion(name, old.folders(), firstId, random);
+            }
+            case REVERT -> {
+                Delivery earlier = beforeCorrection.getOrDefault(name, old);
+                yield written(earlier, earlier.rows(), Condition.READABLE);
+            }
+            case ONLY_A_HEADER -> written(old, List.of(), Condition.READABLE);
+            case TRUNCATE -> written(old, old.rows(), Condition.ZERO_BYTES);
+            case DAMAGE -> written(old, old.rows(), Condition.DAMAGED);
+        };
         return Sequence.words(change) + " " + put(changed);
     }
 

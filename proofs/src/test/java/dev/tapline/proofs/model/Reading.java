@@ -18,12 +18,16 @@ record Reading(List<Part> parts, long leastRead, boolean whole, Set<Refusal> ref
         MATCH,
         /** Adds every row. */
         APPEND,
-        /** Removes the earlier rows of the same file, and adds every row. */
+        /** Removes the earlier rows of the same load, and adds every row. */
         REPLACE
     }
 
-    /** The rows of one file, or of a table, for which the file is empty. */
-    record Part(String file, List<Item> rows, boolean hasNote, Landing landing) {}
+    /**
+     * The rows of one file or table.
+     *
+     * @param load stands for one load of a file, with what it has since grown by or been replaced by
+     */
+    record Part(Object load, List<Item> rows, boolean hasNote, Landing landing) {}
 
     long rows() {
         return parts.stream().mapToLong(part -> part.rows().size()).sum();

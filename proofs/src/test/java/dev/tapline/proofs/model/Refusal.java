@@ -13,7 +13,7 @@ enum Refusal {
     INCOMPLETE_REBUILD(true, TaplineException.class, ""),
     /** Promise 25: a new version of a file without a key. */
     CHANGED_FILE(true, TaplineException.class, "on_changed_file"),
-    /** The same where the new version cannot be read, or the old one had no rows. */
+    /** The same where the new version cannot be read. */
     PERHAPS_A_CHANGED_FILE(false, TaplineException.class, "on_changed_file"),
     /** Promise 10: a table that has never had a file. */
     NO_FILE(false, TaplineException.class, ""),

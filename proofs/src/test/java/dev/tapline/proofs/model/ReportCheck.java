@@ -33,7 +33,8 @@ final class ReportCheck {
         var table = report.table().orElseThrow(() -> new AssertionError("No table changes in " + report));
         List<Item> goneOrChanged = Item.minus(before, after);
         Set<Long> keys = keyed ? after.stream().map(Item::id).collect(Collectors.toSet()) : Set.of();
-        long gone = goneOrChanged.stream().filter(row -> !keys.contains(row.id())).count();
+        long gone =
+                goneOrChanged.stream().filter(row -> !keys.contains(row.id())).count();
         assertThat(table.deleted()).as("deleted, in %s", report).isBetween(gone, (long) removed);
         assertThat(table.inserted())
                 .as("inserted, in %s", report)

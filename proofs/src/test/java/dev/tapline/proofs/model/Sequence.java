@@ -24,6 +24,7 @@ import java.util.Set;
  * state of its own. Each step is done to them and to the model, and the two are compared.
  */
 final class Sequence implements AutoCloseable {
+
     enum Operation {
         CHANGE(12),
         SYNC(10),
@@ -97,8 +98,10 @@ final class Sequence implements AutoCloseable {
                 sync.reset();
                 pipeline.saved(start);
             }
-            case FULL_REFRESH -> run(pipeline, sync.fullRefresh(), start, usual, Set.of()).ifPresent(pipeline::saved);
-            case REBUILD -> run(pipeline, sync.rebuild(), start, Intent.REBUILD, Set.of()).ifPresent(pipeline::saved);
+            case FULL_REFRESH ->
+                run(pipeline, sync.fullRefresh(), start, usual, Set.of()).ifPresent(pipeline::saved);
+            case REBUILD ->
+                run(pipeline, sync.rebuild(), start, Intent.REBUILD, Set.of()).ifPresent(pipeline::saved);
             case RESTORE_STATE -> {
                 int backup = random.nextInt(pipeline.backups.size());
                 note(backup == 0 ? "none, so it is lost" : "that of its run or reset number " + backup);

@@ -20,7 +20,7 @@ final class TableModel {
         REBUILD
     }
 
-    private record Held(String source, String file, Item item) {}
+    private record Held(String source, Object load, Item item) {}
 
     private final boolean keyed;
     private final boolean shared;
@@ -70,7 +70,7 @@ final class TableModel {
                 upsert(source, part);
             } else {
                 if (part.landing() == Landing.REPLACE) {
-                    removed += remove(source, row -> row.file().equals(part.file()));
+                    removed += remove(source, row -> row.load().equals(part.load()));
                 }
                 append(source, part);
             }
@@ -95,8 +95,10 @@ final class TableModel {
         held.forEach(row -> byKey.put(row.item().id(), row));
         for (Item item : part.rows()) {
             Held old = byKey.get(item.id());
-            Item merged = old == null || part.hasNote() ? item : item.withNote(old.item().note());
-            byKey.put(item.id(), new Held(source, part.file(), merged));
+            Item merged = old == null || part.hasNote()
+                    ? item
+                    : item.withNote(old.item().note());
+            byKey.put(item.id(), new Held(source, part.load(), merged));
         }
         held.clear();
         held.addAll(byKey.values());
@@ -108,6 +110,6 @@ final class TableModel {
                 .map(Held::item)
                 .toList();
         List<Item> added = part.landing() == Landing.MATCH ? Item.minus(part.rows(), own) : part.rows();
-        added.forEach(item -> held.add(new Held(source, part.file(), item)));
+        added.forEach(item -> held.add(new Held(source, part.load(), item)));
     }
 }
