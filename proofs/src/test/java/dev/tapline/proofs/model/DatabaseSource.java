@@ -24,7 +24,9 @@ import java.util.stream.IntStream;
 abstract class DatabaseSource extends Source {
     private static final int WINDOW = 1_000;
     private static final long MILLIS_A_TICK = 15 * 60 * 1_000 / WINDOW;
-    private static final int BURST = 1_100;
+
+    /** More rows than a bookmark lists one by one. */
+    private static final int BURST = 2_100;
 
     private enum Change {
         INSERT,
