@@ -77,7 +77,7 @@ record LedgerModel(Supplier<List<Delivery>> present, boolean keyed, Map<String, 
             part = new Part(versions.remove(0).load(), rows, file.hasNote(), Landing.REPLACE);
         } else if (overwritesRows(file, versions)) {
             if (asks(option)) {
-                refusals.add(Refusal.CHANGED_FILE);
+                refusals.add(rows.isEmpty() ? Refusal.PERHAPS_A_CHANGED_FILE : Refusal.CHANGED_FILE);
             }
             if (rows.isEmpty()) {
                 return Optional.empty();
