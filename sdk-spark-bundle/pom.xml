@@ -112,6 +112,8 @@
             <configuration>
               <artifactSet>
                 <excludes>
+                  <!-- A relocated Jackson would not see the annotations on an application's classes. -->
+                  <exclude>com.fasterxml.jackson.core:*</exclude>
                   <exclude>org.slf4j:*</exclude>
                   <exclude>org.jspecify:*</exclude>
                 </excludes>
@@ -130,10 +132,6 @@
                 </filter>
               </filters>
               <relocations>
-                <relocation>
-                  <pattern>com.fasterxml.</pattern>
-                  <shadedPattern>dev.tapline.shaded.com.fasterxml.</shadedPattern>
-                </relocation>
                 <relocation>
                   <pattern>com.zaxxer.</pattern>
                   <shadedPattern>dev.tapline.shaded.com.zaxxer.</shadedPattern>

@@ -1,3 +1,4 @@
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tapline.StateStores;
 import dev.tapline.Sync;
 import dev.tapline.Taps;
@@ -6,10 +7,20 @@ import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;
 import dev.tapline.td.TreasureDataConfig;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.List;
 
 public class Consumer {
+    record Price(@JsonProperty("net_price") BigDecimal net) {}
+
     public static void main(String[] arguments) {
+        var prices = List.of(new Price(new BigDecimal("1.10")));
+        try (var read = Taps.records(Taps.of("prices", Price.class, prices), "prices", Price.class)) {
+            if (!read.toList().equals(prices)) {
+                throw new AssertionError("Spring Boot's Jackson changed a value");
+            }
+        }
         Path configs = Path.of(arguments[0]);
         try (var files = Taps.s3(S3Config.fromFile(configs.resolve("tap-s3.json")));
                 var warehouse = Targets.redshift(RedshiftTargetConfig.fromFile(configs.resolve("target-redshift.json")));

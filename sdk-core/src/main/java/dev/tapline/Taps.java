@@ -8,8 +8,9 @@ import dev.tapline.data.Rows;
 import dev.tapline.data.Schema;
 import dev.tapline.files.FileTap;
 import dev.tapline.files.FilesConfig;
+import dev.tapline.internal.Pull;
 import dev.tapline.memory.MemoryTap;
-import dev.tapline.memory.RecordMapping;
+import dev.tapline.memory.internal.RowsToObjects;
 import dev.tapline.singer.ProcessTap;
 import dev.tapline.singer.SingerTap;
 import dev.tapline.spi.ConnectorFactory;
@@ -50,9 +51,23 @@ public final class Taps {
         return new SingerTap(lines);
     }
 
-    /** Sends Java records as one stream, whose columns are the record's components. Every run iterates them anew, and sends them all unless the catalog makes the stream incremental. */
-    public static <T extends Record> MemoryTap of(String stream, Class<T> type, Iterable<T> records) {
-        return MemoryTap.of(stream, type, records);
+    /**
+     * Sends records, plain objects, maps or Jackson's trees as one stream. Every run iterates them anew, and sends them all
+     * unless the catalog makes the stream incremental. The columns are the class's properties, as Jackson's annotations
+     * shape them. Those of maps and trees are inferred, by further passes over the objects.
+     *
+     * @throws ConfigException if a property's class has no column type
+     */
+    public static <T> MemoryTap of(String stream, Class<T> type, Iterable<? extends T> objects) {
+        return MemoryTap.of(stream, type, objects);
+    }
+
+    /**
+     * Sends objects in the columns of a given schema, in one pass a run. A field without a column, or a value that does
+     * not fit its column exactly, fails the run.
+     */
+    public static <T> MemoryTap of(Schema schema, Class<T> type, Iterable<? extends T> objects) {
+        return MemoryTap.of(schema, type, objects);
     }
 
     /** Sends rows as one stream, as {@link #of(String, Class, Iterable)} sends records. */
@@ -79,11 +94,13 @@ public final class Taps {
     }
 
     /**
-     * Reads a stream as {@link #rows(Tap, String)} does, into Java records. A component is filled from the column of its
-     * name, ignoring case and underscores, so {@code orderId} takes {@code order_id}.
+     * Reads a stream as {@link #rows(Tap, String)} does, into records, plain objects, maps or Jackson's trees. A property
+     * is filled from the column of its name, ignoring case and underscores, so {@code orderId} takes {@code order_id}.
+     * The result throws {@link ConfigException} if a property has no column, and {@link dev.tapline.data.DataException}
+     * if a value does not fit exactly.
      */
-    public static <T extends Record> Stream<T> records(Tap tap, String stream, Class<T> type) {
-        return rows(tap, stream).map(new RecordMapping<>(type)::fromRow);
+    public static <T> Stream<T> records(Tap tap, String stream, Class<T> type) {
+        return rows(tap, stream).map(new RowsToObjects<>(type));
     }
 
     /** Returns a stream's first rows, which print as a table. */

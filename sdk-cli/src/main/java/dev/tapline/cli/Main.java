@@ -4,6 +4,7 @@ import dev.tapline.cli.internal.JavaAdvice;
 import dev.tapline.cli.internal.StatusStream;
 import dev.tapline.cli.internal.TaplineCommand;
 import dev.tapline.cli.internal.Terminal;
+import dev.tapline.internal.threads.Threads;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -74,12 +75,10 @@ public final class Main {
     /** On Ctrl-C or SIGTERM, holds the JVM until the command has cleared what it staged. */
     private static void stop(Thread command, CountDownLatch ended) {
         command.interrupt();
-        try {
+        Threads.despiteInterrupt(() -> {
             if (!ended.await(STOP_DEADLINE.toSeconds(), TimeUnit.SECONDS)) {
                 System.err.println("Gave up waiting for a clean stop. The next run clears what this one staged.");
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        });
     }
 }

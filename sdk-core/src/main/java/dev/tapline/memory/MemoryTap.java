@@ -9,17 +9,20 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.memory.internal.ObjectsToRows;
 import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /**
  * Streams of rows from {@code Iterable}s, which are iterated anew, and lazily, in every run. A catalog can make a stream
@@ -27,34 +30,35 @@ import java.util.stream.StreamSupport;
  * those without a value, are held in memory until the iteration ends.
  */
 public final class MemoryTap implements Tap {
-    private record Source(Schema schema, Iterable<Row> rows) {}
+    private record Source(String stream, Supplier<Schema> schema, Function<Schema, Iterator<Row>> rows) {}
 
     private final List<Source> sources;
 
     /** Each row is sent {@linkplain Row#as under} the schema. */
     public MemoryTap(Schema schema, Iterable<Row> rows) {
-        this(List.of(new Source(schema, rows)));
+        this(List.of(new Source(schema.stream(), () -> schema, same -> rows.iterator())));
     }
 
     private MemoryTap(List<Source> sources) {
         this.sources = sources;
     }
 
-    /** Returns a tap whose columns are the record's components. */
-    public static <T extends Record> MemoryTap of(String stream, Class<T> type, Iterable<T> records) {
-        RecordMapping<T> mapping = new RecordMapping<>(type);
-        Schema schema = mapping.schema(stream);
-        return new MemoryTap(
-                schema,
-                () -> StreamSupport.stream(records.spliterator(), false)
-                        .map(record -> mapping.toRow(schema, record))
-                        .iterator());
+    /** Returns a tap whose columns are the class's properties, or are inferred from the objects. See {@code Taps.of}. */
+    public static <T> MemoryTap of(String stream, Class<T> type, Iterable<? extends T> objects) {
+        ObjectsToRows mapping = new ObjectsToRows(type, objects);
+        return new MemoryTap(List.of(new Source(stream, mapping.schema(stream), mapping::rows)));
+    }
+
+    /** Returns a tap that sends the objects' fields in the schema's columns. See {@code Taps.of}. */
+    public static <T> MemoryTap of(Schema schema, Class<T> type, Iterable<? extends T> objects) {
+        return new MemoryTap(schema, () -> new ObjectsToRows(type, objects).rows(schema));
     }
 
     /** Returns a tap in which every stream has this key, so that targets keep the last row of each key. */
     public MemoryTap withKey(String... columns) {
         return new MemoryTap(sources.stream()
-                .map(source -> new Source(source.schema().withKey(columns), source.rows()))
+                .map(source ->
+                        new Source(source.stream(), () -> source.schema().get().withKey(columns), source.rows()))
                 .toList());
     }
 
@@ -67,7 +71,7 @@ public final class MemoryTap implements Tap {
     @Override
     public Catalog discover() {
         return new Catalog(sources.stream()
-                .map(source -> CatalogStream.of(source.schema()))
+                .map(source -> CatalogStream.of(source.schema().get()))
                 .toList());
     }
 
@@ -91,18 +95,18 @@ public final class MemoryTap implements Tap {
     @Override
     public void read(Split split, Output out) {
         Source source = sources.stream()
-                .filter(s -> s.schema().stream().equals(split.stream()))
+                .filter(s -> s.stream().equals(split.stream()))
                 .findFirst()
                 .orElseThrow();
-        Schema schema = source.schema();
+        Schema schema = source.schema().get();
         out.rows(Batch.of(schema, List.of()));
         Batcher batcher = new Batcher(out, "", OptionalLong.empty());
         Consumer<Row> send = row -> batcher.add(row, size(row));
         NewRows fresh = split.work().members().isEmpty() ? null : new NewRows(schema, split.work(), out, send);
         Consumer<Row> take = fresh == null ? send : fresh::offer;
-        for (Row given : source.rows()) {
-            take.accept(given.schema().equals(schema) ? given : given.as(schema));
-        }
+        source.rows()
+                .apply(schema)
+                .forEachRemaining(given -> take.accept(given.schema().equals(schema) ? given : given.as(schema)));
         Optional<Json.Obj> bookmark = Optional.ofNullable(fresh).map(NewRows::finish);
         batcher.flush();
         bookmark.ifPresent(next ->

@@ -14,6 +14,7 @@ import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.internal.text.Names;
 import dev.tapline.internal.text.TextTable;
+import dev.tapline.memory.internal.RowsToObjects;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
@@ -81,9 +82,14 @@ public final class MemoryTarget implements TwoPhaseTarget {
         return new Rows(table.rows());
     }
 
-    /** Returns a table's rows as Java records, whose components are filled from the columns of the same names. */
-    public <T extends Record> List<T> rows(String stream, Class<T> type) {
-        return rows(stream).stream().map(new RecordMapping<>(type)::fromRow).toList();
+    /**
+     * Returns a table's rows as records, plain objects, maps or Jackson's trees, as {@code Taps.records} makes them.
+     *
+     * @throws ConfigException if there is no such table, or a property has no column
+     * @throws dev.tapline.data.DataException if a value does not fit its property exactly
+     */
+    public <T> List<T> rows(String stream, Class<T> type) {
+        return rows(stream).stream().map(new RowsToObjects<>(type)).toList();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.singer.internal.MessagePump;
 import dev.tapline.singer.internal.program.Command;
 import dev.tapline.singer.internal.program.Program;
@@ -19,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
@@ -85,8 +85,7 @@ public final class ProcessTap implements OutsideTap {
         } catch (ExecutionException | DataException e) {
             throw new DataException("Cannot read the catalog of " + command.name() + ": " + e.getMessage(), e);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("Interrupted while waiting for " + command.name());
+            throw Threads.cancelled();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tapline.singer;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.singer.internal.Lines;
 import dev.tapline.singer.internal.SingerSession;
 import dev.tapline.singer.internal.program.Command;
@@ -17,7 +18,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -90,12 +90,9 @@ public final class ProcessTarget implements Relay {
             try {
                 program.input().close();
                 // A target may load for hours after its input ends, so only an interrupt cuts this short.
-                echoes.join();
+                Threads.await(echoes::join);
             } catch (IOException e) {
                 throw broken(e);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new CancellationException("Interrupted while waiting for " + program.name());
             }
             program.awaitExit();
             program.awaitSuccess();

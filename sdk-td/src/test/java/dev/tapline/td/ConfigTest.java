@@ -178,12 +178,12 @@ class ConfigTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            out: {apikey: *secret}                  | at line 1, this is not valid YAML
-            out: {apikey: !!java.io.File [secret]}  | at line 1, this is not valid YAML
-            out: {apikey: secret, apikey: secret}   | a key is given twice
+            out: {apikey: *secret}                  | line 1 is not valid YAML
+            out: {apikey: !!java.io.File [secret]}  | line 1 is not valid YAML
+            out: {apikey: secret, apikey: secret}   | the key at line 1 is given twice
             out: {apikey: '{{ env.secret }}'}       | apikey holds a Liquid template
             out: {apikey: {{ env.secret }}}         | apikey holds a Liquid template
-            out: &a {apikey: *a}                    | apikey must be a single value
+            out: &a {apikey: *a}                    | past the limit
             {out: {apikey: secret}, mode: replace}  | belongs under out:
             in: {type: file}                        | no out: section
             """)

@@ -8,11 +8,16 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.cli.internal.pipeline.Pipeline;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Rows;
-import dev.tapline.data.Schema;
+import dev.tapline.internal.Pull;
 import dev.tapline.spi.Previewing;
+import dev.tapline.spi.Tap;
+import dev.tapline.spi.Transform;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -68,22 +73,39 @@ final class PreviewCommand implements Runnable {
                 pipeline.chosenCatalog().map(catalog -> catalog.stream(name).selected(true));
         List<String> names =
                 entry.map(found -> List.of(found.name(), found.id())).orElse(List.of(name));
-        FirstRows first = new FirstRows(names, pipeline.transform(names), rows);
-        Sync sync;
         if (pipeline.tap() instanceof Previewing previewing && entry.isPresent()) {
             Rows read = previewing.preview(name, rows);
-            if (read.isEmpty()) {
-                return read;
-            }
-            Schema selected = read.get(0).schema().keep(entry.get()::isSelected);
-            sync = Sync.from(Taps.of(selected, read)).to(first);
-        } else {
-            Sync whole = Sync.from(pipeline.tap()).to(first).withState(StateStores.memory());
-            sync = entry.map(Catalog::of).map(whole::withCatalog).orElse(whole);
+            return read.isEmpty()
+                    ? read
+                    : first(
+                            pipeline,
+                            Taps.of(read.get(0).schema().keep(entry.get()::isSelected), read),
+                            Optional.empty(),
+                            names);
         }
-        return first.read(
-                pipeline.setsBadRecordsAside()
-                        ? sync.onBadRecord(bad -> terminal.err().println("Left out a bad record in " + bad))
-                        : sync);
+        return first(pipeline, pipeline.tap(), entry.map(Catalog::of), names);
+    }
+
+    /** The rows pass through a real sync, so that an error hides what the pipeline's masks hide. */
+    private Rows first(Pipeline pipeline, Tap tap, Optional<Catalog> catalog, List<String> names) {
+        Set<String> seen = ConcurrentHashMap.newKeySet();
+        Transform onlyNamed = input -> {
+            seen.add(input.stream());
+            return names.contains(input.stream())
+                    ? pipeline.transform(names).bind(input)
+                    : new Transform.Bound(input, row -> null);
+        };
+        Rows first = Pull.first(rows, target -> {
+            Sync whole =
+                    Sync.from(tap).to(target).withState(StateStores.memory()).map(onlyNamed);
+            Sync sync = catalog.map(whole::withCatalog).orElse(whole);
+            return pipeline.setsBadRecordsAside()
+                    ? sync.onBadRecord(bad -> terminal.err().println("Left out a bad record in " + bad))
+                    : sync;
+        });
+        if (!seen.isEmpty() && Collections.disjoint(seen, names)) {
+            throw Pull.notSent(names.get(0), seen);
+        }
+        return first;
     }
 }

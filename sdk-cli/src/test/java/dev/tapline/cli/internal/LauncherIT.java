@@ -70,6 +70,22 @@ class LauncherIT extends CommandFixture {
     }
 
     @Test
+    void aSyncOfCsvLoadsNoDatabind() throws Exception {
+        people();
+        filesTap();
+        filesTarget("");
+        write("p.yml", "{ tap: { type: files, config: tap.json }, target: { type: files, config: target.json } }");
+
+        finish(start("JAVA_OPTS=-Xlog:class+load:file=classes tapline sync p.yml"))
+                .succeeded();
+
+        assertThat(lines("out/people")).hasSize(2);
+        assertThat(Files.readAllLines(folder.resolve("classes")))
+                .anyMatch(line -> line.contains("jackson.core."))
+                .noneMatch(line -> line.contains("jackson.databind."));
+    }
+
+    @Test
     void aWarningInTheLogNamesNoJavaMethod() throws Exception {
         write("lines", state(1));
         filesTarget("");

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.io.Expansion;
+import dev.tapline.internal.io.Gzip;
 import dev.tapline.singer.BatchFiles;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
@@ -16,13 +16,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
 
 /** The files of one BATCH message, opened one after another. Each has a bare record a line. */
 final class BatchManifest {
     private static final String FILE = "file://";
-    private static final int BUFFER_BYTES = 1 << 16;
 
     private final Iterator<String> urls;
     private final boolean gzip;
@@ -54,7 +52,7 @@ final class BatchManifest {
         try {
             open = url.startsWith(FILE) ? local(url.substring(FILE.length())) : remote.open(url);
             Expansion expansion = new Expansion();
-            open = gzip ? expansion.unpacked(gunzip(expansion.packed(open))) : open;
+            open = gzip ? expansion.unpacked(Gzip.reader(expansion.packed(open))) : open;
             return Optional.of(new Lines(open, name));
         } catch (IOException | IllegalArgumentException e) {
             throw new DataException("cannot open " + name + ": " + e.getMessage(), e);
@@ -75,16 +73,5 @@ final class BatchManifest {
             throw new IOException("there is no such file");
         }
         return Files.newInputStream(file);
-    }
-
-    // The JDK ends quietly between two gzip members unless the stream says that more is available.
-    private static InputStream gunzip(InputStream compressed) throws IOException {
-        InputStream neverDry = new FilterInputStream(compressed) {
-            @Override
-            public int available() {
-                return 1;
-            }
-        };
-        return new GZIPInputStream(neverDry, BUFFER_BYTES);
     }
 }

@@ -52,7 +52,8 @@ class BundleIT {
     void everyLibraryButRedshiftsDriverIsRelocated() throws IOException {
         try (ZipFile jar = new ZipFile(BUNDLE.toFile())) {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
-                    .contains("dev/tapline/shaded/com/fasterxml/jackson/core/JsonParser.class")
+                    .contains("dev/tapline/shaded/org/msgpack/core/MessagePack.class")
+                    .noneMatch(name -> name.contains("com/fasterxml/"))
                     .filteredOn(name -> !name.startsWith("dev/tapline/") && !name.startsWith("com/amazon/redshift/"))
                     .isEmpty();
         }

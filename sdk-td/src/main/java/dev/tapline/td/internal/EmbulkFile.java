@@ -2,34 +2,22 @@ package dev.tapline.td.internal;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.internal.io.YamlFile;
 import dev.tapline.internal.text.Names;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.DuplicateKeyException;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.representer.Representer;
-import org.yaml.snakeyaml.resolver.Resolver;
+import java.util.regex.Pattern;
 
-/** Reads the output's settings from an Embulk YAML file. The only class that needs SnakeYAML. */
+/** Reads the output's settings from an Embulk YAML file. */
 final class EmbulkFile {
     private static final Set<String> USUAL_SECTIONS = Set.of("in", "out", "exec");
-    private static final int DEEPEST_SETTING = 4;
+    private static final Pattern TEMPLATE = Pattern.compile("\\{\\{.{0,1000}?}}");
+    // YAML would take a template's braces for a mapping, so this private-use character stands in for it.
+    private static final String TEMPLATE_MARK = "\uF8F0";
     private static final Set<String> FLAGS = Set.of(
             "use_ssl",
             "useSsl",
@@ -38,37 +26,24 @@ final class EmbulkFile {
             "ignore_alternative_time_if_time_exists");
     private static final Map<String, Boolean> FLAG_WORDS = Map.of("yes", true, "on", true, "no", false, "off", false);
 
-    /** Keeps values as typed, where YAML would read the zone {@code -0700} or the password {@code 0123} as octal. */
-    private static final class AsTyped extends Resolver {
-        @Override
-        protected void addImplicitResolvers() {
-            addImplicitResolver(Tag.MERGE, MERGE, "<");
-            addImplicitResolver(Tag.NULL, NULL, "~nN\0");
-            addImplicitResolver(Tag.NULL, EMPTY, null);
-        }
-    }
-
     private EmbulkFile() {}
 
     /** Returns the {@code out:} section, or the whole of a file that holds only the settings. */
     static Json readOutput(Path file) {
-        if (!(load(file) instanceof Map<?, ?> sections)) {
+        Json yaml = YamlFile.read(file, text -> TEMPLATE.matcher(text).replaceAll(TEMPLATE_MARK));
+        Map<String, Json> sections = yaml instanceof Json.Obj object ? object.members() : Map.of();
+        if (sections.isEmpty() || (!sections.containsKey("out") && sections.containsKey("in"))) {
             throw unreadable(file, "it has no out: section");
         }
-        if (!sections.containsKey("out") && sections.containsKey("in")) {
-            throw unreadable(file, "it has no out: section");
-        }
-        Json output = toJson(file, "out", sections.containsKey("out") ? sections.get("out") : sections, 1);
+        Json output = setting(file, "out", sections.getOrDefault("out", yaml));
         return sections.containsKey("out") && output instanceof Json.Obj settings
                 ? withUnreadSections(file, settings, sections.keySet())
                 : output;
     }
 
-    private static Json withUnreadSections(Path file, Json.Obj settings, Set<?> sections) {
-        List<String> unread = sections.stream()
-                .map(name -> name instanceof String text ? text : "null")
-                .filter(name -> !USUAL_SECTIONS.contains(name))
-                .toList();
+    private static Json withUnreadSections(Path file, Json.Obj settings, Set<String> sections) {
+        List<String> unread =
+                sections.stream().filter(name -> !USUAL_SECTIONS.contains(name)).toList();
         Set<String> known =
                 TargetSettings.schema().objectAt("properties").members().keySet();
         for (String name : unread) {
@@ -80,61 +55,23 @@ final class EmbulkFile {
         return unread.isEmpty() ? settings : settings.with(TargetSettings.UNREAD_SECTIONS, unread);
     }
 
-    // SnakeYAML's exceptions quote the text, which may be a secret, so they are never passed on.
-    private static @Nullable Object load(Path file) {
-        LoaderOptions options = new LoaderOptions();
-        options.setAllowDuplicateKeys(false);
-        DumperOptions unused = new DumperOptions();
-        try (InputStream in = Files.newInputStream(file)) {
-            return new Yaml(new SafeConstructor(options), new Representer(unused), unused, options, new AsTyped())
-                    .load(in);
-        } catch (NoSuchFileException e) {
-            throw unreadable(file, "there is no such file");
-        } catch (IOException e) {
-            throw unreadable(file, e.toString());
-        } catch (MarkedYAMLException e) {
-            String mistake = e instanceof DuplicateKeyException
-                    ? "a key is given twice"
-                    : "this is not valid YAML. Indent with spaces, and put a value that starts with a symbol in quotes";
-            throw unreadable(file, "at line " + (e.getProblemMark().getLine() + 1) + ", " + mistake);
-        } catch (YAMLException | IllegalArgumentException e) {
-            throw unreadable(
-                    file,
-                    e.getCause() instanceof CharacterCodingException
-                            ? "it is not UTF-8. Save it as UTF-8."
-                            : "it is not a YAML text of at most 3 MB and 50 levels");
-        }
-    }
-
-    private static Json toJson(Path file, String key, @Nullable Object value, int depth) {
-        if (value instanceof Map<?, ?> map && depth < DEEPEST_SETTING) {
+    private static Json setting(Path file, String key, Json value) {
+        if (value instanceof Json.Obj object) {
             Map<String, Json> members = new LinkedHashMap<>();
-            map.forEach((name, member) -> {
-                if (name instanceof Map) {
-                    throw template(file, key);
-                }
-                String text = name instanceof String given ? given : "null";
-                members.put(text, toJson(file, text, member, depth + 1));
-            });
+            object.members()
+                    .forEach((name, member) -> members.put(rendered(file, key, name), setting(file, name, member)));
             return new Json.Obj(members);
-        } else if (value instanceof List<?> items && depth < DEEPEST_SETTING) {
-            return Json.of(items.stream()
-                    .map(item -> toJson(file, key, item, depth + 1))
-                    .toList());
-        } else if (value instanceof String text) {
-            if (text.contains("{{") && text.contains("}}")) {
-                throw template(file, key);
-            }
-            Boolean flag = FLAGS.contains(key) ? FLAG_WORDS.get(text.toLowerCase(Locale.ROOT)) : null;
-            return Json.of(flag == null ? text : flag);
-        } else if (value == null || value instanceof Number || value instanceof Boolean) {
-            return Json.of(value);
         }
-        throw unreadable(file, key + " must be a single value");
+        String text = rendered(file, key, value instanceof Json.Str typed ? typed.value() : value.toString());
+        Boolean flag = FLAGS.contains(key) ? FLAG_WORDS.get(text.toLowerCase(Locale.ROOT)) : null;
+        return flag == null ? value : Json.of(flag);
     }
 
-    private static ConfigException template(Path file, String key) {
-        return unreadable(file, key + " holds a Liquid template, which is not expanded. Render the file first.");
+    private static String rendered(Path file, String key, String text) {
+        if (text.contains(TEMPLATE_MARK)) {
+            throw unreadable(file, key + " holds a Liquid template, which is not expanded. Render the file first.");
+        }
+        return text;
     }
 
     private static ConfigException unreadable(Path file, String why) {

@@ -3,6 +3,7 @@ package dev.tapline.singer.internal.program;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.threads.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,9 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -63,8 +62,7 @@ public final class Program implements AutoCloseable {
     }
 
     public static Thread background(String job, Runnable work) {
-        Thread thread = new Thread(work, "tapline-process-" + job);
-        thread.setDaemon(true);
+        Thread thread = Threads.daemon("tapline-process-" + job, work);
         thread.start();
         return thread;
     }
@@ -112,16 +110,11 @@ public final class Program implements AutoCloseable {
     public synchronized void stop() {
         List<ProcessHandle> tree = withDescendants(Stream.of(process.toHandle()));
         tree.forEach(ProcessHandle::destroy);
-        boolean interrupted = Thread.interrupted();
         long deadline = System.nanoTime() + GRACE.toNanos();
         while (tree.stream().anyMatch(Program::isRunning) && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(POLL.toNanos());
-            interrupted |= Thread.interrupted();
+            Threads.despiteInterrupt(() -> Thread.sleep(POLL.toMillis()));
         }
         withDescendants(tree.stream()).forEach(ProcessHandle::destroyForcibly);
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     private static List<ProcessHandle> withDescendants(Stream<ProcessHandle> parents) {
@@ -146,23 +139,14 @@ public final class Program implements AutoCloseable {
 
     /** Gives a thread that reads from the ended program a moment to finish, even after an interrupt. */
     public static void join(Thread thread) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            thread.join(DRAIN_DEADLINE.toMillis());
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.despiteInterrupt(() -> thread.join(DRAIN_DEADLINE.toMillis()));
     }
 
     private boolean exits(Duration deadline) {
         try {
             return process.waitFor(deadline.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("Interrupted while waiting for " + name);
+            throw Threads.cancelled();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tapline.singer.internal.program;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
+import dev.tapline.internal.text.Redaction;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +11,6 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -24,7 +24,6 @@ final class ProgramLog {
     private static final int TAIL_LINES = 10;
     private static final int LONGEST_READ = 20_000;
     private static final int LONGEST_SHOWN = 2_000;
-    private static final int SHORTEST_SECRET = 4;
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i)passw|passphrase|secret|token|credential|authorization|(api|access|private)[_-]?key");
     private static final Pattern PASSWORD_IN_URL = Pattern.compile("://[^:/@\\s]*:([^@\\s]{4,})@");
@@ -37,7 +36,6 @@ final class ProgramLog {
     ProgramLog(Command command) {
         this.name = command.name();
         findSecrets(Json.of(List.of(command.options(), command.environment())), false);
-        secrets.sort(Comparator.comparingInt(String::length).reversed());
     }
 
     static boolean namesSecret(String setting) {
@@ -71,10 +69,7 @@ final class ProgramLog {
         if (line.isBlank()) {
             return;
         }
-        String shown = line;
-        for (String secret : secrets) {
-            shown = shown.replace(secret, "****");
-        }
+        String shown = Redaction.hide(line, secrets.stream());
         shown = shown.substring(0, Math.min(shown.length(), LONGEST_SHOWN));
         Matcher level = LEVEL.matcher(shown);
         if (level.find() && level.group(1) != null) {
@@ -100,7 +95,6 @@ final class ProgramLog {
         } else if (secret && !(value instanceof Json.Bool || value instanceof Json.Null)) {
             (value instanceof Json.Str text ? text.value() : value.toString())
                     .lines()
-                    .filter(line -> line.length() >= SHORTEST_SECRET)
                     .forEach(secrets::add);
         } else if (value instanceof Json.Str text) {
             PASSWORD_IN_URL.matcher(text.value()).results().forEach(url -> secrets.add(url.group(1)));

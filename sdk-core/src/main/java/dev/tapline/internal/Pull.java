@@ -1,13 +1,18 @@
-package dev.tapline;
+package dev.tapline.internal;
 
+import dev.tapline.StateStores;
+import dev.tapline.Sync;
+import dev.tapline.SyncHandle;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Row;
+import dev.tapline.data.Rows;
 import dev.tapline.internal.text.Names;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Tap;
+import dev.tapline.spi.Target;
 import dev.tapline.state.State;
 import java.util.Collections;
 import java.util.Iterator;
@@ -22,13 +27,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** Turns a tap, which pushes rows, into a lazy stream that a program pulls them from. */
-final class Pull implements Relay, Relay.Session {
+public final class Pull implements Relay, Relay.Session {
     private static final int BATCHES_AHEAD = 2;
 
     private final Predicate<String> wanted;
@@ -45,22 +51,40 @@ final class Pull implements Relay, Relay.Session {
     }
 
     /** Reads the stream of this name, or the one stream in the catalog. */
-    static Stream<Row> rows(Tap tap, String stream, Supplier<Optional<Catalog>> catalog) {
+    public static Stream<Row> rows(Tap tap, String stream, Supplier<Optional<Catalog>> catalog) {
         List<SyncHandle> started = new CopyOnWriteArrayList<>();
         Supplier<Spliterator<Row>> start = () -> {
             Optional<Catalog> chosen = catalog.get();
             Pull pull = new Pull(name ->
                     name.equals(stream) || chosen.filter(c -> isNamed(c, name)).isPresent());
             Sync sync = Sync.from(tap).to(pull).withState(StateStores.memory());
-            SyncHandle handle = chosen.map(sync::withCatalog).orElse(sync).start();
-            started.add(handle);
-            var unused = handle.future().whenComplete((report, failure) -> pull.batches.add(Optional.empty()));
-            return Spliterators.spliteratorUnknownSize(
-                    pull.new Reader(handle, chosen.isEmpty() ? Optional.of(stream) : Optional.empty()),
-                    Spliterator.ORDERED);
+            Reader reader = pull
+            .new Reader(
+                    chosen.map(sync::withCatalog).orElse(sync),
+                    chosen.isEmpty() ? Optional.of(stream) : Optional.empty());
+            started.add(reader.handle);
+            return Spliterators.spliteratorUnknownSize(reader, Spliterator.ORDERED);
         };
         return StreamSupport.stream(start, Spliterator.ORDERED, false)
                 .onClose(() -> started.forEach(SyncHandle::close));
+    }
+
+    /** Runs a sync, which is made for the target given, until it has sent enough rows or ends. */
+    public static Rows first(int count, Function<Target, Sync> sync) {
+        Pull pull = new Pull(name -> true);
+        Reader reader = pull.new Reader(sync.apply(pull), Optional.empty());
+        try (reader.handle) {
+            return new Rows(Stream.generate(() -> reader)
+                    .takeWhile(Reader::hasNext)
+                    .map(Reader::next)
+                    .limit(count)
+                    .toList());
+        }
+    }
+
+    /** Returns the error for a stream that is not among those which a tap has sent. */
+    public static ConfigException notSent(String stream, Set<String> seen) {
+        return new ConfigException("The tap sent no stream \"" + stream + "\". " + Names.hint(stream, seen));
     }
 
     private static boolean isNamed(Catalog catalog, String name) {
@@ -103,10 +127,11 @@ final class Pull implements Relay, Relay.Session {
         private Iterator<Row> rows = Collections.emptyIterator();
         private boolean ended;
 
-        /** {@code unchecked} is the stream's name, if no catalog has vouched for it. */
-        Reader(SyncHandle handle, Optional<String> unchecked) {
-            this.handle = handle;
+        /** Starts the sync. {@code unchecked} is the stream's name, if no catalog has vouched for it. */
+        Reader(Sync sync, Optional<String> unchecked) {
+            this.handle = sync.start();
             this.unchecked = unchecked;
+            var unused = handle.future().whenComplete((report, failure) -> batches.add(Optional.empty()));
         }
 
         @Override
@@ -120,7 +145,7 @@ final class Pull implements Relay, Relay.Session {
             if (ended) {
                 handle.await();
                 unchecked.filter(name -> !seen.contains(name)).ifPresent(name -> {
-                    throw new ConfigException("The tap sent no stream \"" + name + "\". " + Names.hint(name, seen));
+                    throw notSent(name, seen);
                 });
             }
             return !ended;
