@@ -27,14 +27,17 @@ public final class Providers<P extends Provider<?>> {
                 .toList();
     }
 
+    /** Finds the providers of taps. */
     public static Providers<TapProvider> taps() {
         return new Providers<>("tap", TapProvider.class);
     }
 
+    /** Finds the providers of targets. */
     public static Providers<TargetProvider> targets() {
         return new Providers<>("target", TargetProvider.class);
     }
 
+    /** Finds the providers of state stores. */
     public static Providers<StateStoreProvider> stateStores() {
         return new Providers<>("state store", StateStoreProvider.class);
     }
@@ -44,6 +47,7 @@ public final class Providers<P extends Provider<?>> {
         return all;
     }
 
+    /** Returns the names, in order. */
     public List<String> names() {
         return all.stream().map(provider -> provider.name()).toList();
     }

@@ -34,6 +34,7 @@ public final class ProcessTap implements OutsideTap {
     private final SingerOptions options;
     private final String catalogFlag;
 
+    /** Takes a program and its arguments. Throws {@link dev.tapline.data.ConfigException} if there is none. */
     public ProcessTap(List<String> command) {
         this(Command.of(command), SingerOptions.defaults(), "--catalog");
     }

@@ -31,6 +31,7 @@ public final class ProcessTarget implements Relay {
 
     private final Command command;
 
+    /** Takes a program and its arguments. Throws {@link dev.tapline.data.ConfigException} if there is none. */
     public ProcessTarget(List<String> command) {
         this(Command.of(command));
     }

@@ -61,18 +61,22 @@ public record SingerOptions(
                 BatchFiles.none());
     }
 
+    /** Returns options that check records against all of their JSON Schema. Off by default. */
     public SingerOptions withValidation() {
         return new SingerOptions(true, flatteningDepth, flattenedNameLimit, metadataColumns, batchFiles);
     }
 
+    /** Returns options that flatten this many levels; 0 by default. Throws {@link ConfigException} for a depth out of range. */
     public SingerOptions withFlattening(int depth) {
         return new SingerOptions(validateRecords, depth, flattenedNameLimit, metadataColumns, batchFiles);
     }
 
+    /** Returns options that add the {@code _sdc_} columns. Off by default. */
     public SingerOptions withMetadataColumns() {
         return new SingerOptions(validateRecords, flatteningDepth, flattenedNameLimit, true, batchFiles);
     }
 
+    /** Returns options that open remote BATCH files in this way. By default they are refused. */
     public SingerOptions withBatchFiles(BatchFiles files) {
         return new SingerOptions(validateRecords, flatteningDepth, flattenedNameLimit, metadataColumns, files);
     }

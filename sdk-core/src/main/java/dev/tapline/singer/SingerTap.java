@@ -20,6 +20,7 @@ public final class SingerTap implements OutsideTap {
     private final SingerOptions options;
     private final AtomicBoolean used = new AtomicBoolean();
 
+    /** Reads with the {@linkplain SingerOptions#defaults default options}. */
     public SingerTap(InputStream lines) {
         this(lines, SingerOptions.defaults());
     }

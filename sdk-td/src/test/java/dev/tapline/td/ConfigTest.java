@@ -117,7 +117,7 @@ class ConfigTest {
                 read("C.YAML", "\uFEFF" + EMBULK.replace("\n", "\r\n")))) {
             assertThat(read)
                     .usingRecursiveComparison()
-                    .ignoringFields("json", "warnings")
+                    .ignoringFields("settings.json", "settings.warnings")
                     .isEqualTo(builder.build());
             assertThat(read.toString()).contains("td.example").doesNotContain("secret", "0123");
         }
