@@ -23,6 +23,7 @@
     <module>sdk-core</module>
     <module>sdk-testkit</module>
     <module>sdk-s3</module>
+    <module>sdk-jdbc</module>
     <module>sdk-redshift</module>
     <module>sdk-td</module>
     <module>sdk-cli</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>dev.tapline</groupId>
         <artifactId>tapline-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
+        <artifactId>tapline-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

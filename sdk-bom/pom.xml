@@ -26,6 +26,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tapline</groupId>
+        <artifactId>tapline-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
         <artifactId>tapline-redshift</artifactId>
         <version>${project.version}</version>
       </dependency>

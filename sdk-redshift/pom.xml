@@ -24,15 +24,15 @@
     </dependency>
     <dependency>
       <groupId>dev.tapline</groupId>
+      <artifactId>tapline-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
       <artifactId>tapline-s3</artifactId>
     </dependency>
     <dependency>
       <groupId>com.amazon.redshift</groupId>
       <artifactId>redshift-jdbc42</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tapline</groupId>

@@ -7,16 +7,17 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
+import dev.tapline.internal.sql.Statements;
+import dev.tapline.internal.sql.TransientErrors;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,6 @@ public final class JdbcStateStore implements StateStore {
     private static final int CHUNK_CHARS = 20_000;
     private static final Duration USUAL_DEADLINE = Duration.ofMinutes(5);
     private static final String NO_SUCH_TABLE = "42P01";
-    // Lost connections, conflicts, and a race to create the table.
-    private static final Pattern PASSING = Pattern.compile("08...|57P0.|40001|40P01|23505|42P07|42710");
     // Only the hosts and ports, since a login may stand before them and parameters after.
     private static final Pattern SERVER = Pattern.compile("jdbc:[\\w:-]+//(?:[^/?;]*@)?([\\w.:,\\[\\]-]+)(?:[/?;].*)?");
 
@@ -44,7 +43,7 @@ public final class JdbcStateStore implements StateStore {
 
     private final DataSource database;
     private final String name;
-    private final int deadlineSeconds;
+    private final Duration deadline;
     private volatile @Nullable String whereabouts;
 
     public JdbcStateStore(DataSource database, String name) {
@@ -58,7 +57,7 @@ public final class JdbcStateStore implements StateStore {
         }
         this.database = database;
         this.name = name;
-        this.deadlineSeconds = (int) Math.max(1, Math.min(deadline.toSeconds(), USUAL_DEADLINE.toSeconds()));
+        this.deadline = Duration.ofSeconds(Math.max(1, Math.min(deadline.toSeconds(), USUAL_DEADLINE.toSeconds())));
     }
 
     @Override
@@ -71,8 +70,8 @@ public final class JdbcStateStore implements StateStore {
                     throw e;
                 }
             }
-            return inTransaction(connection -> {
-                locate(connection, WHERE_IT_WILL_BE);
+            return inTransaction(sql -> {
+                locate(sql, WHERE_IT_WILL_BE);
                 return SavedState.NONE;
             });
         } catch (SQLException e) {
@@ -84,14 +83,14 @@ public final class JdbcStateStore implements StateStore {
     public boolean compareAndSet(SavedState next) {
         try {
             try {
-                return inTransaction(connection -> replace(connection, next));
+                return inTransaction(sql -> replace(sql, next));
             } catch (SQLException e) {
                 if (!NO_SUCH_TABLE.equals(e.getSQLState())) {
                     throw e;
                 }
             }
             createTable();
-            return inTransaction(connection -> replace(connection, next));
+            return inTransaction(sql -> replace(sql, next));
         } catch (SQLException e) {
             throw explain("save", e);
         }
@@ -108,30 +107,27 @@ public final class JdbcStateStore implements StateStore {
 
     private void createTable() throws SQLException {
         try {
-            inTransaction(connection -> update(
-                    connection,
-                    "CREATE TABLE IF NOT EXISTS " + TABLE + " (name VARCHAR(255) NOT NULL, chunk INTEGER NOT NULL,"
-                            + " content VARCHAR(65535) NOT NULL, PRIMARY KEY (name, chunk))"));
+            inTransaction(sql -> sql.update("CREATE TABLE IF NOT EXISTS " + TABLE + " (name VARCHAR(255) NOT NULL,"
+                    + " chunk INTEGER NOT NULL, content VARCHAR(65535) NOT NULL, PRIMARY KEY (name, chunk))"));
         } catch (SQLException e) {
-            if (!isPassing(e)) {
+            if (!TransientErrors.lostARaceToCreate(e) && !TransientErrors.includes(e)) {
                 throw e;
             }
         }
     }
 
-    private boolean replace(Connection connection, SavedState next) throws SQLException {
+    private boolean replace(Statements sql, SavedState next) throws SQLException {
         // First, so that the snapshot is taken after the last holder has committed. Redshift enforces no key.
-        update(connection, "LOCK " + TABLE);
-        if (!next.follows(read(connection))) {
+        sql.update("LOCK " + TABLE);
+        if (!next.follows(read(sql))) {
             return false;
         }
-        update(connection, "DELETE FROM " + TABLE + " WHERE name = ?", name);
+        sql.update("DELETE FROM " + TABLE + " WHERE name = ?", name);
         // Printed JSON has its surrogates escaped, so it can be cut anywhere.
         String json = next.toJson().toString();
         for (int start = 0; start < json.length(); start += CHUNK_CHARS) {
             String content = json.substring(start, Math.min(json.length(), start + CHUNK_CHARS));
-            update(
-                    connection,
+            sql.update(
                     "INSERT INTO " + TABLE + " (name, chunk, content) VALUES (?, ?, ?)",
                     name,
                     start / CHUNK_CHARS,
@@ -141,33 +137,26 @@ public final class JdbcStateStore implements StateStore {
     }
 
     // Redshift's driver can end a result early without an error. The count keeps that from passing for a first run.
-    private SavedState read(Connection connection) throws SQLException {
-        StringBuilder json = new StringBuilder();
-        long expected = -1;
-        long rows = 0;
-        try (PreparedStatement query = prepare(
-                        connection,
-                        "SELECT total.chunks, saved.content FROM (SELECT COUNT(*) AS chunks FROM " + TABLE
-                                + " WHERE name = ?) total LEFT JOIN " + TABLE
-                                + " saved ON saved.name = ? ORDER BY saved.chunk",
-                        name,
-                        name);
-                ResultSet result = query.executeQuery()) {
-            for (; result.next(); rows++) {
-                expected = result.getLong(1);
-                json.append(result.getString(2));
-            }
-        }
+    private SavedState read(Statements sql) throws SQLException {
+        record Chunk(long total, @Nullable String content) {}
+        List<Chunk> chunks = sql.query(
+                "SELECT total.chunks, saved.content FROM (SELECT COUNT(*) AS chunks FROM " + TABLE
+                        + " WHERE name = ?) total LEFT JOIN " + TABLE + " saved ON saved.name = ? ORDER BY saved.chunk",
+                row -> new Chunk(row.getLong(1), row.getString(2)),
+                name,
+                name);
+        long expected = chunks.isEmpty() ? -1 : chunks.get(0).total();
         if (whereabouts == null) {
-            locate(connection, WHERE_IT_IS);
+            locate(sql, WHERE_IT_IS);
         }
         if (expected == 0) {
             return SavedState.NONE;
-        } else if (rows != expected) {
+        } else if (chunks.size() != expected) {
             throw cutShort();
         }
         try {
-            return SavedState.fromJson(Json.parse(json.toString()));
+            return SavedState.fromJson(
+                    Json.parse(chunks.stream().map(Chunk::content).collect(Collectors.joining())));
         } catch (DataException e) {
             throw new DataException(
                     "Cannot read the state " + location() + ": " + e.getMessage() + ". Restore its rows"
@@ -177,18 +166,26 @@ public final class JdbcStateStore implements StateStore {
     }
 
     /** Learns where the table is or will be, from a query for the schema and the database. */
-    private void locate(Connection connection, String sql) throws SQLException {
-        try (PreparedStatement query = prepare(connection, sql);
-                ResultSet result = query.executeQuery()) {
-            if (!result.next()) {
-                throw cutShort();
-            }
-            Matcher url = SERVER.matcher(String.valueOf(connection.getMetaData().getURL()));
-            String schema = result.getString(1);
-            if (schema != null) {
-                whereabouts = " in schema " + schema + " of database " + result.getString(2)
-                        + (url.matches() ? " at " + url.group(1).toLowerCase(Locale.ROOT) : "");
-            }
+    private void locate(Statements sql, String query) throws SQLException {
+        record Place(@Nullable String schema, String database) {}
+        Place place = sql.query(query, row -> new Place(row.getString(1), row.getString(2))).stream()
+                .findFirst()
+                .orElseThrow(JdbcStateStore::cutShort);
+        Matcher url = SERVER.matcher(sql.url());
+        if (place.schema() != null) {
+            whereabouts = " in schema " + place.schema() + " of database " + place.database()
+                    + (url.matches() ? " at " + url.group(1).toLowerCase(Locale.ROOT) : "");
+        }
+    }
+
+    private interface Work<T> {
+        T run(Statements sql) throws SQLException;
+    }
+
+    private <T> T inTransaction(Work<T> work) throws SQLException {
+        try (Connection connection = database.getConnection();
+                Statements sql = new Statements(connection, deadline)) {
+            return sql.inTransaction(() -> work.run(sql));
         }
     }
 
@@ -196,60 +193,8 @@ public final class JdbcStateStore implements StateStore {
         return new SQLException("the result was cut short", "08006");
     }
 
-    private interface Work<T> {
-        T run(Connection connection) throws SQLException;
-    }
-
-    /** Leaves the caller's connection as it found it. */
-    private <T> T inTransaction(Work<T> work) throws SQLException {
-        try (Connection connection = database.getConnection()) {
-            boolean autoCommit = connection.getAutoCommit();
-            int socketMillis = connection.getNetworkTimeout();
-            // A statement's timeout covers neither the commit nor a server that has fallen silent.
-            connection.setNetworkTimeout(Runnable::run, 2 * deadlineSeconds * 1_000);
-            connection.setAutoCommit(false);
-            try {
-                T result = work.run(connection);
-                connection.commit();
-                connection.setAutoCommit(autoCommit);
-                connection.setNetworkTimeout(Runnable::run, socketMillis);
-                return result;
-            } catch (SQLException | RuntimeException e) {
-                try {
-                    connection.rollback();
-                    connection.setAutoCommit(autoCommit);
-                    connection.setNetworkTimeout(Runnable::run, socketMillis);
-                } catch (SQLException broken) {
-                    e.addSuppressed(broken);
-                }
-                throw e;
-            }
-        }
-    }
-
-    private int update(Connection connection, String sql, Object... parameters) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, sql, parameters)) {
-            return statement.executeUpdate();
-        }
-    }
-
-    private PreparedStatement prepare(Connection connection, String sql, Object... parameters) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(sql);
-        statement.setQueryTimeout(deadlineSeconds);
-        for (int i = 0; i < parameters.length; i++) {
-            statement.setObject(i + 1, parameters[i]);
-        }
-        return statement;
-    }
-
-    private static boolean isPassing(SQLException e) {
-        return e instanceof SQLTransientConnectionException
-                || PASSING.matcher(String.valueOf(e.getSQLState())).matches()
-                || String.valueOf(e.getMessage()).startsWith("ERROR: 1023");
-    }
-
     private TaplineException explain(String action, SQLException e) {
         String message = "Cannot " + action + " the state " + location() + ": " + e.getMessage();
-        return isPassing(e) ? new TransientException(message, e) : new TaplineException(message, e);
+        return TransientErrors.includes(e) ? new TransientException(message, e) : new TaplineException(message, e);
     }
 }

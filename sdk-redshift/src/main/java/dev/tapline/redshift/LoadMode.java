@@ -9,9 +9,5 @@ public enum LoadMode {
     /** Deletes the old rows and loads the new ones in one transaction. Grants and views survive. */
     REPLACE,
     /** Drops the table, creates it and loads it in one transaction. Grants are lost, and a view on it is an error. */
-    RECREATE;
-
-    public boolean replaces() {
-        return this == REPLACE || this == RECREATE;
-    }
+    RECREATE
 }

@@ -2,10 +2,9 @@ package dev.tapline.redshift;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
-import dev.tapline.data.internal.Times;
-import dev.tapline.internal.incremental.Lookback;
-import dev.tapline.redshift.internal.dialect.S3Grant;
-import dev.tapline.s3.internal.S3Access;
+import dev.tapline.jdbc.internal.read.ReadOptions;
+import dev.tapline.redshift.internal.dialect.Cluster;
+import dev.tapline.redshift.internal.unload.Unloading;
 import dev.tapline.s3.internal.S3Location;
 import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
@@ -15,54 +14,20 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of the Redshift tap. Its JSON form takes tap-redshift's config file unchanged. */
 public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Serializable {
-    private static final int DEFAULT_UNLOAD_ROWS = 1_000_000;
 
-    /** A stream that is defined by the user's own SELECT. */
-    public record Query(String name, String sql, List<String> key) implements Serializable {}
-
-    /** Where and when tables are unloaded. */
-    public record Unloading(
-            S3Access s3,
-            S3Location location,
-            @Nullable String region,
-            @Nullable String role,
-            @Nullable String kmsKey,
-            int leastRows)
-            implements Serializable {}
-
-    private final RedshiftConnection connection;
-    private final List<String> schemas;
-    private final List<Query> queries;
-    private final @Nullable Instant startDate;
-    private final @Nullable Duration lookback;
+    private final Cluster connection;
+    private final ReadOptions options;
     private final @Nullable Unloading unloading;
     private final List<String> warnings;
 
     private RedshiftConfig(Settings settings, Borrowed borrowed) {
-        connection = new RedshiftConnection(settings, borrowed.dataSource());
-        List<String> named = Stream.of("schema", "schemas")
-                .flatMap(key -> settings.texts(key).stream())
-                .distinct()
-                .toList();
-        schemas = named.isEmpty() ? List.of("public") : named;
-        Settings defined = settings.section("queries");
-        queries = defined.keys().stream()
-                .map(name -> query(name, defined.section(name)))
-                .toList();
-        startDate = settings.parsed(
-                        "start_date",
-                        "a time like 2024-01-31T00:00:00Z",
-                        text -> Times.timestamp(text.asText().strip()))
-                .orElse(null);
-        lookback = settings.parsed("lookback", "a number of seconds, or a duration like PT2H", Lookback::duration)
-                .orElse(null);
-        unloading = unloading(settings, borrowed).orElse(null);
-        settings.expectBelow("to a query under queries", query -> query("", query));
+        connection = new Cluster(settings, borrowed.dataSource());
+        options = ReadOptions.read(settings, "public");
+        unloading = Unloading.read(settings, borrowed.s3Client()).orElse(null);
         warnings = settings.takeWarnings();
     }
 
@@ -70,14 +35,21 @@ public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Seri
         return Settings.describe(settings -> new RedshiftConfig(settings, Borrowed.NOTHING));
     }
 
+    /** Returns a builder with nothing set. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /** Reads the keys of the JSON form.
+     *
+     * @throws ConfigException if a setting is missing or wrong */
     public static RedshiftConfig fromMap(Map<String, ?> settings) {
         return of(Json.of(settings), Borrowed.NOTHING);
     }
 
+    /** Reads a JSON file.
+     *
+     * @throws ConfigException if it cannot be read, or a setting is missing or wrong */
     public static RedshiftConfig fromFile(Path file) {
         return of(Json.read(file), Borrowed.NOTHING);
     }
@@ -86,29 +58,12 @@ public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Seri
         return Settings.read("Redshift tap config", json, settings -> new RedshiftConfig(settings, borrowed));
     }
 
-    private static Query query(String name, Settings query) {
-        String sql = query.requiredText("sql").strip();
-        return new Query(
-                name, sql.endsWith(";") ? sql.substring(0, sql.length() - 1) : sql, query.texts("key_properties"));
-    }
-
-    private static Optional<Unloading> unloading(Settings settings, Borrowed borrowed) {
-        S3Access s3 = S3Access.read(settings, borrowed.s3Client());
-        String prefix = settings.text("s3_key_prefix").orElse("");
-        String region = S3Grant.region(settings, s3).orElse(null);
-        String role = settings.text("aws_redshift_unload_role_arn").orElse(null);
-        String kmsKey = settings.text("s3_kms_key_id").orElse(null);
-        int leastRows = settings.integer("unload_min_rows", 0, Integer.MAX_VALUE, DEFAULT_UNLOAD_ROWS);
-        return settings.text("s3_bucket")
-                .map(bucket -> new Unloading(s3, new S3Location(bucket, prefix), region, role, kmsKey, leastRows));
-    }
-
     @Override
     public RedshiftTap create() {
         return new RedshiftTap(this);
     }
 
-    RedshiftConnection connection() {
+    Cluster connection() {
         return connection;
     }
 
@@ -121,20 +76,8 @@ public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Seri
         return warnings;
     }
 
-    public List<String> schemas() {
-        return schemas;
-    }
-
-    public List<Query> queries() {
-        return queries;
-    }
-
-    public Optional<Instant> startDate() {
-        return Optional.ofNullable(startDate);
-    }
-
-    public Optional<Duration> lookback() {
-        return Optional.ofNullable(lookback);
+    ReadOptions options() {
+        return options;
     }
 
     Optional<Unloading> unloading() {
@@ -143,7 +86,7 @@ public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Seri
 
     @Override
     public String toString() {
-        return "RedshiftConfig[" + connection + ", schemas " + schemas
+        return "RedshiftConfig[" + connection + ", schemas " + options.schemas()
                 + unloading().map(to -> ", unloading to " + to.location()).orElse("") + "]";
     }
 
@@ -193,6 +136,9 @@ public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Seri
             return set("unload_min_rows", rows);
         }
 
+        /** Returns the config, without connecting.
+         *
+         * @throws ConfigException if a setting is missing or wrong */
         public RedshiftConfig build() {
             return of(toJson(), borrowed());
         }

@@ -16,6 +16,7 @@ public final class RedshiftTable extends ConfigBuilder<RedshiftTable> {
 
     RedshiftTable() {}
 
+    /** Puts the table in this schema, in place of the target's. */
     public RedshiftTable schema(String schema) {
         return set("schema", schema);
     }
@@ -35,14 +36,17 @@ public final class RedshiftTable extends ConfigBuilder<RedshiftTable> {
         return set("column_definitions", name, definition);
     }
 
+    /** Spreads a new table by this column. By default Redshift chooses. */
     public RedshiftTable distributionKey(String column) {
         return set("distribution_key", column);
     }
 
+    /** Sets how a new table is spread: by default by its key if it has one, and otherwise as Redshift chooses. */
     public RedshiftTable distribution(Distribution style) {
         return set("distribution_style", style.name());
     }
 
+    /** Sorts a new table by these columns. By default Redshift chooses. */
     public RedshiftTable sortKeys(String... columns) {
         return set("sort_keys", List.of(columns));
     }

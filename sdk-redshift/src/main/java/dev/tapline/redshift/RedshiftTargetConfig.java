@@ -2,13 +2,17 @@ package dev.tapline.redshift;
 
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.write.BulkLoader;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
-import dev.tapline.jdbc.internal.write.routing.TableOptions;
 import dev.tapline.redshift.internal.copy.FileOptions;
-import dev.tapline.redshift.internal.dialect.CopyOptions;
+import dev.tapline.redshift.internal.copy.Staging;
+import dev.tapline.redshift.internal.dialect.Cluster;
+import dev.tapline.redshift.internal.dialect.RedshiftExtras;
+import dev.tapline.redshift.internal.dialect.RedshiftWriting;
 import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3Access;
+import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3Location;
 import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
@@ -26,7 +30,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
     private static final List<String> INPUT_OPTIONS =
             List.of("add_metadata_columns", "data_flattening_max_level", "validate_records");
 
-    private final RedshiftConnection connection;
+    private final Cluster connection;
     private final S3Access s3;
     private final S3Location staging;
     private final @Nullable String bucketRegion;
@@ -37,7 +41,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
     private final List<String> warnings;
 
     private RedshiftTargetConfig(Settings settings, Borrowed borrowed, List<String> fromProperties) {
-        connection = new RedshiftConnection(settings, borrowed.dataSource());
+        connection = new Cluster(settings, borrowed.dataSource());
         s3 = S3Access.read(settings, borrowed.s3Client());
         staging = settings.parsed(
                         "s3_path", "a location such as s3://bucket/prefix", url -> S3Location.parse(url.asText()))
@@ -46,7 +50,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
                         settings.text("s3_key_prefix").orElse("")));
         bucketRegion = S3Grant.region(settings, s3).orElse(null);
         copyRole = settings.text("aws_redshift_copy_role_arn").orElse(null);
-        routing = new Routing(settings);
+        routing = new Routing(settings, RedshiftWriting.IDENTIFIERS, RedshiftExtras.defaults(settings));
         policy = LoadPolicy.read(settings);
         files = FileOptions.read(settings);
         // These tune pipelinewise-target-redshift's own batching and threads, which are Sync's business here.
@@ -64,7 +68,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
                 settings.problem(key, "is applied by the command line. In Java, set it on the tap or use Sync.map.");
             }
         }
-        settings.expectBelow("to a stream under tables", table -> TableOptions.read(table, CopyOptions.DEFAULT));
+
         warnings = Stream.concat(fromProperties.stream(), settings.takeWarnings().stream())
                 .toList();
     }
@@ -73,14 +77,21 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
         return Settings.describe(settings -> new RedshiftTargetConfig(settings, Borrowed.NOTHING, List.of()));
     }
 
+    /** Returns a builder with nothing set. */
     public static Builder builder() {
         return new Builder();
     }
 
+    /** Reads the keys of the JSON form.
+     *
+     * @throws ConfigException if a setting is missing or wrong */
     public static RedshiftTargetConfig fromMap(Map<String, ?> settings) {
         return of(Json.of(settings), System.getenv(), Borrowed.NOTHING);
     }
 
+    /** Reads a JSON file.
+     *
+     * @throws ConfigException if it cannot be read, or a setting is missing or wrong */
     public static RedshiftTargetConfig fromFile(Path file) {
         return of(Json.read(file), System.getenv(), Borrowed.NOTHING);
     }
@@ -117,7 +128,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
         return new RedshiftTarget(this);
     }
 
-    RedshiftConnection connection() {
+    Cluster connection() {
         return connection;
     }
 
@@ -134,16 +145,14 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
         return staging;
     }
 
-    Optional<String> bucketRegion() {
-        return Optional.ofNullable(bucketRegion);
-    }
-
-    Optional<String> copyRole() {
-        return Optional.ofNullable(copyRole);
-    }
-
     List<String> warnings() {
         return warnings;
+    }
+
+    BulkLoader newLoader() {
+        S3Grant grant =
+                new S3Grant(Optional.ofNullable(copyRole), Optional.ofNullable(bucketRegion), new S3Buckets(s3));
+        return new Staging(staging, grant, files);
     }
 
     Routing routing() {
@@ -152,10 +161,6 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
 
     LoadPolicy policy() {
         return policy;
-    }
-
-    FileOptions files() {
-        return files;
     }
 
     @Override
@@ -184,6 +189,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
             return set("aws_redshift_copy_role_arn", arn);
         }
 
+        /** Sets what each load does. By default a stream with a key is upserted, and any other is appended. */
         public Builder mode(LoadMode mode) {
             return set("mode", mode.name());
         }
@@ -231,6 +237,9 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
             return set("tables", stream, CascadingProperties.format(properties, propertyWarnings::add));
         }
 
+        /** Returns the config, without connecting.
+         *
+         * @throws ConfigException if a setting is missing or wrong */
         public RedshiftTargetConfig build() {
             return of(toJson(), System.getenv(), borrowed(), propertyWarnings);
         }

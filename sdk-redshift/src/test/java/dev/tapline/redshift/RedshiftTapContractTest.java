@@ -3,7 +3,7 @@ package dev.tapline.redshift;
 import dev.tapline.Taps;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Row;
-import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.redshift.internal.dialect.RedshiftSql;
 import dev.tapline.spi.Tap;
 import dev.tapline.testkit.contract.TapContract;
 import java.util.List;
@@ -52,7 +52,8 @@ class RedshiftTapContractTest {
         protected void add(List<Row> rows) {
             warehouse.execute(rows.stream()
                     .map(row -> "(" + row.get("id") + ", "
-                            + (row.get("name") instanceof String name ? Sql.literal(name) : "NULL") + ", "
+                            + (row.get("name") instanceof String name ? RedshiftSql.DIALECT.literal(name) : "NULL")
+                            + ", "
                             + row.get("price") + ")")
                     .collect(Collectors.joining(", ", "INSERT INTO items VALUES ", "")));
         }

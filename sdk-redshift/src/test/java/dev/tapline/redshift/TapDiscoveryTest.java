@@ -8,8 +8,8 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Row;
-import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.memory.MemoryTarget;
+import dev.tapline.redshift.internal.dialect.RedshiftReading;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -73,7 +73,11 @@ class TapDiscoveryTest extends TapFixture {
             hllsketch | text
             """)
     void knowsTypeNamesThatTheStandInLacks(String name, String type) {
-        assertThat(SourceColumn.of("c", name, 0, 0, true).column().type()).hasToString(type);
+        assertThat(new RedshiftReading(false)
+                        .column("c", name, 0, 0, true)
+                        .column()
+                        .type())
+                .hasToString(type);
     }
 
     @ParameterizedTest

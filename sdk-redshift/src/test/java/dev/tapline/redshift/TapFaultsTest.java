@@ -12,10 +12,10 @@ import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Row;
 import dev.tapline.data.TransientException;
-import dev.tapline.jdbc.internal.Session;
+import dev.tapline.internal.sql.Statements;
 import dev.tapline.jdbc.internal.read.Source;
-import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.memory.MemoryTarget;
+import dev.tapline.redshift.internal.dialect.RedshiftReading;
 import dev.tapline.redshift.internal.unload.UnloadArea;
 import dev.tapline.redshift.internal.unload.UnloadedFile;
 import dev.tapline.retry.RetryPolicy;
@@ -146,7 +146,7 @@ class TapFaultsTest extends TapFixture {
                 assertThat(tap.recipe()).isEmpty();
             }
             try (Connection connection = pool.getConnection()) {
-                assertThat(new Session(connection, Duration.ofMinutes(1), List.of())
+                assertThat(new Statements(connection, Duration.ofMinutes(1))
                                 .query(
                                         "SELECT current_setting('timezone') || current_setting('extra_float_digits')",
                                         row -> row.getString(1)))
@@ -205,7 +205,13 @@ class TapFaultsTest extends TapFixture {
             gzip.write("1\n2\n".getBytes(UTF_8));
         }
         Warehouse.S3.put(warehouse.bucket, "part", packed.toByteArray());
-        Source source = new Source("t", "t", "t", false, List.of(SourceColumn.of("id", "int", 0, 0, true)), List.of());
+        Source source = new Source(
+                "t",
+                "t",
+                "t",
+                List.of(),
+                List.of(new RedshiftReading(false).column("id", "int", 0, 0, true)),
+                List.of());
         try (UnloadArea area =
                 new UnloadArea(config(warehouse, true, Map.of()).unloading().orElseThrow())) {
             UnloadedFile file =

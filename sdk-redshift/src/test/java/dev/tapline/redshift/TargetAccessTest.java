@@ -12,7 +12,7 @@ import dev.tapline.Targets;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
-import dev.tapline.jdbc.internal.Session;
+import dev.tapline.internal.sql.Statements;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TwoPhaseTarget;
@@ -265,7 +265,7 @@ class TargetAccessTest extends TargetFixture {
     }
 
     private static String zone(Connection connection) throws SQLException {
-        try (Session session = new Session(connection, Duration.ofMinutes(1), List.of())) {
+        try (Statements session = new Statements(connection, Duration.ofMinutes(1))) {
             return session.query("SHOW timezone", row -> row.getString(1)).get(0);
         }
     }

@@ -16,6 +16,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.jdbc.internal.SqlErrors;
+import dev.tapline.redshift.internal.dialect.Cluster;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
@@ -70,8 +71,8 @@ class TargetFaultsTest extends TargetFixture {
         "could not complete because of conflict with concurrent transaction, true",
         "relation notes does not exist, false"
     })
-    void aRaceWithSomeoneElsesDdlIsRetried(String message, boolean passing) {
-        RedshiftConnection connection =
+    void aRaceWithSomeoneElsesDdlIsRetried(String message, boolean isTransient) {
+        Cluster connection =
                 RedshiftTargetConfig.fromMap(warehouse.settings(true)).connection();
 
         assertThat(SqlErrors.explain(
@@ -80,7 +81,7 @@ class TargetFaultsTest extends TargetFixture {
                         connection.timeout(),
                         new SQLException("ERROR: " + message, "XX000"),
                         List.of()))
-                .isInstanceOf(passing ? TransientException.class : DataException.class);
+                .isInstanceOf(isTransient ? TransientException.class : DataException.class);
     }
 
     @Test

@@ -15,6 +15,8 @@ import dev.tapline.data.Type;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.write.Preflight;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.redshift.internal.dialect.RedshiftTypes;
+import dev.tapline.redshift.internal.dialect.RedshiftWriting;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.math.BigDecimal;
@@ -207,7 +209,8 @@ class TargetFixedColumnsTest extends TargetFixture {
         try (Database database = new Database(config.connection())) {
             assertThatThrownBy(() -> database.autocommit("check", session -> {
                         session.execute("SET extra_float_digits TO 0");
-                        return new Preflight(config.routing(), config.policy()).check(session, asText);
+                        return new Preflight(new RedshiftWriting(), config.routing(), config.policy())
+                                .check(session, asText);
                     }))
                     .hasMessageContaining("would round 1 of its values");
         }
@@ -232,7 +235,9 @@ class TargetFixedColumnsTest extends TargetFixture {
 
     @Test
     void aBinaryColumnOfUnknownSizeIsStagedAtTheLargest() {
-        assertThat(SqlType.of(SqlType.Family.BINARY).sql()).isEqualTo("VARBYTE(16777216)");
+        assertThat(RedshiftTypes.known(new SqlType(SqlType.Family.OTHER, "binary varying", 0, 0))
+                        .sql())
+                .isEqualTo("VARBYTE(16777216)");
     }
 
     @Test

@@ -15,7 +15,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.write.routing.Identifiers;
+import dev.tapline.redshift.internal.dialect.RedshiftWriting;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
@@ -222,8 +222,8 @@ class TargetTablesTest extends TargetFixture {
         String stem = "é".repeat(64);
 
         assertThatThrownBy(() -> load(Row.of(colliding, "a", "b"))).hasMessageContaining("\"Name\" and \"name\"");
-        assertThat(Identifiers.of(stem + "a")).isNotEqualTo(Identifiers.of(stem + "b"));
-        assertThat(Identifiers.of(stem + "a").getBytes(UTF_8)).hasSize(127);
+        assertThat(RedshiftWriting.IDENTIFIERS.of(stem + "a")).isNotEqualTo(RedshiftWriting.IDENTIFIERS.of(stem + "b"));
+        assertThat(RedshiftWriting.IDENTIFIERS.of(stem + "a").getBytes(UTF_8)).hasSize(127);
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.tapline.data.internal.Times;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.jdbc.internal.SessionSettings;
 import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.redshift.internal.dialect.RedshiftSql;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3Location;
@@ -93,7 +94,8 @@ final class Warehouse implements AfterEachCallback {
 
     List<String> columns(String table) {
         return query("SELECT column_name || ' ' || data_type || COALESCE('(' || character_maximum_length || ')', '')"
-                + " FROM svv_columns WHERE table_schema = '" + schema + "' AND table_name = " + Sql.literal(table)
+                + " FROM svv_columns WHERE table_schema = '" + schema + "' AND table_name = "
+                + RedshiftSql.DIALECT.literal(table)
                 + " ORDER BY ordinal_position");
     }
 
@@ -157,7 +159,7 @@ final class Warehouse implements AfterEachCallback {
     private List<List<String>> run(String preparation, String sql) {
         try (Connection connection = config.connection().dataSource().getConnection();
                 Statement statement = connection.createStatement()) {
-            statement.execute(SessionSettings.sql() + "; " + preparation);
+            statement.execute(SessionSettings.sql(RedshiftSql.DIALECT) + "; " + preparation);
             List<List<String>> rows = new ArrayList<>();
             for (ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
                     result != null && result.next(); ) {

@@ -7,11 +7,12 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.jdbc.internal.write.Receipt;
+import dev.tapline.jdbc.internal.write.BulkLoader;
 import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.redshift.internal.dialect.CopyOptions;
+import dev.tapline.redshift.internal.dialect.RedshiftExtras;
 import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.spi.Load;
 import java.sql.ResultSet;
@@ -25,11 +26,11 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Runs one load's COPY commands, and checks that each loaded what was staged. */
-public final class Copier {
+final class Copier implements BulkLoader.Transfer {
     private static final String CANCELLED = "57014";
 
     /** What parts must share to be loaded by one command. */
-    private record Layout(List<String> columns, Receipt.Format format) {}
+    private record Layout(List<String> columns, StagedFiles.Format format) {}
 
     private final Session session;
     private final Destination destination;
@@ -38,7 +39,7 @@ public final class Copier {
     private final S3Grant grant;
     private int manifests;
 
-    public Copier(Session session, Load load, Destination destination, Staging staging, S3Grant grant) {
+    Copier(Session session, Load load, Destination destination, Staging staging, S3Grant grant) {
         this.destination = destination;
         this.session = session;
         this.load = load;
@@ -46,13 +47,14 @@ public final class Copier {
         this.grant = grant;
     }
 
-    /** Loads parts into a table, with one command for each layout of columns among them. */
+    /** Runs one command for each layout of columns among the parts. */
+    @Override
     public void copy(String table, Map<String, SqlType> types, List<Load.Part> parts) throws SQLException {
         Map<Layout, List<Load.Part>> byLayout = parts.stream()
                 .collect(Collectors.groupingBy(
                         part -> new Layout(
-                                destination.stagedColumns(part),
-                                Receipt.of(part).format()),
+                                staging.receipt(part).stagedColumns(part, destination),
+                                StagedFiles.of(part).format()),
                         LinkedHashMap::new,
                         Collectors.toList()));
         for (Map.Entry<Layout, List<Load.Part>> layout : byLayout.entrySet()) {
@@ -64,14 +66,14 @@ public final class Copier {
     private CopyOptions options(Map<String, SqlType> types, List<Load.Part> parts) {
         Map<SqlType.Family, String> typed = new EnumMap<>(SqlType.Family.class);
         Map<SqlType.Family, String> texts = new EnumMap<>(SqlType.Family.class);
-        CopyOptions options = destination.options().copy();
+        CopyOptions options = RedshiftExtras.of(destination.options()).copy();
         for (Load.Part part : parts) {
             List<String> names = destination.names(part.schema().names());
-            List<ColumnNeed> demands = Receipt.of(part).demands();
+            List<ColumnNeed> needs = staging.receipt(part).needs();
             for (int i = 0; i < names.size(); i++) {
                 SqlType.Family family = requireNonNull(types.get(names.get(i))).family();
-                if (options.hasOwnFormat(family) && !demands.get(i).extent().isEmpty()) {
-                    (demands.get(i).type().kind() == Type.Kind.TEXT ? texts : typed).put(family, names.get(i));
+                if (options.hasOwnFormat(family) && !needs.get(i).sizes().isEmpty()) {
+                    (needs.get(i).type().kind() == Type.Kind.TEXT ? texts : typed).put(family, names.get(i));
                 }
             }
         }
@@ -88,12 +90,12 @@ public final class Copier {
 
     private void copy(String table, Layout layout, List<Load.Part> parts, CopyOptions options) throws SQLException {
         List<String> files = parts.stream()
-                .flatMap(part -> Receipt.of(part).files().stream())
+                .flatMap(part -> StagedFiles.of(part).urls().stream())
                 .toList();
 
         String sql = "COPY " + table + " (" + Sql.names(layout.columns()) + ") FROM "
-                + Sql.literal(staging.manifest(load, manifests++, files)) + " " + grant.sql(session) + " MANIFEST "
-                + layout.format().sql() + " NULL AS " + Sql.literal(Staging.nullMarker(load.run())) + " "
+                + session.literal(staging.manifest(load, manifests++, files)) + " " + grant.sql(session) + " MANIFEST "
+                + layout.format().sql(session) + " NULL AS " + session.literal(Staging.nullMarker(load.run())) + " "
                 + options.sql();
         try {
             if (options.timeoutSeconds() == 0) {

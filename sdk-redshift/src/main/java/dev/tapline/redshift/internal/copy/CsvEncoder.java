@@ -7,8 +7,8 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
-import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.columns.StagedColumn;
+import dev.tapline.redshift.internal.dialect.RedshiftTypes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -103,7 +103,7 @@ final class CsvEncoder {
         buffer.drainTo(out);
     }
 
-    List<ColumnNeed> demands() {
+    List<ColumnNeed> needs() {
         return Stream.of(columns).map(StagedColumn::measured).toList();
     }
 
@@ -188,7 +188,7 @@ final class CsvEncoder {
 
     /** Returns false if the text has a NUL or is too long. */
     private boolean quoted(byte[] text, int from, int length) {
-        boolean storable = length <= SqlType.MOST_TEXT_BYTES;
+        boolean storable = length <= RedshiftTypes.MOST_TEXT_BYTES;
         int copied = from;
         buffer.put('"');
         for (int i = from; i < from + length; i++) {

@@ -3,7 +3,7 @@ package dev.tapline.redshift.internal.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.config.Settings;
-import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.redshift.internal.dialect.RedshiftTypes;
 import java.io.Serializable;
 import java.util.Optional;
 
@@ -62,11 +62,11 @@ public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, 
         }
         byte[] bytes = mended.getBytes(UTF_8);
         if (!cutLong
-                || bytes.length <= SqlType.MOST_TEXT_BYTES
+                || bytes.length <= RedshiftTypes.MOST_TEXT_BYTES
                 || mended.codePoints().anyMatch(Storable::isInvalid)) {
             return mended;
         }
-        int end = SqlType.MOST_TEXT_BYTES;
+        int end = RedshiftTypes.MOST_TEXT_BYTES;
         while ((bytes[end] & 0xC0) == 0x80) {
             end--;
         }

@@ -20,10 +20,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stages one part of a load as compressed CSV files on S3, each sent as soon as it is full. */
-public final class StagedWriter implements PartWriter {
+final class StagedWriter implements PartWriter {
     private final Staging staging;
     private final FileOptions options;
-    private final Receipt.Format format;
+    private final StagedFiles.Format format;
+    private final Receipt.Trailer trailer;
     private final Attempt attempt;
     private final Consumer<BadRecord> rejects;
     private final CsvEncoder encoder;
@@ -32,19 +33,21 @@ public final class StagedWriter implements PartWriter {
     private long rows;
     private boolean sparse;
 
-    public StagedWriter(
+    StagedWriter(
             Staging staging,
             FileOptions options,
-            Receipt.Format format,
+            char delimiter,
+            Receipt.Trailer trailer,
             Attempt attempt,
             List<StagedColumn> columns,
             Consumer<BadRecord> rejects) {
         this.staging = staging;
         this.options = options;
-        this.format = format;
+        this.format = new StagedFiles.Format(options.zstd(), delimiter);
+        this.trailer = trailer;
         this.attempt = attempt;
         this.rejects = rejects;
-        this.encoder = new CsvEncoder(columns, options, format.delimiter(), Staging.nullMarker(attempt.run()));
+        this.encoder = new CsvEncoder(columns, options, delimiter, Staging.nullMarker(attempt.run()));
     }
 
     @Override
@@ -72,7 +75,7 @@ public final class StagedWriter implements PartWriter {
         } catch (IOException e) {
             throw cannotSpool(e);
         }
-        return new Receipt(files, format, encoder.demands(), sparse).toJson();
+        return new StagedFiles(files, format, new Receipt(trailer, encoder.needs(), sparse)).toJson();
     }
 
     @Override
@@ -87,7 +90,7 @@ public final class StagedWriter implements PartWriter {
         Columns columns = Columns.of(batch);
         ColumnVector[] vectors = columns.vectors();
         for (int i = 0; i < columns.size(); i++) {
-            boolean delete = format.upsert() && columns.isDelete(i);
+            boolean delete = trailer.upsert() && columns.isDelete(i);
             CsvEncoder.Refusal refusal = encoder.values(vectors, i, delete);
             if (refusal != null) {
                 rejects.accept(batch.bad(columns.get(i), refusal.column(), refusal.reason()));
@@ -96,10 +99,10 @@ public final class StagedWriter implements PartWriter {
             if (attempt.version().isPresent()) {
                 encoder.number(attempt.version().getAsLong());
             }
-            if (format.tagged()) {
+            if (trailer.tagged()) {
                 encoder.word(batch.tags().get(i));
             }
-            if (format.upsert()) {
+            if (trailer.upsert()) {
                 encoder.number(attempt.order());
                 encoder.number(rows++);
                 if (delete) {

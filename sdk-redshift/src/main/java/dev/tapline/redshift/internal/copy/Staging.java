@@ -2,31 +2,45 @@ package dev.tapline.redshift.internal.copy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Digests;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.write.BulkLoader;
 import dev.tapline.jdbc.internal.write.Receipt;
-import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.TableOptions;
+import dev.tapline.redshift.internal.dialect.RedshiftExtras;
+import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3FileStore;
 import dev.tapline.s3.internal.S3Location;
+import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
+import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.RunId;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Where runs keep their files on S3: {@code PREFIX/.tapline/PIPELINE/RUN/}. The dot hides them from the S3 tap. */
-public final class Staging {
+public final class Staging implements BulkLoader {
+    private final S3Grant grant;
+    private final FileOptions files;
     private final S3FileStore bucket;
     private final String root;
 
-    public Staging(S3Buckets buckets, S3Location location) {
+    public Staging(S3Location location, S3Grant grant, FileOptions files) {
+        this.grant = grant;
+        this.files = files;
         String prefix = location.prefix();
-        this.bucket = buckets.bucket(location.bucket());
+        this.bucket = grant.buckets().bucket(location.bucket());
         this.root = (prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/") + ".tapline/";
     }
 
@@ -35,9 +49,30 @@ public final class Staging {
         return "N" + Digests.hex(13, run.toString());
     }
 
-    /** Fails now, and not after the first rows, if the bucket cannot be reached. */
+    @Override
     public void check() {
         keys(root + "check/");
+    }
+
+    @Override
+    public PartWriter open(
+            Attempt attempt,
+            TableOptions options,
+            Receipt.Trailer trailer,
+            List<StagedColumn> columns,
+            Consumer<BadRecord> rejects) {
+        char delimiter = RedshiftExtras.of(options).copy().delimiter();
+        return new StagedWriter(this, files, delimiter, trailer, attempt, columns, rejects);
+    }
+
+    @Override
+    public Receipt receipt(Load.Part part) {
+        return StagedFiles.of(part).receipt();
+    }
+
+    @Override
+    public Transfer transfer(Session session, Load load, Destination destination) {
+        return new Copier(session, load, destination, this, grant);
     }
 
     /** Writes a file and returns its URL. */
@@ -55,18 +90,21 @@ public final class Staging {
         return put(load.run(), manifests(load) + number, json.length, () -> new ByteArrayInputStream(json));
     }
 
+    @Override
     public void delete(Load load) {
         List<String> keys = new ArrayList<>(keys(folder(load.run()) + manifests(load)));
         load.parts().stream()
-                .flatMap(part -> Receipt.of(part).files().stream())
+                .flatMap(part -> StagedFiles.of(part).urls().stream())
                 .forEach(url -> keys.add(S3Location.parse(url).prefix()));
         bucket.delete(keys);
     }
 
+    @Override
     public void delete(RunId run) {
         bucket.delete(keys(folder(run)));
     }
 
+    @Override
     public Set<RunId> runs(String pipeline) {
         String folder = root + pipeline + "/";
         return keys(folder).stream()
@@ -74,6 +112,11 @@ public final class Staging {
                 .filter(RunId::isValid)
                 .map(run -> new RunId(pipeline, run))
                 .collect(Collectors.toSet());
+    }
+
+    @Override
+    public void close() {
+        grant.buckets().close();
     }
 
     private List<String> keys(String prefix) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.ColumnVector;
-import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.redshift.internal.dialect.RedshiftTypes;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -65,7 +65,9 @@ final class Storable {
             return "the text has half of a surrogate pair, which UTF-8 cannot hold.";
         }
         int bytes = text.getBytes(UTF_8).length;
-        return bytes > SqlType.MOST_TEXT_BYTES ? "the text has " + bytes + " bytes, and Redshift holds 65535." : null;
+        return bytes > RedshiftTypes.MOST_TEXT_BYTES
+                ? "the text has " + bytes + " bytes, and Redshift holds 65535."
+                : null;
     }
 
     private static @Nullable String inFraction(TemporalAccessor time) {
@@ -83,7 +85,7 @@ final class Storable {
         if (json instanceof Json.Str text) {
             return inText(text.value());
         } else if (json instanceof Json.Num number
-                && number.value().stripTrailingZeros().precision() > SqlType.MOST_DIGITS) {
+                && number.value().stripTrailingZeros().precision() > RedshiftTypes.MOST_DIGITS) {
             return "SUPER would round a number of more than 38 digits.";
         } else if (json instanceof Json.Arr array) {
             nested = array.items().stream();

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.data.internal.Values;
+import dev.tapline.jdbc.internal.write.columns.Coercions;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -20,10 +23,12 @@ import org.jspecify.annotations.Nullable;
  * @param options the SQL of each option, by its keyword
  * @param timeoutSeconds 0 if only the connection's deadline applies
  */
-public record CopyOptions(Map<String, String> options, char delimiter, int timeoutSeconds) implements Serializable {
-    public static final CopyOptions DEFAULT =
+public record CopyOptions(Map<String, String> options, char delimiter, int timeoutSeconds)
+        implements Coercions, Serializable {
+    static final CopyOptions DEFAULT =
             new CopyOptions(parse("DATEFORMAT 'auto' TIMEFORMAT 'auto' COMPUPDATE OFF STATUPDATE OFF"), ',', 0);
 
+    private static final int INT64_PRECISION = 19;
     private static final Map<SqlType.Family, String> FORMATS =
             Map.of(SqlType.Family.DATE, "DATEFORMAT", SqlType.Family.TIMESTAMP, "TIMEFORMAT");
 
@@ -37,7 +42,7 @@ public record CopyOptions(Map<String, String> options, char delimiter, int timeo
                 Pattern.CASE_INSENSITIVE);
     }
 
-    public static CopyOptions read(Settings settings, CopyOptions inherited) {
+    static CopyOptions read(Settings settings, CopyOptions inherited) {
         Map<String, String> options = new LinkedHashMap<>(inherited.options);
         try {
             options.putAll(parse(String.join(" ", settings.texts("copy_options"))));
@@ -54,11 +59,38 @@ public record CopyOptions(Map<String, String> options, char delimiter, int timeo
                 settings.integer("copy_timeout_seconds", 1, 7 * 24 * 3600, inherited.timeoutSeconds));
     }
 
-    public boolean has(String keyword) {
+    private boolean has(String keyword) {
         return options.containsKey(keyword);
     }
 
-    /** Says whether the user has told COPY how to read text into columns of this family. */
+    @Override
+    public boolean cutsText() {
+        return has("TRUNCATECOLUMNS");
+    }
+
+    @Override
+    public boolean roundsDecimals() {
+        return has("ROUNDEC");
+    }
+
+    @Override
+    public boolean loadsAsNull(String text) {
+        return (text.isEmpty() && has("EMPTYASNULL")) || (text.isBlank() && has("BLANKSASNULL"));
+    }
+
+    /** Redshift caps precision 19 at 64 bits. */
+    @Override
+    public boolean overflows(SqlType column, Object value) {
+        return column.family() == SqlType.Family.DECIMAL
+                && column.size() == INT64_PRECISION
+                && new BigDecimal(Values.text(value))
+                                .movePointRight(column.scale())
+                                .toBigInteger()
+                                .bitLength()
+                        >= Long.SIZE;
+    }
+
+    @Override
     public boolean hasOwnFormat(SqlType.Family family) {
         String keyword = FORMATS.get(family);
         return keyword != null && !options.getOrDefault(keyword, "").endsWith("'auto'");

@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns the connection settings, however they are given, into one URL with the driver's parameters. */
-public final class DriverSettings {
-    public static final int DEFAULT_PORT = 5439;
+final class DriverSettings {
+    static final int DEFAULT_PORT = 5439;
 
     private static final int LOGIN_SECONDS = 120;
     private static final int LEAST_LOGIN_SECONDS = 2;
@@ -41,12 +41,12 @@ public final class DriverSettings {
         this.settings = settings;
     }
 
-    public static JdbcUrl read(Settings settings, Duration timeout) {
+    static JdbcUrl read(Settings settings, Duration timeout) {
         return new DriverSettings(settings).url(timeout);
     }
 
     /** Accepts the settings that a caller's DataSource makes needless. */
-    public static void ignore(Settings settings) {
+    static void ignore(Settings settings) {
         settings.ignore(
                 "jdbc_url", "host", "port", "dbname", "user", "password", "ssl", "sslmode", "sslrootcert", "iam");
         IAM_PARAMETERS.keySet().forEach(settings::ignore);

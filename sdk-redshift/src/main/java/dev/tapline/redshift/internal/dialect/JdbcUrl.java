@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param server a host and port or, for an IAM login, a cluster and region
  * @param parameters by lower-case name, since the driver ignores case
  */
-public record JdbcUrl(boolean iam, String server, String database, Map<String, String> parameters)
-        implements Serializable {
+record JdbcUrl(boolean iam, String server, String database, Map<String, String> parameters) implements Serializable {
     private static final Pattern FORM =
             Pattern.compile("jdbc:(?:redshift(:iam)?|postgresql)://([\\w.:\\[\\]-]+)/([^?;&=]+)(?:[?;](.*))?");
 
@@ -48,12 +47,12 @@ public record JdbcUrl(boolean iam, String server, String database, Map<String, S
                 Map.copyOf(parameters));
     }
 
-    public Optional<String> parameter(String name) {
+    Optional<String> parameter(String name) {
         return Optional.ofNullable(parameters.get(name));
     }
 
     /** Returns the URL for Redshift's driver, without parameters. */
-    public String address() {
+    String address() {
         return "jdbc:redshift:" + (iam ? "iam:" : "") + "//" + server + "/" + URLEncoder.encode(database, UTF_8);
     }
 

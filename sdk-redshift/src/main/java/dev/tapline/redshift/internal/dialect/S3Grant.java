@@ -2,7 +2,6 @@ package dev.tapline.redshift.internal.dialect;
 
 import dev.tapline.config.Settings;
 import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Buckets;
 import java.util.Optional;
@@ -15,9 +14,10 @@ public record S3Grant(Optional<String> role, Optional<String> region, S3Buckets 
     }
 
     public String sql(Session session) {
-        String access = role.map(arn -> "IAM_ROLE " + (arn.equalsIgnoreCase("default") ? "default" : Sql.literal(arn)))
+        String access = role.map(
+                        arn -> "IAM_ROLE " + (arn.equalsIgnoreCase("default") ? "default" : session.literal(arn)))
                 .orElseGet(() -> keys(session));
-        return access + region.map(name -> " REGION " + Sql.literal(name)).orElse("");
+        return access + region.map(name -> " REGION " + session.literal(name)).orElse("");
     }
 
     private String keys(Session session) {

@@ -7,8 +7,6 @@ import dev.tapline.data.TransientException;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.jdbc.internal.Session;
-import dev.tapline.jdbc.internal.Sql;
-import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3FileStore;
@@ -32,12 +30,12 @@ public final class UnloadArea implements AutoCloseable {
     private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
     private static final String MANIFEST = "manifest";
 
-    private final RedshiftConfig.Unloading settings;
+    private final Unloading settings;
     private final S3Buckets buckets;
     private final S3FileStore bucket;
     private final String root;
 
-    public UnloadArea(RedshiftConfig.Unloading settings) {
+    public UnloadArea(Unloading settings) {
         String prefix = settings.location().prefix();
         this.settings = settings;
         this.buckets = new S3Buckets(settings.s3());
@@ -45,16 +43,12 @@ public final class UnloadArea implements AutoCloseable {
         this.root = (prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/") + ".tapline-unload/";
     }
 
-    public long leastRows() {
-        return settings.leastRows();
-    }
-
     public FileStore files() {
         return bucket;
     }
 
     /** Deletes what killed runs left, and returns the folder for a new plan. */
-    public String begin() {
+    String begin() {
         Instant abandoned = Instant.now().minus(ABANDONED_AFTER);
         bucket.list(root, key -> true).stream()
                 .collect(Collectors.groupingBy(file -> planOf(file.key())))
@@ -66,22 +60,23 @@ public final class UnloadArea implements AutoCloseable {
     }
 
     /** Returns the folder of the plan that a file belongs to. */
-    public String planOf(String key) {
+    String planOf(String key) {
         return key.substring(0, Math.max(root.length(), key.indexOf('/', root.length()) + 1));
     }
 
     /** Unloads a query and returns its files; if {@code ordered}, their rows are in the query's order throughout. */
-    public List<UnloadedFile> unload(Session session, String query, String folder, boolean ordered)
-            throws SQLException {
+    List<UnloadedFile> unload(Session session, String query, String folder, boolean ordered) throws SQLException {
         // UNLOAD does not quote text that equals the marker, so the marker is one that no text will.
         String nullMarker = "N" + Digests.hex(20, folder);
         S3Grant grant =
                 new S3Grant(Optional.ofNullable(settings.role()), Optional.ofNullable(settings.region()), buckets);
-        session.execute("UNLOAD (" + Sql.literal(query) + ") TO " + Sql.literal(bucket.describe(folder)) + " "
+        session.execute("UNLOAD (" + session.literal(query) + ") TO " + session.literal(bucket.describe(folder)) + " "
                 + grant.sql(session)
-                + " FORMAT AS CSV NULL AS " + Sql.literal(nullMarker) + " GZIP MANIFEST VERBOSE MAXFILESIZE 32 MB"
+                + " FORMAT AS CSV NULL AS " + session.literal(nullMarker) + " GZIP MANIFEST VERBOSE MAXFILESIZE 32 MB"
                 + (ordered ? " PARALLEL OFF" : "")
-                + (settings.kmsKey() == null ? "" : " KMS_KEY_ID " + Sql.literal(settings.kmsKey()) + " ENCRYPTED"));
+                + (settings.kmsKey() == null
+                        ? ""
+                        : " KMS_KEY_ID " + session.literal(settings.kmsKey()) + " ENCRYPTED"));
         long unloaded = session.number("SELECT pg_last_unload_count()");
         List<UnloadedFile> files = unloaded == 0 ? List.of() : listed(folder, nullMarker);
         long inFiles = files.stream().mapToLong(UnloadedFile::rows).sum();
@@ -92,7 +87,7 @@ public final class UnloadArea implements AutoCloseable {
         return files;
     }
 
-    public void delete(String folder) {
+    void delete(String folder) {
         delete(bucket.list(folder, key -> true));
     }
 

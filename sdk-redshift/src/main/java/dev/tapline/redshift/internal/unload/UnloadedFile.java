@@ -3,18 +3,16 @@ package dev.tapline.redshift.internal.unload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.internal.io.Gzip;
 import dev.tapline.jdbc.internal.read.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -22,26 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One gzipped CSV file that UNLOAD wrote, with the number of rows that its manifest gives. */
 public record UnloadedFile(FileStore.Entry entry, long rows, String nullMarker) {
-    private static final int BUFFER_BYTES = 1 << 16;
-
-    public static UnloadedFile fromJson(Json.Obj file) {
-        FileStore.Entry entry = new FileStore.Entry(
-                file.get("key").asText(),
-                file.get("size").asLong(),
-                Instant.EPOCH,
-                file.get("etag").asText());
-        return new UnloadedFile(
-                entry, file.get("rows").asLong(), file.get("null").asText());
-    }
-
-    public Json.Obj toJson() {
-        return Json.object()
-                .with("key", entry.key())
-                .with("size", entry.size())
-                .with("etag", entry.etag())
-                .with("rows", rows)
-                .with("null", nullMarker);
-    }
 
     /** Any damage is a transient error, since planning again unloads again. */
     public void read(FileStore store, Source source, Consumer<@Nullable Object[]> consumer) {
@@ -49,8 +27,7 @@ public record UnloadedFile(FileStore.Entry entry, long rows, String nullMarker) 
         int width = source.columns().size();
         long count = 0;
         try (InputStream packed = store.open(entry);
-                CSVParser parser = CSVFormat.RFC4180.parse(
-                        new InputStreamReader(new GZIPInputStream(packed, BUFFER_BYTES), UTF_8))) {
+                CSVParser parser = CSVFormat.RFC4180.parse(new InputStreamReader(Gzip.reader(packed), UTF_8))) {
             for (Iterator<CSVRecord> lines = parser.iterator(); hasNext(lines); ) {
                 CSVRecord line = lines.next();
                 if (++count > rows || line.size() != width) {

@@ -1,0 +1,27 @@
+package dev.tapline.jdbc.internal;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** How a database writes literals, and what its sessions need. */
+public interface Dialect {
+    /** Returns the database's name for a message, such as {@code PostgreSQL}. */
+    String product();
+
+    int defaultPort();
+
+    /** Quotes text. Databases differ on whether a backslash escapes. */
+    String literal(String text);
+
+    /** Returns what each session must have {@code SET}. The database must also {@code SHOW} any that is named here. */
+    Map<String, String> sessionSettings();
+
+    /** Says whether COMMIT may be sent as a statement, which unlike the driver's commit can be cancelled. */
+    boolean commitsByStatement();
+
+    /** Returns what to do about a refused login that only this database reports in such words. */
+    Optional<String> loginAdvice(String reason);
+
+    /** Returns what to change in the config, for any other error that only this database reports in such words. */
+    Optional<String> configAdvice(String reason);
+}

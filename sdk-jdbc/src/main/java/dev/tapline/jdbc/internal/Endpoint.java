@@ -1,0 +1,30 @@
+package dev.tapline.jdbc.internal;
+
+import dev.tapline.config.Secret;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
+
+/** How to reach one database. {@code toString} names it for a message, without any secret. */
+public interface Endpoint {
+
+    Dialect dialect();
+
+    /** Returns the caller's DataSource, or else one of the driver's that has no pool. */
+    DataSource dataSource();
+
+    /** Returns the JDBC URL without its parameters, or nothing if the connections are the caller's. */
+    Optional<String> url();
+
+    /** Returns the deadline of a statement. */
+    Duration timeout();
+
+    /** Returns what no error may show. */
+    List<Secret> secrets();
+
+    /** Says whether the connections are the caller's, in which case a connector has no recipe. */
+    default boolean isBorrowed() {
+        return url().isEmpty();
+    }
+}

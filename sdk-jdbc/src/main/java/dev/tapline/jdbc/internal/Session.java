@@ -1,0 +1,85 @@
+package dev.tapline.jdbc.internal;
+
+import dev.tapline.config.Secret;
+import dev.tapline.internal.sql.Statements;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Statements on one connection in a database's dialect, and results that are too large to hold. */
+public final class Session extends Statements {
+    /** Gets one column's value from the row that a result is at. */
+    public interface Fetcher {
+        @Nullable
+        Object fetch(ResultSet row, int position) throws SQLException;
+    }
+
+    private static final int FIRST_FETCH = 100;
+    private static final int LARGEST_FETCH = 5_000;
+    private static final int BYTES_A_FETCH = 4 << 20;
+    private static final int BYTES_A_VALUE = 24;
+
+    private final Dialect dialect;
+    private final List<Secret> secrets;
+
+    Session(Connection connection, Dialect dialect, Duration timeout, List<Secret> secrets) throws SQLException {
+        super(connection, timeout);
+        this.dialect = dialect;
+        this.secrets = secrets;
+    }
+
+    /** Returns the database's name for a message. */
+    public String product() {
+        return dialect.product();
+    }
+
+    public String literal(String text) {
+        return dialect.literal(text);
+    }
+
+    /** Returns a secret as a literal, and keeps it out of any error that this session's work ends in. */
+    public String literal(Secret secret) {
+        secrets.add(secret);
+        return literal(secret.reveal());
+    }
+
+    /**
+     * Passes on each row of a result, as its columns fetch it, holding only
+     * one fetch at a time, and returns their number. It needs a
+     * transaction, without which the driver loads the whole result.
+     */
+    public long stream(String sql, List<? extends Fetcher> columns, Consumer<@Nullable Object[]> consumer)
+            throws SQLException {
+        try (Statement statement = plainStatement()) {
+            statement.setFetchSize(FIRST_FETCH);
+            try (ResultSet rows = statement.executeQuery(sql)) {
+                int width = columns.size();
+                long count = 0;
+                long fetchEnd = FIRST_FETCH;
+                long widest = 1;
+                while (rows.next()) {
+                    @Nullable Object[] cells = new Object[width];
+                    long size = (long) BYTES_A_VALUE * width;
+                    for (int i = 0; i < width; i++) {
+                        cells[i] = columns.get(i).fetch(rows, i + 1);
+                        size += cells[i] instanceof String text ? text.length() : 0;
+                    }
+                    widest = Math.max(widest, size);
+                    if (++count == fetchEnd) {
+                        int next = (int) Math.max(1, Math.min(LARGEST_FETCH, BYTES_A_FETCH / widest));
+                        rows.setFetchSize(next);
+                        fetchEnd += next;
+                        widest = 1;
+                    }
+                    consumer.accept(cells);
+                }
+                return count;
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tapline.jdbc.internal.read;
+
+import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.Database;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A faster way than one query to read a large stream, in pieces that describe themselves as JSON. Thread-safe. */
+public interface BulkReader extends AutoCloseable {
+    /** Returns the steps of all the streams, in order. It leaves nothing behind if it fails. */
+    List<ReadStep> plan(List<ReadPlanner> streams, Database database);
+
+    /** Passes on the {@linkplain Source#decode decoded} rows of one piece. */
+    void read(Json.Obj piece, Source source, Consumer<@Nullable Object[]> rows);
+
+    /** Removes whatever was made for the plan that a piece belongs to. */
+    void release(Json.Obj piece);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,209 @@
+package dev.tapline.jdbc.internal.read;
+
+import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.internal.text.Digests;
+import dev.tapline.internal.text.Names;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.OwnNames;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.state.JdbcStateStore;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds what the database offers, and what the entries of a catalog, which may be old, stand for in it now. */
+final class Discovery {
+
+    private final ReadOptions config;
+    private final ReadDialect dialect;
+    private final Database database;
+
+    Discovery(ReadOptions config, ReadDialect dialect, Database database) {
+        this.dialect = dialect;
+        this.config = config;
+        this.database = database;
+    }
+
+    Catalog catalog() {
+        List<CatalogStream> streams = new ArrayList<>(database.autocommit("discover tables", session -> {
+            checkSchemas(session, config.schemas());
+            String name = dialect.catalog().databaseName(session);
+            return dialect.catalog().relations(session, config.schemas()).stream()
+                    .filter(relation -> !isBookkeeping(relation.name()))
+                    .map(Relation::withoutBookkeeping)
+                    .map(relation -> CatalogEntries.of(name, streamName(relation.name()), relation))
+                    .toList();
+        }));
+        config.queries().forEach(query -> streams.add(CatalogEntries.of(query, columns(query))));
+        return new Catalog(streams);
+    }
+
+    /** Returns the source of each stream, in the same order. */
+    List<Source> resolve(List<CatalogStream> streams) {
+        Set<String> schemas = streams.stream()
+                .filter(stream -> query(stream).isEmpty())
+                .flatMap(stream -> readings(stream).stream())
+                .map(TableName::schema)
+                .collect(Collectors.toSet());
+        Map<TableName, Relation> relations = new HashMap<>();
+        if (!schemas.isEmpty()) {
+            database.autocommit(
+                            "describe the selected tables",
+                            session -> dialect.catalog().relations(session, schemas))
+                    .forEach(relation -> relations.put(relation.name(), relation));
+        }
+        return streams.stream()
+                .map(stream -> query(stream)
+                        .map(query -> source(stream, from(query), List.of(), columns(query)))
+                        .orElseGet(() -> {
+                            Relation relation = readings(stream).stream()
+                                    .map(relations::get)
+                                    .filter(Objects::nonNull)
+                                    .findFirst()
+                                    .orElseThrow(() -> missing(stream));
+                            return source(
+                                    stream,
+                                    dialect.table(relation.name()),
+                                    dialect.beforeReading(relation),
+                                    relation.columns());
+                        }))
+                .toList();
+    }
+
+    /** Tells Tapline's own tables, which selecting everything should not copy. */
+    private static boolean isBookkeeping(TableName table) {
+        return OwnNames.isTable(table.name()) || table.name().equals(JdbcStateStore.TABLE);
+    }
+
+    /** Names what a stream reads, without asking the database. A query is only digested, since it may hold a secret. */
+    String name(CatalogStream stream) {
+        return query(stream)
+                .map(query -> "query-" + Digests.hex(16, query.sql().strip()))
+                .orElseGet(() -> readings(stream).get(0).toString());
+    }
+
+    // The name depends on the config alone, so that no table made later can change it.
+    private String streamName(TableName table) {
+        return table.schema().equals(config.schemas().get(0)) ? table.name() : table.schema() + "__" + table.name();
+    }
+
+    private Optional<ReadOptions.Query> query(CatalogStream stream) {
+        return config.queries().stream()
+                .filter(query -> query.name().equals(stream.id()))
+                .findFirst();
+    }
+
+    /**
+     * Returns the tables that an entry may mean, the likeliest first, since either half of a name can hold dots.
+     * Other taps' {@code schema-name} may be wrong, so that is only a hint.
+     */
+    private List<TableName> readings(CatalogStream stream) {
+        String name = stream.toJson()
+                .textAt("table_name")
+                .orElseGet(() -> stream.id().substring(stream.id().indexOf('.') + 1));
+        String hint = stream.metadata("schema-name").map(Json::asText).orElse("");
+        List<TableName> readings = IntStream.range(0, name.length())
+                .filter(i -> name.charAt(i) == '.')
+                .mapToObj(dot -> new TableName(name.substring(0, dot), name.substring(dot + 1)))
+                .toList();
+        List<TableName> hinted =
+                readings.stream().filter(table -> table.schema().equals(hint)).toList();
+        return readings.isEmpty()
+                ? List.of(new TableName(config.schemas().get(0), name))
+                : hinted.isEmpty() ? readings : hinted;
+    }
+
+    // A column that the catalog does not list is left out: nobody has chosen to send it anywhere.
+    private static Source source(CatalogStream stream, String from, List<String> setUp, List<SourceColumn> present) {
+        Set<String> listed = new LinkedHashSet<>(stream.schema().names());
+        List<String> presentNames = present.stream().map(SourceColumn::name).toList();
+        if (stream.toJson().objectAt("schema").objectAt("properties").members().isEmpty()) {
+            listed.addAll(presentNames);
+        }
+        stream.replicationKey()
+                .filter(key -> stream.replication() == Replication.INCREMENTAL)
+                .ifPresent(listed::add);
+        listed.removeIf(name -> !stream.isSelected(name));
+        List<SourceColumn> columns =
+                present.stream().filter(column -> listed.remove(column.name())).toList();
+        if (!listed.isEmpty()) {
+            String gone = listed.iterator().next();
+            throw new ConfigException("Cannot read stream " + stream.id() + ": it has no column \"" + gone
+                    + "\" that the user may read. Deselect the column, or discover again. "
+                    + Names.hint(gone, presentNames));
+        }
+        if (columns.isEmpty()) {
+            throw new ConfigException("Cannot read stream " + stream.id() + ": none of its columns is selected");
+        }
+        return new Source(stream.id(), stream.name(), from, setUp, columns, stream.key());
+    }
+
+    private ConfigException missing(CatalogStream stream) {
+        TableName table = readings(stream).get(0);
+        boolean hidden = database.autocommit("look for table " + table, session -> {
+            checkSchemas(session, List.of(table.schema()));
+            return dialect.catalog().exists(session, table);
+        });
+        return new ConfigException("Cannot read stream " + stream.id() + ": "
+                + (hidden
+                        ? "the user has no privilege on " + table
+                                + ", or it is a view of something that has gone. Grant SELECT on it."
+                        : "there is no table or view " + table + ". Deselect the stream, or discover again."));
+    }
+
+    private void checkSchemas(Session session, List<String> wanted) throws SQLException {
+        Map<String, Boolean> usable = new TreeMap<>(dialect.catalog().schemas(session));
+        for (String schema : wanted) {
+            Boolean allowed = usable.get(schema);
+            if (allowed == null) {
+                List<String> others = usable.keySet().stream()
+                        .filter(name -> !name.startsWith("pg_"))
+                        .toList();
+                throw new ConfigException(
+                        "There is no schema \"" + schema + "\" in this database. " + Names.hint(schema, others));
+            } else if (!allowed) {
+                throw new ConfigException("The user has no privilege on schema \"" + schema
+                        + "\". Grant USAGE on it, and SELECT on its tables.");
+            }
+        }
+    }
+
+    private List<SourceColumn> columns(ReadOptions.Query query) {
+        String empty = dialect.firstRows("SELECT * FROM " + from(query) + " " + Source.ALIAS, 0);
+        return database.autocommit(
+                "describe the query of stream " + query.name(),
+                session -> session.inspect(empty, result -> {
+                    ResultSetMetaData described = result.getMetaData();
+                    List<SourceColumn> columns = new ArrayList<>();
+                    for (int i = 1; i <= described.getColumnCount(); i++) {
+                        columns.add(dialect.column(
+                                described.getColumnLabel(i),
+                                described.getColumnTypeName(i),
+                                described.getPrecision(i),
+                                described.getScale(i),
+                                true));
+                    }
+                    return columns;
+                }));
+    }
+
+    // The line break ends a comment on the query's last line.
+    private static String from(ReadOptions.Query query) {
+        return "(" + query.sql() + "\n)";
+    }
+}

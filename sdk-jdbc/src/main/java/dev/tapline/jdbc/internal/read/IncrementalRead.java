@@ -1,0 +1,83 @@
+package dev.tapline.jdbc.internal.read;
+
+import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import dev.tapline.internal.incremental.Increment;
+import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.internal.incremental.RowLayout;
+import dev.tapline.internal.stored.RecordJson;
+import dev.tapline.spi.Output;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an incremental stream over JDBC: the rows within its lookback, those past its bookmark, and those without a key. */
+final class IncrementalRead {
+    private final TableScan scan;
+    private final RowSender sender;
+    private final Bookmark bookmark;
+    private final ReadStep.Range range;
+    private final ReplicationKey key;
+    private final Increment<@Nullable Object[]> increment;
+
+    IncrementalRead(TableScan scan, RowSender sender, ReadStep step, Output out) {
+
+        Schema schema = sender.schema();
+        this.scan = scan;
+        this.sender = sender;
+        this.bookmark = step.bookmark();
+        this.range = RecordJson.read(step.details(), ReadStep.Range.class);
+        this.key = ReplicationKey.of(scan.source(), bookmark.key(), scan.dialect());
+        Lookback lookback = key.lookback(range.lookback(), range.start().map(key::fromJson));
+        sender.announce();
+        this.increment = new Increment<>(
+                new RowLayout<>(schema, schema.names(), bookmark.key(), IncrementalRead::cell),
+                lookback,
+                bookmark.value().map(key::fromJson),
+                bookmark.json(),
+                out,
+                sender::send);
+    }
+
+    /** Sends only the late rows and new ties. It makes no mark, since the pieces that follow pass them all. */
+    void catchUp() throws SQLException {
+        lookBack(range.highest().map(key::fromJson));
+    }
+
+    void readAll() throws SQLException {
+
+        String condition = range.condition();
+        record Ahead(long rows, Optional<Object> highest) {}
+        Ahead ahead = scan.session()
+                .inspect(
+                        scan.source().query("COUNT(*), " + key.highest(), condition),
+                        row -> row.next()
+                                ? new Ahead(row.getLong(1), key.fromText(row.getString(2)))
+                                : new Ahead(1, Optional.empty()));
+        lookBack(ahead.highest());
+        if (ahead.rows() > 0) {
+            scan.read(condition, key.order(), new KeyProgress(sender, key, bookmark, increment)::send);
+        }
+        increment.finish().ifPresent(position -> sender.mark(bookmark.mark(position)));
+        sender.mark(bookmark.lastMark(
+                key.column().nullable()
+                        ? increment.sendWithoutKey(
+                                rows -> scan.read(key.column().sql() + " IS NULL", "", rows))
+                        : Json.Null.INSTANCE));
+    }
+
+    // Ties are not sorted, so that they come in the order in which they are stored.
+    private void lookBack(Optional<Object> highest) throws SQLException {
+        increment.lookBack(highest, (from, to, rows) -> {
+            if (from.equals(to)) {
+                scan.read(key.is("=", to), "", rows);
+            } else {
+                scan.read(key.is(">=", from) + " AND " + key.is("<=", to), key.order(), rows);
+            }
+        });
+    }
+
+    private static @Nullable Object cell(@Nullable Object[] row, int position) {
+        return row[position] instanceof SourceColumn.Unreadable raw ? raw.text() : row[position];
+    }
+}

@@ -1,0 +1,205 @@
+package dev.tapline.jdbc.internal.read;
+
+import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.Rows;
+import dev.tapline.data.Schema;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.Endpoint;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.read.ReadStep.Kind;
+import dev.tapline.spi.Output;
+import dev.tapline.spi.Previewing;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.Split;
+import dev.tapline.state.State;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a database's tables, views and queries. It connects when first used. Thread-safe. */
+public class JdbcTap implements Previewing {
+    private static final Pattern ADDRESS = Pattern.compile("//(?:.*@)?([^/@]+)/([^/@]*)$");
+
+    private final Endpoint endpoint;
+    private final ReadDialect dialect;
+    private final ReadOptions options;
+    private final Optional<BulkReader> bulk;
+    private final Database database;
+    private final Discovery discovery;
+    private @Nullable String address;
+
+    public JdbcTap(Endpoint endpoint, ReadDialect dialect, ReadOptions options, Optional<BulkReader> bulk) {
+        this.endpoint = endpoint;
+        this.dialect = dialect;
+        this.options = options;
+        this.bulk = bulk;
+        this.database = new Database(endpoint);
+        this.discovery = new Discovery(options, dialect, database);
+    }
+
+    /** Describes the configured schemas and queries. No stream is selected. */
+    @Override
+    public Catalog discover() {
+        return discovery.catalog();
+    }
+
+    /**
+     * Returns some rows of a stream, in no particular order, without reading the rest.
+     *
+     * @param stream a stream's name or id
+     * @param rows the most rows to return
+     */
+    @Override
+    public Rows preview(String stream, int rows) {
+        if (rows < 0) {
+            throw new ConfigException("Cannot preview " + rows + " rows");
+        }
+        Source source = discovery
+                .resolve(List.of(discover().stream(stream).selected(true)))
+                .get(0);
+        Schema schema = source.schema();
+        return source.within(database, session -> {
+            List<Row> found = new ArrayList<>();
+            session.stream(
+                    dialect.firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), rows),
+                    source.columns(),
+                    cells -> {
+                        @Nullable Object[] values = source.decode(cells);
+                        source.fault(values).ifPresent(bad -> {
+                            throw new DataException("Bad record in " + bad);
+                        });
+                        found.add(Row.of(schema, values));
+                    });
+            return new Rows(found);
+        });
+    }
+
+    /** Starts at the stream that an earlier run stopped in, and goes round to those before it. */
+    @Override
+    public List<Split> plan(Catalog selected, State from) {
+        List<CatalogStream> streams = new ArrayList<>(selected.streams());
+        Collections.rotate(
+                streams,
+                -Math.max(0, streams.stream().map(CatalogStream::id).toList().indexOf(Bookmark.interrupted(from))));
+        List<Source> sources = discovery.resolve(streams);
+        List<ReadPlanner> planners = IntStream.range(0, streams.size())
+                .mapToObj(i -> new ReadPlanner(options, dialect, streams.get(i), sources.get(i), from))
+                .toList();
+        List<ReadStep> steps = bulk.isPresent()
+                ? bulk.get().plan(planners, database)
+                : planners.stream()
+                        .flatMap(planner -> planner.direct().stream())
+                        .toList();
+        return ReadStep.toSplits(steps);
+    }
+
+    @Override
+    public void read(Split split, Output out) {
+        ReadStep step = ReadStep.of(split);
+        Source source = step.source();
+        RowSender sender = new RowSender(source, step.version(), out);
+        switch (step.kind()) {
+            case PIECE -> bulk.orElseThrow().read(step.details(), source, sender::send);
+            case ORDERED_PIECE -> {
+                ReplicationKey key = ReplicationKey.of(source, step.bookmark().key(), dialect);
+                bulk.orElseThrow()
+                        .read(step.details(), source, new KeyProgress(sender, key, step.bookmark(), null)::send);
+            }
+            case ACTIVATE -> {}
+            case TABLE, INCREMENT, CATCH_UP ->
+                source.within(database, session -> {
+                    query(step, new TableScan(source, session, dialect), sender, out);
+                    return true;
+                });
+        }
+        if (step.kind() == Kind.TABLE || step.kind() == Kind.ACTIVATE) {
+            sender.activate();
+            sender.mark(Bookmark.fullTableMark(source.id()));
+        }
+        sender.flush();
+    }
+
+    @Override
+    public State advance(State from, List<Json> marks) {
+        return Bookmark.advance(from, marks);
+    }
+
+    /** Names the server, the database, and the table or a digest of the query. A caller's DataSource is asked once. */
+    @Override
+    public String origin(CatalogStream stream) {
+        return endpoint.dialect().product().toLowerCase(Locale.ROOT) + "://" + address() + "/" + discovery.name(stream);
+    }
+
+    /** Only a stream that is read in full removes rows. */
+    @Override
+    public Optional<Scope.Kind> removes(CatalogStream stream) {
+        return stream.replication() == Replication.FULL_TABLE
+                ? Optional.of(Scope.Kind.OTHER_VERSIONS)
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean mayResend(CatalogStream stream) {
+        return true;
+    }
+
+    /** Deletes what the plan made for bulk reads. */
+    @Override
+    public void release(List<Split> plan) {
+        bulk.ifPresent(reader -> plan.stream()
+                .map(ReadStep::of)
+                .filter(ReadStep::isPiece)
+                .findFirst()
+                .ifPresent(step -> reader.release(step.details())));
+    }
+
+    @Override
+    public void close() {
+        database.close();
+        bulk.ifPresent(BulkReader::close);
+    }
+
+    private static void query(ReadStep step, TableScan scan, RowSender sender, Output out) throws SQLException {
+        if (step.kind() == Kind.TABLE) {
+            scan.read(Source.EVERY_ROW, "", sender::send);
+        } else if (step.kind() == Kind.CATCH_UP) {
+            new IncrementalRead(scan, sender, step, out).catchUp();
+        } else {
+            new IncrementalRead(scan, sender, step, out).readAll();
+        }
+    }
+
+    private synchronized String address() {
+        if (address == null) {
+            address = addressIn(
+                    endpoint.url().orElseGet(() -> database.autocommit("find the database's address", Session::url)));
+        }
+        return address;
+    }
+
+    /** Names the server and the database, without the login, alike however they were given. */
+    private String addressIn(String url) {
+        // The parameters go first, since a password among them may look like any other part.
+        Matcher parts = ADDRESS.matcher(url.split("[?;]", 2)[0]);
+        if (!parts.find()) {
+            return "unknown";
+        }
+        String server = parts.group(1).toLowerCase(Locale.ROOT);
+        return (server.matches(".*:[\\w-]+")
+                        ? server
+                        : server + ":" + endpoint.dialect().defaultPort()) + "/" + parts.group(2);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.tapline.jdbc.internal.read;
+
+import dev.tapline.data.internal.Values;
+import dev.tapline.jdbc.internal.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/** What differs between databases in the tap's queries. The defaults are PostgreSQL's SQL. */
+public interface ReadDialect {
+    TableCatalog catalog();
+
+    /** Decides how a column of a table or of a query is selected and read. */
+    SourceColumn column(String name, String typeName, int size, int scale, boolean nullable);
+
+    /** Returns the statements that start each transaction which reads a relation. */
+    List<String> beforeReading(Relation relation);
+
+    /** Returns what to do about it if the driver may end a result early without an error. Each result is then counted. */
+    Optional<String> shortResultAdvice();
+
+    /** Returns a table's name as FROM takes it. */
+    default String table(TableName name) {
+        return name.sql();
+    }
+
+    /** Returns an expression for a replication key's value. It goes as text, since a driver would bind a time in the JVM's zone. */
+    default String value(SourceType type, Object value) {
+        String text = Values.text(value).replace('T', ' ').replace("Z", type == SourceType.TIMESTAMPTZ ? "+00" : "");
+        return "CAST('" + text + "' AS " + (type.isTime() ? type.name() : "BIGINT") + ")";
+    }
+
+    /** Returns an expression for the text of a number or a time. */
+    default String asText(String expression) {
+        return "CAST(" + expression + " AS VARCHAR(128))";
+    }
+
+    default String firstRows(String query, int rows) {
+        return query + " LIMIT " + rows;
+    }
+}

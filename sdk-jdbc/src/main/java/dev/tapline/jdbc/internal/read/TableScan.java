@@ -1,0 +1,27 @@
+package dev.tapline.jdbc.internal.read;
+
+import dev.tapline.data.TransientException;
+import dev.tapline.jdbc.internal.Session;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a source's rows over JDBC, within one transaction. */
+record TableScan(Source source, Session session, ReadDialect dialect) {
+    void read(String condition, String order, Consumer<@Nullable Object[]> rows) throws SQLException {
+        long read = session.stream(
+                source.select(SourceColumn::selected, condition) + order,
+                source.columns(),
+                cells -> rows.accept(source.decode(cells)));
+        Optional<String> advice = dialect.shortResultAdvice();
+        if (advice.isPresent()) {
+            long expected =
+                    session.inspect(source.query("COUNT(*)", condition), count -> count.next() ? count.getLong(1) : -1);
+            if (read != expected) {
+                throw new TransientException("Cannot read stream " + source.id() + ": the driver gave " + read
+                        + " rows of " + expected + ". " + advice.get());
+            }
+        }
+    }
+}

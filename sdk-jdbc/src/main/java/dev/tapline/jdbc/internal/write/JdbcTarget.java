@@ -1,0 +1,240 @@
+package dev.tapline.jdbc.internal.write;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Schema;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.Endpoint;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.columns.StagedColumn;
+import dev.tapline.jdbc.internal.write.ledger.Ledger;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.spi.Attempt;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.PartWriter;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.TableChanges;
+import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.spi.TwoPhaseTarget.Outcome;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Loads each stream into a table: a bulk loader stages the rows, and each load is one transaction that shapes the
+ * table, loads them and marks the load as committed in the ledger of the table's schema.
+ */
+public class JdbcTarget implements TwoPhaseTarget {
+    private final WriteDialect dialect;
+    private final Routing routing;
+    private final LoadPolicy policy;
+    private final Database database;
+    private final BulkLoader loader;
+    // By load, until it is released or its run ends.
+    private final Map<String, LoadCommit.Effects> effects = new ConcurrentHashMap<>();
+    // By stream, from its last check or first writer until the end of the run.
+    private final Map<String, ColumnRules> rules = new ConcurrentHashMap<>();
+
+    public JdbcTarget(Endpoint endpoint, WriteDialect dialect, BulkLoader loader, Routing routing, LoadPolicy policy) {
+        this.dialect = dialect;
+        this.routing = routing;
+        this.policy = policy;
+        this.database = new Database(endpoint);
+        this.loader = loader;
+    }
+
+    @Override
+    public Loading loading() {
+        return policy.modeOrDefault().replaces() ? Loading.REPLACING : Loading.AT_CHECKPOINTS;
+    }
+
+    @Override
+    public Set<Scope.Kind> removable() {
+        return EnumSet.allOf(Scope.Kind.class);
+    }
+
+    @Override
+    public boolean upserts(Schema schema) {
+        return policy.keepsOneRowAKey(schema);
+    }
+
+    @Override
+    public boolean appliesDeletes(Schema schema) {
+        return upserts(schema);
+    }
+
+    @Override
+    public List<String> deletions(Feed feed) {
+        return policy.hardDelete() && upserts(feed.schema())
+                ? List.of("the row of each record that has " + Upsert.DELETED_AT + ", as hard_delete is set")
+                : List.of();
+    }
+
+    @Override
+    public List<String> check(List<Feed> feeds) {
+        List<Preflight.Finding> findings = inspect(feeds);
+        findings.forEach(finding -> rules.put(finding.stream(), finding.rules()));
+        return new Preflight(dialect, routing, policy)
+                .warnings(findings.stream().map(Preflight.Finding::stream).toList());
+    }
+
+    /** Values are not known yet, so text and undeclared decimals may come out wider, and a versioned table gets a column more. */
+    @Override
+    public List<String> preview(List<Feed> feeds) {
+        List<Preflight.Finding> findings = inspect(feeds);
+        Stream<String> ownTables = findings.stream()
+                .map(finding -> routing.table(finding.stream()).schema())
+                .distinct()
+                .map(this::ledger)
+                .filter(ledger -> !exists(ledger))
+                .flatMap(ledger -> database.autocommit("look for the schema", ledger::definitions).stream());
+        return Stream.concat(ownTables, findings.stream().flatMap(finding -> finding.statements().stream()))
+                .toList();
+    }
+
+    @Override
+    public PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
+        Receipt.Trailer trailer = new Receipt.Trailer(attempt.tagged(), upserts(schema), upserts(schema));
+        List<StagedColumn> columns = rules(schema.stream()).apply(routing, schema);
+        return loader.open(attempt, routing.options(schema.stream()), trailer, columns, rejects);
+    }
+
+    @Override
+    public boolean wouldReplace(String stream, long version) {
+        TableName table = routing.table(stream);
+        return database.autocommit(
+                "look at " + table, session -> TableLoad.wouldReplace(session, dialect, table, version));
+    }
+
+    @Override
+    public void prepare(Load load) {
+        TableName table = routing.table(load.stream());
+        Ledger ledger = ledger(table.schema());
+        if (!exists(ledger)) {
+            database.transaction("create Tapline's ledger in schema " + table.schema(), ledger::create);
+        }
+        database.transaction("open a load of " + table, session -> ledger.open(session, load, policy.modeOrDefault()));
+    }
+
+    @Override
+    public List<String> commit(Load load) {
+        Destination destination = Destination.of(routing, load.schema().orElseGet(() -> Schema.of(load.stream())));
+        Ledger ledger = existingLedger(load);
+        String schema = destination.table().schema();
+
+        if (!database.autocommit("look for the notes", ledger::hasNotes)) {
+            database.transaction("create Tapline's notes in schema " + schema, ledger::create);
+        }
+        LoadCommit.Effects done = effects.computeIfAbsent(id(load), id -> new LoadCommit.Effects());
+        new LoadCommit(load, destination, policy, dialect, loader, done).run(database);
+        List<String> notes = List.copyOf(done.notes);
+        done.notes.clear();
+        return notes;
+    }
+
+    @Override
+    public Optional<TableChanges> changes(Load load) {
+        return Optional.ofNullable(effects.get(id(load))).map(done -> done.rows);
+    }
+
+    @Override
+    public Outcome abort(Load load) {
+        Ledger ledger = existingLedger(load);
+        return database.transaction("drop a load of " + routing.table(load.stream()), session -> {
+            if (ledger.lockAndGet(session, load).status() == Outcome.COMMITTED) {
+                return Outcome.COMMITTED;
+            }
+            ledger.close(session, load, Outcome.ABORTED);
+            return Outcome.ABORTED;
+        });
+    }
+
+    @Override
+    public void release(Load load) {
+        effects.remove(id(load));
+        Ledger ledger = existingLedger(load);
+        loader.delete(load);
+        database.tidy("clear the ledger", session -> ledger.forget(session, load));
+    }
+
+    @Override
+    public Set<RunId> leftovers(String pipeline) {
+        Set<RunId> runs = new HashSet<>(loader.runs(pipeline));
+        for (Ledger ledger : ledgers()) {
+            runs.addAll(database.autocommit("read the ledger", session -> ledger.runs(session, pipeline)));
+        }
+        return runs;
+    }
+
+    @Override
+    public void discard(RunId run) {
+        effects.keySet().removeIf(load -> load.startsWith(run + "/"));
+        rules.clear();
+        loader.delete(run);
+        for (String schema : routing.schemas()) {
+            Ledger ledger = ledger(schema);
+            if (database.tidy("look for the ledger", ledger::exists)) {
+                database.tidy("clear the ledger", session -> ledger.forget(session, run));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        try (loader) {
+            database.close();
+        }
+    }
+
+    private List<Preflight.Finding> inspect(List<Feed> feeds) {
+
+        List<Preflight.Finding> findings = database.autocommit(
+                "look at the tables", session -> new Preflight(dialect, routing, policy).check(session, feeds));
+        loader.check();
+        return findings;
+    }
+
+    private static String id(Load load) {
+        return load.run() + "/" + load.id();
+    }
+
+    private ColumnRules rules(String stream) {
+        ColumnRules known = rules.get(stream);
+        if (known == null) {
+            TableName table = routing.table(stream);
+            StoredTable stored =
+                    database.autocommit("look at " + table, session -> StoredTable.read(session, dialect, table));
+            known = ColumnRules.of(dialect.types(), table, stored, routing.options(stream), policy);
+            rules.put(stream, known);
+        }
+        return known;
+    }
+
+    private Ledger ledger(String schema) {
+        return new Ledger(dialect, schema);
+    }
+
+    private List<Ledger> ledgers() {
+        return routing.schemas().stream().map(this::ledger).filter(this::exists).toList();
+    }
+
+    private Ledger existingLedger(Load load) {
+        Ledger ledger = ledger(routing.table(load.stream()).schema());
+        if (!exists(ledger)) {
+            throw ledger.noTrace();
+        }
+        return ledger;
+    }
+
+    private boolean exists(Ledger ledger) {
+        return database.autocommit("look for the ledger", ledger::exists);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.tapline.jdbc.internal.write;
+
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Schema;
+import dev.tapline.internal.text.Names;
+import dev.tapline.jdbc.internal.OwnNames;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
+import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.spi.TwoPhaseTarget;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Refuses, before any row is staged, streams that could not be loaded under the settings into the tables as they are. */
+public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy) {
+
+    /** What a stream's table demands of values, and the statements that its schema alone calls for. */
+    public record Finding(String stream, ColumnRules rules, List<String> statements) {}
+
+    /** Changes nothing. */
+    public List<Finding> check(Session session, List<TwoPhaseTarget.Feed> feeds) throws SQLException {
+        routing.identifiers()
+                .requireDistinct(
+                        "Streams",
+                        "",
+                        feeds.stream().map(feed -> feed.schema().stream()).toList(),
+                        routing::table);
+        List<Finding> findings = new ArrayList<>();
+        for (TwoPhaseTarget.Feed feed : feeds) {
+            findings.add(check(session, feed, Destination.of(routing, feed.schema())));
+        }
+        return findings;
+    }
+
+    /** A misspelt name is near one that has no options; a stream that is simply not selected usually is not. */
+    List<String> warnings(List<String> streams) {
+        List<String> plain = streams.stream()
+                .filter(name -> !routing.streamsWithOptions().contains(name))
+                .toList();
+        return routing.streamsWithOptions().stream()
+                .filter(name -> !streams.contains(name))
+                .flatMap(name -> Names.nearest(name, plain).stream()
+                        .map(near -> "The target has options for \"" + name + "\", but the stream is \"" + near + "\""))
+                .toList();
+    }
+
+    private Finding check(Session session, TwoPhaseTarget.Feed feed, Destination destination) throws SQLException {
+        Schema schema = feed.schema();
+        String stream = schema.stream();
+        TableName table = destination.table();
+        if (OwnNames.isTable(table.name()) || Upsert.usesTable(table.name())) {
+            throw new ConfigException(
+                    "Tapline needs the table name " + table.name() + ". Give stream " + stream + " a table_name.");
+        }
+        if (policy.keyRequired() && schema.key().isEmpty()) {
+            throw new ConfigException(
+                    "Cannot upsert stream " + stream + ": it has no key. Give it one, or leave mode and"
+                            + " primary_key_required unset, which appends such streams.");
+        }
+        StoredTable stored = StoredTable.read(session, dialect, table);
+        TableOrigin known = stored.origin();
+        if (destination.options().name().isEmpty() && known.isForAnother(stream)) {
+            throw new ConfigException(
+                    "Stream \"" + stream + "\" would go to " + table + ", which holds stream " + known.createdFor()
+                            + ". Give it a table_name: another, or " + table.name() + " to load both into one.");
+        }
+        Optional<TableName> rival = routing.rival(stream);
+        if (rival.isPresent()
+                && !stored.exists()
+                && !dialect.columns(session, rival.get()).isEmpty()) {
+            throw new ConfigException("Stream " + stream + " would go to the new table " + table + ", but "
+                    + rival.get() + " exists, which pipelinewise-target-"
+                    + session.product().toLowerCase(Locale.ROOT)
+                    + " would load. Set table_names to pipelinewise or to keep.");
+        }
+        if (!policy.modeOrDefault().replaces()) {
+            stored.feeders(session, table).admit(feed.source(), feed.replaces(), destination.rules(policy));
+        }
+        ColumnRules rules = ColumnRules.of(dialect.types(), table, stored, destination.options(), policy);
+        TableShape shape = TableShape.declared(dialect, destination, policy, schema, rules.apply(routing, schema));
+        List<TableChange> changes = shape.plan(session, stored, policy.modeOrDefault());
+        Stream<String> statements = Stream.concat(
+                changes.stream().flatMap(change -> change.statements().stream()),
+                changes.stream().flatMap(change -> change.lifted().stream()).map(stored.structure()::restoration));
+        return new Finding(stream, rules, statements.toList());
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tapline.jdbc.internal.write;
+
+import dev.tapline.jdbc.internal.OwnNames;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.TableChanges;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * The temporary table in which a load's rows wait when a bulk load cannot put them straight into their table.
+ *
+ * @param columns those of the table that the rows have
+ * @param mark the SQL for the mark of the rows' source, if the table has a column for it
+ */
+record StagingTable(TableName table, Map<String, SqlType> columns, Optional<String> mark) {
+    static final String NAME = "tapline_staged";
+
+    /** Creates it, with some more columns, and loads the parts. */
+    void fill(Session session, BulkLoader.Transfer transfer, List<Load.Part> parts, List<String> more)
+            throws SQLException {
+        session.execute("CREATE TEMP TABLE " + NAME + " (" + definitions()
+                + more.stream().map(column -> ", " + column).collect(Collectors.joining()) + ")");
+        transfer.copy(NAME, columns, parts);
+    }
+
+    /** Appends the parts' rows; with {@code once}, only as many of each tag as the table lacks. */
+    TableChanges append(Session session, BulkLoader.Transfer transfer, List<Load.Part> parts, boolean once)
+            throws SQLException {
+        fill(session, transfer, parts, List.of());
+        String tag = OwnNames.TAG;
+        String missing = "(SELECT s.*, COALESCE(h.copies, 0) AS " + OwnNames.ROW
+                + ", ROW_NUMBER() OVER (PARTITION BY s." + tag + ") AS "
+                + OwnNames.RANK + " FROM " + NAME + " s LEFT JOIN (SELECT " + tag + ", COUNT(*) AS copies FROM "
+                + table.sql()
+                + " WHERE " + tag + " IN (SELECT " + tag + " FROM " + NAME + ") GROUP BY " + tag + ") h ON h." + tag
+                + " = s." + tag
+                + ") counted WHERE " + OwnNames.RANK + " > " + OwnNames.ROW;
+        long inserted = session.change(insertFrom(once ? missing : NAME));
+        session.execute("DROP TABLE " + NAME);
+        return new TableChanges(
+                inserted, 0, 0, parts.stream().mapToLong(Load.Part::rows).sum() - inserted);
+    }
+
+    String insertFrom(String rows) {
+        return "INSERT INTO " + table.sql() + " (" + names()
+                + mark.map(any -> ", " + OwnNames.SOURCE).orElse("") + ") SELECT " + names()
+                + mark.map(sql -> ", " + sql).orElse("") + " FROM " + rows;
+    }
+
+    String names() {
+        return Sql.names(columns.keySet());
+    }
+
+    String definitions() {
+        return columns.entrySet().stream()
+                .map(column ->
+                        Sql.name(column.getKey()) + " " + column.getValue().sql())
+                .collect(Collectors.joining(", "));
+    }
+}

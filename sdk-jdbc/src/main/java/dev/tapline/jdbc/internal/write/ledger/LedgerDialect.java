@@ -1,0 +1,24 @@
+package dev.tapline.jdbc.internal.write.ledger;
+
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.columns.SqlType;
+import java.sql.SQLException;
+import java.util.Map;
+
+/** What differs between databases in keeping Tapline's own tables. */
+public interface LedgerDialect {
+    boolean hasSchema(Session session, String schema) throws SQLException;
+
+    /** Returns a table's columns in order; none if there is no such table. */
+    Map<String, SqlType> columns(Session session, TableName table) throws SQLException;
+
+    /** Returns a statement that keeps every other transaction from the table until this one ends. */
+    String lock(TableName table);
+
+    /** Returns an expression for the time in UTC, without a zone. */
+    String now();
+
+    /** Returns an expression for so many days before {@link #now}. */
+    String daysAgo(int days);
+}

@@ -1,0 +1,59 @@
+package dev.tapline.jdbc.internal.write.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tapline.data.ConfigException;
+import dev.tapline.internal.text.Digests;
+import dev.tapline.jdbc.internal.OwnNames;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that streams and columns get in a database. Each depends on its source name alone, so it never changes.
+ *
+ * @param product the database's name for a message
+ * @param mostBytes of a name
+ * @param mostColumns of a table
+ */
+public record Identifiers(String product, int mostBytes, int mostColumns, Set<String> systemColumns)
+        implements Serializable {
+
+    private static final int DIGEST_LENGTH = 8;
+
+    public
+    /** Folds ASCII letters to lower case, and ends a name that the database would cut with a digest of all of it. */
+    String of(String source) {
+        StringBuilder folded = new StringBuilder();
+        source.codePoints()
+                .map(c -> c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c)
+                .map(c -> c == 0 || Character.getType(c) == Character.SURROGATE ? '_' : c)
+                .forEach(folded::appendCodePoint);
+        String name = folded.isEmpty() ? "_" : folded.toString();
+        return name.getBytes(UTF_8).length <= mostBytes
+                ? name
+                : Digests.shortened(name, mostBytes, "_" + Digests.hex(DIGEST_LENGTH, name));
+    }
+
+    public String column(String source) {
+        String name = of(source);
+        return systemColumns.contains(name) || OwnNames.isColumn(name) ? name + "_" : name;
+    }
+
+    public void requireDistinct(
+            String what, String where, List<String> sources, Function<String, ? extends @Nullable Object> naming) {
+        Map<Object, String> taken = new HashMap<>();
+        for (String source : sources) {
+            String other = taken.put(naming.apply(source), source);
+            if (other != null) {
+                throw new ConfigException(what + " \"" + other + "\" and \"" + source + "\"" + where + " would both be "
+                        + naming.apply(source)
+                        + " in " + product + ". Exclude one, or give it another name under the target's tables.");
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.tapline.redshift.internal.dialect;
+
+import dev.tapline.config.Settings;
+import dev.tapline.jdbc.internal.Endpoint;
+import dev.tapline.jdbc.internal.EndpointProvider;
+
+/** Lets the state store of type {@code jdbc} take the connection settings of the Redshift tap and target. */
+public final class ClusterProvider implements EndpointProvider {
+    @Override
+    public Endpoint read(Settings settings) {
+        return new Cluster(settings, null);
+    }
+}
