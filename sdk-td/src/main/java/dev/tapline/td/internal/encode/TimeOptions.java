@@ -13,14 +13,18 @@ public record TimeOptions(Optional<String> column, Optional<Range> value, Unit u
     /** Seconds that rows take in turn, both ends included. */
     record Range(long from, long to) {}
 
-    /** The unit of a number that gives a row's time. Each is a thousandth of the one before. */
+    /** The unit of a number that gives a row's time. */
     enum Unit {
-        SEC,
-        MILLI,
-        MICRO,
-        NANO;
+        SEC(1),
+        MILLI(1_000),
+        MICRO(1_000_000),
+        NANO(1_000_000_000);
 
-        final int perSecond = (int) Math.pow(1_000, ordinal());
+        final int perSecond;
+
+        Unit(int perSecond) {
+            this.perSecond = perSecond;
+        }
     }
 
     private enum ValueMode {
