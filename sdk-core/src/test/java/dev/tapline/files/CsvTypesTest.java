@@ -134,4 +134,17 @@ class CsvTypesTest extends FolderFixture {
         assertThat(column("n")).containsExactly(7L);
         assertThat(bad).map(BadRecord::line).containsExactly(3L);
     }
+
+    @Test
+    void aValuePastADeclaredWidthIsABadRecord() {
+        write("a.csv", "code,n\nab,1\nab,40000\nabc,2\nc,3\n");
+        List<BadRecord> bad = new ArrayList<>();
+
+        sync(table -> table.columnType("n", Type.INT16).columnType("code", Type.text(2)))
+                .onBadRecord(bad::add)
+                .run();
+
+        assertThat(column("code")).containsExactly("ab", "c");
+        assertThat(bad).map(BadRecord::column).containsExactly("n", "code");
+    }
 }

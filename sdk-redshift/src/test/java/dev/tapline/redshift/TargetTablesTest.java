@@ -42,6 +42,45 @@ class TargetTablesTest extends TargetFixture {
     }
 
     @Test
+    void aNewColumnKeepsADeclaredWidthAndAnOldOneKeepsItsType() {
+        load(single("old", Type.INTEGER, 1L));
+        load(single("old", Type.INT16, 2L));
+        Schema narrow = Schema.of(
+                "narrow",
+                Column.of("a", Type.INT16),
+                Column.of("b", Type.INT32),
+                Column.of("c", Type.FLOAT),
+                Column.of("d", Type.text(5)),
+                Column.of("e", Type.UUID),
+                Column.of("f", Type.LOCAL_TIMESTAMP));
+
+        load(Row.of(narrow, 1, 2, 0.1f, null, null, null));
+        load(Row.of(narrow, 1, 2, 1.2345678f, "five!", null, null));
+
+        assertThat(warehouse.columns("old")).singleElement().asString().endsWith(" bigint");
+        assertThat(warehouse.columns("narrow"))
+                .containsExactly(
+                        "a smallint",
+                        "b integer",
+                        "c real",
+                        "d character varying(20)",
+                        "e character varying(36)",
+                        "f timestamp without time zone");
+    }
+
+    @Test
+    void aDeleteNeedsNoValueForARequiredColumn() {
+        Schema keyed = NOTES.withKey("id");
+
+        warehouse.execute("CREATE TABLE notes (id BIGINT, text VARCHAR(9) NOT NULL)");
+        load(Row.of(keyed, 1, "a"), Row.of(keyed, 2, "b"));
+
+        load(Row.builder(keyed).set(0, 1).build(0).asDelete());
+
+        assertThat(warehouse.query("SELECT * FROM notes")).containsExactly("2|b");
+    }
+
+    @Test
     void textIsSizedInBytesAndGrows() {
         load(Row.of(NOTES, 1, "short"));
         assertThat(warehouse.columns("notes")).containsExactly("id bigint", "text character varying(256)");
