@@ -3,7 +3,7 @@ package dev.tapline.data;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tapline.catalog.JsonSchema;
+import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.internal.Casts;
 import java.util.List;
 import java.util.stream.Stream;
