@@ -43,6 +43,8 @@ public final class ColumnVector {
 
     private final Column column;
     private final Type.Kind kind;
+    // Values of this class fit the column without a check.
+    private final Class<?> unchecked;
     private final byte[] states;
     private final long[] numbers;
     private final int[] details;
@@ -54,6 +56,7 @@ public final class ColumnVector {
     public ColumnVector(Column column, int capacity) {
         this.column = column;
         this.kind = column.type().kind();
+        this.unchecked = column.type().equals(Type.of(kind)) ? kind.javaClass() : Void.class;
         this.states = new byte[capacity];
         this.numbers = new long[capacity];
         this.details = new int
@@ -128,7 +131,7 @@ public final class ColumnVector {
 
     /** Sets a cell, which is checked as a row's is. */
     public void set(int row, @Nullable Object given) {
-        setChecked(row, Values.checked(column, given));
+        setChecked(row, given != null && given.getClass() == unchecked ? given : Values.checked(column, given));
     }
 
     /** Packs a cell that the caller knows to fit the column. */
@@ -143,37 +146,22 @@ public final class ColumnVector {
         details[row] = detail;
     }
 
+    public void setTimestamp(int row, Instant time) {
+        setNumber(row, time.getEpochSecond(), time.getNano());
+    }
+
     /** Sets text that the caller knows to fit the column. */
     public void setText(int row, String text) {
-        int length = text.length();
-        if (length > LONGEST_PACKED_TEXT) {
+        if (text.length() > LONGEST_PACKED_TEXT || !Values.isUnicode(text)) {
             box(row, text);
-            return;
-        }
-        byte[] out = reserve(length);
-        int start = utf8Size;
-        int bits = 0;
-        for (int i = 0; i < length; i++) {
-            char c = text.charAt(i);
-            bits |= c;
-            out[start + i] = (byte) c;
-        }
-        if (bits < 0x80) {
-            setNumber(row, start, length);
-            utf8Size += length;
-        } else if (Values.isUnicode(text)) {
-            setUtf8(row, text.getBytes(UTF_8));
         } else {
-            box(row, text);
+            setUtf8(row, text.getBytes(UTF_8));
         }
     }
 
     /** Sets text that the caller knows to be valid UTF-8, and to fit the column. */
     public void setUtf8(int row, byte[] text) {
-        if (text.length > LONGEST_PACKED_TEXT) {
-            box(row, new String(text, UTF_8));
-            return;
-        }
+
         System.arraycopy(text, 0, reserve(text.length), utf8Size, text.length);
         setNumber(row, utf8Size, text.length);
         utf8Size += text.length;
@@ -202,7 +190,7 @@ public final class ColumnVector {
             case TEXT -> setText(row, (String) value);
             case DATE -> setNumber(row, ((LocalDate) value).toEpochDay());
             case TIME -> setNumber(row, ((LocalTime) value).toNanoOfDay());
-            case TIMESTAMP -> setNumber(row, ((Instant) value).getEpochSecond(), ((Instant) value).getNano());
+            case TIMESTAMP -> setTimestamp(row, (Instant) value);
             case BINARY, JSON -> box(row, value);
         }
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tapline.data.Json;
-import dev.tapline.data.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -13,7 +12,6 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Gathers the UTF-8 text of values for a connector's files, without making a string of each. The text is that of {@link
@@ -31,13 +29,6 @@ public final class TextBuffer {
 
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
-
-    private interface Form {
-        void write(ColumnVector vector, int row, TextBuffer out);
-    }
-
-    private static final Form[] FORMS =
-            Stream.of(Type.Kind.values()).map(TextBuffer::form).toArray(Form[]::new);
 
     private byte[] bytes = new byte[2 * LONGEST_SCALAR];
     private int size;
@@ -77,10 +68,19 @@ public final class TextBuffer {
 
     /** Appends a cell that has a value. Half of a surrogate pair becomes a question mark, so check boxed text first. */
     public void cell(ColumnVector vector, int row) {
-        if (vector.isPacked(row)) {
-            FORMS[vector.kind().ordinal()].write(vector, row, this);
-        } else {
-            put(Values.text(vector.value(row)).getBytes(UTF_8));
+        if (!vector.isPacked(row)) {
+            value(vector.value(row));
+            return;
+        }
+        long number = vector.number(row);
+        switch (vector.kind()) {
+            case BOOLEAN -> put(number != 0 ? TRUE : FALSE);
+            case INTEGER -> whole(number);
+            case DECIMAL -> scaled(number, vector.detail(row));
+            case DOUBLE -> real(vector.real(row));
+            case DATE -> date(number);
+            case TIMESTAMP -> timestamp(number, vector.detail(row));
+            default -> value(vector.value(row));
         }
     }
 
@@ -119,20 +119,6 @@ public final class TextBuffer {
         }
         put(text, copied, end);
         put('"');
-    }
-
-    // With a method for each kind, the JIT compiler has several small jobs in place of one large one.
-    private static Form form(Type.Kind kind) {
-        return switch (kind) {
-            case BOOLEAN -> (vector, row, out) -> out.put(vector.number(row) != 0 ? TRUE : FALSE);
-            case INTEGER -> (vector, row, out) -> out.whole(vector.number(row));
-            case DECIMAL -> (vector, row, out) -> out.scaled(vector.number(row), vector.detail(row));
-            case DOUBLE -> (vector, row, out) -> out.real(vector.real(row));
-            case DATE -> (vector, row, out) -> out.date(vector.number(row));
-            case TIMESTAMP -> (vector, row, out) -> out.timestamp(vector.number(row), vector.detail(row));
-            default ->
-                (vector, row, out) -> out.put(Values.text(vector.value(row)).getBytes(UTF_8));
-        };
     }
 
     public void whole(long number) {
@@ -231,7 +217,7 @@ public final class TextBuffer {
     }
 
     /** Appends a number of at most 18 digits, of which the last {@code scale} follow the point. */
-    public void scaled(long unscaled, int scale) {
+    private void scaled(long unscaled, int scale) {
         reserve(LONGEST_SCALAR);
         if (unscaled < 0) {
             bytes[size++] = '-';

@@ -30,7 +30,7 @@ public enum PlainSpelling {
     TIMESTAMP((cell, into, row) -> {
         Instant time = Times.timestamp(cell);
         if (time != null) {
-            into.setNumber(row, time.getEpochSecond(), time.getNano());
+            into.setTimestamp(row, time);
         }
         return time != null;
     });
