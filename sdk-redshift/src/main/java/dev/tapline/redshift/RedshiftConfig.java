@@ -1,6 +1,7 @@
 package dev.tapline.redshift;
 
 import dev.tapline.config.Settings;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.read.ReadOptions;
 import dev.tapline.redshift.internal.dialect.Cluster;

@@ -1,5 +1,6 @@
 package dev.tapline.jdbc.internal.pg;
 
+import dev.tapline.internal.sql.Statements;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.read.ReadDialect;
@@ -71,7 +72,7 @@ public record PgCatalog(String tablesView, String columnsView, ReadDialect diale
                 .toList();
     }
 
-    private static <T> Map<TableName, List<T>> byTable(Session session, String sql, Session.RowReader<T> reader)
+    private static <T> Map<TableName, List<T>> byTable(Session session, String sql, Statements.RowReader<T> reader)
             throws SQLException {
         return session
                 .query(sql, row -> new Found<>(new TableName(row.getString(1), row.getString(2)), reader.read(row)))

@@ -1,5 +1,6 @@
 package dev.tapline.jdbc.internal.write.ledger;
 
+import dev.tapline.internal.sql.Statements;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import java.sql.SQLException;
@@ -17,7 +18,8 @@ record SideTable(String name, String columns) {
         return "CREATE TABLE IF NOT EXISTS " + new TableName(schema, name).sql() + " (" + columns + ")";
     }
 
-    <T> List<T> read(Session session, TableName table, String order, Session.RowReader<T> reader) throws SQLException {
+    <T> List<T> read(Session session, TableName table, String order, Statements.RowReader<T> reader)
+            throws SQLException {
         return session.query("SELECT * FROM " + beside(table) + " WHERE table_name = ?" + order, reader, table.name());
     }
 

@@ -25,9 +25,8 @@ public record Identifiers(String product, int mostBytes, int mostColumns, Set<St
 
     private static final int DIGEST_LENGTH = 8;
 
-    public
     /** Folds ASCII letters to lower case, and ends a name that the database would cut with a digest of all of it. */
-    String of(String source) {
+    public String of(String source) {
         StringBuilder folded = new StringBuilder();
         source.codePoints()
                 .map(c -> c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c)
