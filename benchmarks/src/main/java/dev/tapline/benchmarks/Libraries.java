@@ -12,6 +12,7 @@ enum Libraries {
     JACKSON("com/fasterxml/jackson/core/"),
     TREASURE_DATA("tapline-td-", "org/msgpack/", "org/embulk/", "org/apache/httpcomponents/"),
     REDSHIFT(
+            "tapline-jdbc-",
             "tapline-redshift-",
             "tapline-s3-",
             "com/amazon/",

@@ -41,6 +41,12 @@ public final class ColumnVector {
     private static final byte PACKED = 2;
     private static final byte BOXED = 3;
 
+    private interface Packer {
+        void pack(ColumnVector into, int row, Object value);
+    }
+
+    final TextBuffer.Form form;
+    private final Packer packer;
     private final Column column;
     private final Type.Kind kind;
     // Values of this class fit the column without a check.
@@ -57,6 +63,8 @@ public final class ColumnVector {
         this.column = column;
         this.kind = column.type().kind();
         this.unchecked = column.type().equals(Type.of(kind)) ? kind.javaClass() : Void.class;
+        this.form = TextBuffer.form(kind);
+        this.packer = packer(kind);
         this.states = new byte[capacity];
         this.numbers = new long[capacity];
         this.details = new int
@@ -180,19 +188,24 @@ public final class ColumnVector {
     void setChecked(int row, @Nullable Object value) {
         if (value == null) {
             states[row] = NULL;
-            return;
+        } else {
+            packer.pack(this, row, value);
         }
-        switch (kind) {
-            case BOOLEAN -> setNumber(row, (Boolean) value ? 1 : 0);
-            case INTEGER -> setNumber(row, (Long) value);
-            case DECIMAL -> setDecimal(row, (BigDecimal) value);
-            case DOUBLE -> setNumber(row, Double.doubleToLongBits((Double) value));
-            case TEXT -> setText(row, (String) value);
-            case DATE -> setNumber(row, ((LocalDate) value).toEpochDay());
-            case TIME -> setNumber(row, ((LocalTime) value).toNanoOfDay());
-            case TIMESTAMP -> setTimestamp(row, (Instant) value);
-            case BINARY, JSON -> box(row, value);
-        }
+    }
+
+    // With a method for each kind, the JIT compiler has several small jobs in place of one large one.
+    private static Packer packer(Type.Kind kind) {
+        return switch (kind) {
+            case BOOLEAN -> (into, row, value) -> into.setNumber(row, (Boolean) value ? 1 : 0);
+            case INTEGER -> (into, row, value) -> into.setNumber(row, (Long) value);
+            case DECIMAL -> (into, row, value) -> into.setDecimal(row, (BigDecimal) value);
+            case DOUBLE -> (into, row, value) -> into.setNumber(row, Double.doubleToLongBits((Double) value));
+            case TEXT -> (into, row, value) -> into.setText(row, (String) value);
+            case DATE -> (into, row, value) -> into.setNumber(row, ((LocalDate) value).toEpochDay());
+            case TIME -> (into, row, value) -> into.setNumber(row, ((LocalTime) value).toNanoOfDay());
+            case TIMESTAMP -> (into, row, value) -> into.setTimestamp(row, (Instant) value);
+            case BINARY, JSON -> ColumnVector::box;
+        };
     }
 
     /** Returns the cells of some rows. The bytes of text are shared. */

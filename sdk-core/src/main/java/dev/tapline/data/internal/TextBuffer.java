@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tapline.data.Json;
+import dev.tapline.data.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -29,6 +30,11 @@ public final class TextBuffer {
 
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
+
+    /** Writes a packed cell of one kind. */
+    interface Form {
+        void write(ColumnVector vector, int row, TextBuffer out);
+    }
 
     private byte[] bytes = new byte[2 * LONGEST_SCALAR];
     private int size;
@@ -68,20 +74,25 @@ public final class TextBuffer {
 
     /** Appends a cell that has a value. Half of a surrogate pair becomes a question mark, so check boxed text first. */
     public void cell(ColumnVector vector, int row) {
-        if (!vector.isPacked(row)) {
-            value(vector.value(row));
-            return;
+        if (vector.isPacked(row)) {
+            vector.form.write(vector, row, this);
+        } else {
+            put(Values.text(vector.value(row)).getBytes(UTF_8));
         }
-        long number = vector.number(row);
-        switch (vector.kind()) {
-            case BOOLEAN -> put(number != 0 ? TRUE : FALSE);
-            case INTEGER -> whole(number);
-            case DECIMAL -> scaled(number, vector.detail(row));
-            case DOUBLE -> real(vector.real(row));
-            case DATE -> date(number);
-            case TIMESTAMP -> timestamp(number, vector.detail(row));
-            default -> value(vector.value(row));
-        }
+    }
+
+    // With a method for each kind, the JIT compiler has several small jobs in place of one large one.
+    static Form form(Type.Kind kind) {
+        return switch (kind) {
+            case BOOLEAN -> (vector, row, out) -> out.put(vector.number(row) != 0 ? TRUE : FALSE);
+            case INTEGER -> (vector, row, out) -> out.whole(vector.number(row));
+            case DECIMAL -> (vector, row, out) -> out.scaled(vector.number(row), vector.detail(row));
+            case DOUBLE -> (vector, row, out) -> out.real(vector.real(row));
+            case DATE -> (vector, row, out) -> out.date(vector.number(row));
+            case TIMESTAMP -> (vector, row, out) -> out.timestamp(vector.number(row), vector.detail(row));
+            default ->
+                (vector, row, out) -> out.put(Values.text(vector.value(row)).getBytes(UTF_8));
+        };
     }
 
     /** Appends any value. Half of a surrogate pair becomes a question mark, so check text first. */
