@@ -5,6 +5,7 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.files.internal.StoreTap;
 import dev.tapline.files.internal.store.FolderStore;
+import dev.tapline.files.internal.store.LocalNames;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
@@ -63,7 +64,7 @@ public final class FilesConfig implements ConnectorFactory<FileTap>, Serializabl
     FileTap tap(String start) {
         return new StoreTap(
                 tables,
-                folder -> new FolderStore(Path.of(start).resolve(folder)),
+                folder -> new FolderStore(LocalNames.resolve(LocalNames.resolve(Path.of(""), start), folder)),
                 warnings,
                 Optional.of(() -> tap(start)),
                 () -> {});
@@ -78,7 +79,7 @@ public final class FilesConfig implements ConnectorFactory<FileTap>, Serializabl
     public static final class Builder extends ConfigBuilder<Builder> {
         private Builder() {}
 
-        /** Reads every file in and below a folder as one stream. */
+        /** Reads every file in and below a folder, or one file, as one stream. */
         public Builder table(String stream, Path folder) {
             return table(stream, folder, UnaryOperator.identity());
         }

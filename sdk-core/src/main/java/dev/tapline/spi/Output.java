@@ -79,6 +79,14 @@ public interface Output {
     default void checkColumns(String stream, String source, Set<String> present, List<Set<String>> seenTogether) {}
 
     /**
+     * Says whether the run keeps a column's values, or some of its fields, from the destination, so that {@link
+     * #checkColumns} watches for it. By default it does not.
+     */
+    default boolean hides(String stream, String column) {
+        return false;
+    }
+
+    /**
      * Says that a checkpoint may fall here: a run that resumes from the state which {@link Tap#advance} makes of this
      * mark, and of those before it, sends exactly the rows that follow.
      */

@@ -108,7 +108,7 @@ class ArchivesTest extends FolderFixture {
         return bytes.toByteArray();
     }
 
-    private static byte[] zstd(String text) {
+    static byte[] zstd(String text) {
         return Zstd.compress(text.getBytes(UTF_8));
     }
 

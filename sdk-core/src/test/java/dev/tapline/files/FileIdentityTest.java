@@ -45,7 +45,7 @@ class FileIdentityTest extends FolderFixture {
         }
         write("back.csv", "n\n1\n");
 
-        assertThat(sync().run().warnings()).singleElement().asString().contains("back.csv", "same bytes");
+        assertThat(sync().run().warnings()).singleElement().asString().contains("back.csv", "same content");
         assertThat(sync().run().warnings()).isEmpty();
         assertThat(column("n")).containsExactly(1L, 2L, 3L);
     }

@@ -176,7 +176,7 @@ class FileTapTest extends FolderFixture {
                                 s -> TableConfig.readAll(s, "path"))
                         .get(0),
                 new FolderStore(folder));
-        CatalogStream stream = table.describe();
+        CatalogStream stream = table.describe(new FileStore.Listing(List.of(first), Map.of()));
         FileLedger ledger = new FileLedger(table.table(), Json.object());
 
         FileStore.Listing listing = new FileStore.Listing(files, Map.of());

@@ -17,6 +17,10 @@ class Format1LedgerTest extends FolderFixture {
     private static final String BOOKMARK = """
             {"ledger": {"format": 1, "columns": {"n": "integer"}, "files": {"54a936e6": "4Jas_TCOT70BaLkkFukGzKFDWv_qZ8OJcMf990I9-9XinmdbqldEOv0hYlVdGPwCXK"}}}""";
 
+    /** The same after loading e.csv.part with the row 1, and f.csv.part with the row 2. */
+    private static final String OF_UPLOADS = """
+            {"ledger": {"format": 1, "columns": {"n": "integer"}, "files": {"683ac0fe": "bcsOyu6ACpDbdETPvuqz_F2PKMGOn9g85BeCb-5hB4Xs"}}}""";
+
     @BeforeEach
     void startFromTheOldLedger() {
         write("daily/a.csv", "n\n1\n");
@@ -58,6 +62,21 @@ class Format1LedgerTest extends FolderFixture {
         sync().run();
         write("daily/a.csv", "n\n1\n");
 
+        sync().run();
+
+        assertThat(column("n")).containsExactly(3L);
+    }
+
+    @Test
+    void anUnfinishedUploadThatItLoadedIsKnownUnderItsFinalName() throws IOException {
+        delete("daily/a.csv");
+        delete("daily/b.csv");
+        State old = State.EMPTY.withBookmark("t", Json.parse(OF_UPLOADS).asObject());
+        store.compareAndSet(store.load().next("release", old, Optional.empty()));
+        write("e.csv", "n\n1\n");
+        write("f.csv", "n\n2\n3\n");
+
+        sync().run();
         sync().run();
 
         assertThat(column("n")).containsExactly(3L);

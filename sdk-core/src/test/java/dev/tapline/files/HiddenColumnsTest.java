@@ -11,6 +11,9 @@ import dev.tapline.transform.Transforms;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +41,45 @@ class HiddenColumnsTest extends FolderFixture {
         write("b.jsonl", "{\"id\":2}\n".repeat(1_500) + "{\"id\":3,\"E-mail\":\"c@example.com\"}\n");
 
         assertThatThrownBy(hashed()::run).hasMessageContainingAll("b.jsonl", "e_mail");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1_500})
+    void aKeyThatIsRenamedWithinAJsonFileStopsTheRun(int between) {
+        write(
+                "a.jsonl",
+                "{\"id\":3,\"email\":\"c@x\"}\n" + "{\"id\":2}\n".repeat(between) + "{\"id\":4,\"E-mail\":\"d@x\"}\n");
+
+        assertThatThrownBy(hashed()::run).hasMessageContainingAll("line " + (between + 2), "a.jsonl", "e_mail");
+        assertThat(rejected).isEmpty();
+    }
+
+    @Test
+    void keysOfOneFileAreNotRememberedAsSeenTogether() {
+        String renamed = "{\"id\":4,\"E-mail\":\"d@x\"}\n";
+        write("a.jsonl", renamed + "{\"id\":3,\"email\":\"c@x\"}\n");
+        sync().run();
+        write("b.jsonl", renamed);
+
+        assertThatThrownBy(hashed()::run).hasMessageContainingAll("b.jsonl", "e_mail");
+    }
+
+    @Test
+    void sparseRecordsPassAndLeaveLittleInTheState() throws IOException {
+        Random random = new Random(1);
+        write(
+                "a.jsonl",
+                IntStream.range(0, 5_000)
+                        .mapToObj(id -> IntStream.range(0, 40)
+                                .filter(key -> random.nextInt(4) == 0)
+                                .mapToObj(key -> key == 0 ? ",\"email\":\"a@x\"" : ",\"k" + key + "\":1")
+                                .collect(Collectors.joining("", "{\"id\":" + id, "}\n")))
+                        .collect(Collectors.joining()));
+        assertThat(hashed().run().state().json().toString()).hasSizeLessThan(3_000);
+        delete("a.jsonl");
+        write("b.jsonl", "{\"id\":1,\"k7\":1}\n{\"id\":2,\"email\":\"b@x\"}\n");
+
+        assertThat(hashed().run().rowsWritten()).isEqualTo(2);
     }
 
     @Test

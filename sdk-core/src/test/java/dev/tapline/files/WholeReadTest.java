@@ -1,7 +1,9 @@
 package dev.tapline.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tapline.Sync;
 import dev.tapline.SyncReport;
 import dev.tapline.data.BadRecord;
 import java.io.IOException;
@@ -57,6 +59,52 @@ class WholeReadTest extends FolderFixture {
         fullTable();
 
         assertThat(column("n")).isEmpty();
+    }
+
+    @Test
+    void copiesAreToldAsOnAFirstRun() {
+        List.of("a.csv", "done/a.csv", "alike.csv").forEach(name -> write(name, "n\n1\n"));
+
+        fullTable();
+        assertThat(column("n")).containsExactly(1L, 1L);
+        sync(table -> table.fullTable().skipDuplicateFiles()).run();
+        sync().run();
+
+        assertThat(column("n")).containsExactly(1L);
+    }
+
+    @Test
+    void aLoadedFileThatIsBeingUploadedAgainKeepsTheTable() throws IOException {
+        Sync sync = sync(table -> table.fullTable().glob("*.csv"));
+        write("a.csv", "n\n1\n");
+        write("b.csv", "n\n2\n");
+        sync.run();
+        move("a.csv", "a.csv.part");
+        assertThat(sync.run().warnings()).anyMatch(warning -> warning.contains("a.csv.part"));
+        assertThat(column("n")).containsExactly(1L, 2L);
+
+        write("a.csv", "n\n3\n");
+        write("new.csv.part", "n\n4");
+        sync.run();
+
+        assertThat(column("n")).containsExactly(2L, 3L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.csv", "a.csv.part"})
+    void aRebuildStopsAtALoadedFileThatIsBeingWrittenAgain(String name) throws IOException {
+        write("a.csv", "n\n1\n");
+        write("b.csv", "n\n2\n");
+        sync().run();
+        delete("a.csv");
+        write(name, "");
+        assertThatThrownBy(sync().rebuild()::run).hasMessageContainingAll("not whole", name);
+        assertThat(column("n")).containsExactly(1L, 2L);
+
+        delete(name);
+        sync().rebuild().run();
+
+        assertThat(column("n")).containsExactly(2L);
     }
 
     @Test

@@ -65,6 +65,26 @@ class S3TapTest extends S3Fixture {
     }
 
     @Test
+    void tablesOfOneBucketShareAListingToDiscoverAndAnotherToPlan() {
+        S3Config.Builder config = connection();
+        for (String stream : List.of("a", "ab", "abc")) {
+            put("in/" + stream + ".csv", stream.length());
+            config.table(
+                    stream,
+                    "s3://" + bucket,
+                    table -> table.prefix("in/" + stream).glob(stream + ".csv"));
+        }
+        s3.clearCalls();
+
+        assertThat(sync(config.build()).rowsWritten()).isEqualTo(3);
+
+        assertThat(s3.calls())
+                .filteredOn(call -> call.action() == S3Call.Action.LIST)
+                .hasSize(2);
+        assertThat(target.rows("ab")).map(row -> row.get("n")).containsExactly(2L);
+    }
+
+    @Test
     void readsRangesOfTheListedVersionAlone() {
         s3.put(bucket, "a", "0123456789");
         try (S3Buckets buckets = new S3Buckets(Settings.read("config", Json.of(s3.settings()), S3Access::read))) {

@@ -118,7 +118,12 @@ public final class FolderSource extends Source {
 
     @Override
     Progress start() {
-        return new LedgerModel(this::present, keyed, Map.of());
+        return new LedgerModel(this::present, keyed, Map.of(), Map.of());
+    }
+
+    @Override
+    Progress forget(Progress saved) {
+        return ((LedgerModel) saved).forget();
     }
 
     private List<Delivery> present() {

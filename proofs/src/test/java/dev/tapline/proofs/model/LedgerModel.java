@@ -22,13 +22,22 @@ import java.util.function.Supplier;
  *
  * @param present the files that are there now, oldest first
  * @param landed by name, the versions of each file that were loaded and not replaced, latest first
+ * @param forgotten what had landed before a reset, until the next file is read
  */
-record LedgerModel(Supplier<List<Delivery>> present, boolean keyed, Map<String, List<Landed>> landed)
+record LedgerModel(
+        Supplier<List<Delivery>> present,
+        boolean keyed,
+        Map<String, List<Landed>> landed,
+        Map<String, List<Landed>> forgotten)
         implements Source.Progress {
     record Landed(Delivery file, Object load) {
         int rows() {
             return file.rows().size();
         }
+    }
+
+    LedgerModel forget() {
+        return new LedgerModel(present, keyed, Map.of(), forgotten.isEmpty() ? landed : forgotten);
     }
 
     @Override
@@ -38,16 +47,21 @@ record LedgerModel(Supplier<List<Delivery>> present, boolean keyed, Map<String, 
         Set<Refusal> refusals = EnumSet.noneOf(Refusal.class);
         boolean passedOver = false;
         boolean anyTable = false;
+        boolean anyRead = false;
         for (Delivery file : present.get()) {
             List<Landed> versions = new ArrayList<>(known.getOrDefault(file.name(), List.of()));
             if (file.condition() == Condition.READABLE) {
                 anyTable = true;
+                anyRead = true;
                 send(file, versions, method.option(), refusals).ifPresent(parts::add);
                 known.put(file.name(), versions);
             } else {
                 // A file of no bytes is taken for an upload in progress only if it is known to have had rows.
-                passedOver |= file.condition() == Condition.DAMAGED
-                        || overwritesRows(file, landed.getOrDefault(file.name(), List.of()));
+                boolean waits = file.condition() == Condition.DAMAGED
+                        || overwritesRows(file, landed.getOrDefault(file.name(), List.of()))
+                        || overwritesRows(file, forgotten.getOrDefault(file.name(), List.of()));
+                passedOver |= waits;
+                anyRead |= !waits;
                 if (asks(method.option()) && overwritesRows(file, versions)) {
                     refusals.add(Refusal.PERHAPS_A_CHANGED_FILE);
                 }
@@ -57,7 +71,12 @@ record LedgerModel(Supplier<List<Delivery>> present, boolean keyed, Map<String, 
             refusals.add(Refusal.NO_FILE);
         }
         long rows = parts.stream().mapToLong(part -> part.rows().size()).sum();
-        return new Reading(parts, rows, anyTable && !passedOver, refusals, new LedgerModel(present, keyed, known));
+        return new Reading(
+                parts,
+                rows,
+                anyTable && !passedOver,
+                refusals,
+                new LedgerModel(present, keyed, known, anyRead ? Map.of() : forgotten));
     }
 
     /** Returns what a file sends, and makes it the latest of its versions. */

@@ -83,6 +83,9 @@ final class Sequence implements AutoCloseable {
         Sync stateless = pipeline.source.syncTo(destination.target(), pipeline.method);
         Sync sync = stateless.withState(pipeline.store());
         Progress start = pipeline.source.start();
+        Progress forgotten = pipeline.source.forget(pipeline.progress);
+        // A stream that is read in full anyway keeps its state through a refresh or a rebuild.
+        Progress restarted = pipeline.method.fullTable() ? pipeline.progress : forgotten;
         Intent usual = pipeline.method.fullTable() ? Intent.REPLACE : Intent.ADD;
         switch (step.operation()) {
             // Without a key the two sources may have equal rows. With one, each keeps to its own ids.
@@ -96,12 +99,13 @@ final class Sequence implements AutoCloseable {
             }
             case RESET -> {
                 sync.reset();
-                pipeline.saved(start);
+                pipeline.saved(forgotten);
             }
             case FULL_REFRESH ->
-                run(pipeline, sync.fullRefresh(), start, usual, Set.of()).ifPresent(pipeline::saved);
+                run(pipeline, sync.fullRefresh(), restarted, usual, Set.of()).ifPresent(pipeline::saved);
             case REBUILD ->
-                run(pipeline, sync.rebuild(), start, Intent.REBUILD, Set.of()).ifPresent(pipeline::saved);
+                run(pipeline, sync.rebuild(), restarted, Intent.REBUILD, Set.of())
+                        .ifPresent(pipeline::saved);
             case RESTORE_STATE -> {
                 int backup = random.nextInt(pipeline.backups.size());
                 note(backup == 0 ? "none, so it is lost" : "that of its run or reset number " + backup);

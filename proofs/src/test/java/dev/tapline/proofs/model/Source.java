@@ -31,6 +31,11 @@ public abstract class Source implements AutoCloseable {
     /** Returns the model of an empty state. */
     abstract Progress start();
 
+    /** Returns the model of what a reset leaves of a state. */
+    Progress forget(Progress saved) {
+        return start();
+    }
+
     @Override
     public void close() {}
 }

@@ -55,13 +55,18 @@ final class SplitColumns {
     /** Returns the columns of the other known files, as far as the catalog, the state or the files of this split name them. */
     List<Set<String>> seenTogether(List<String> ofFile) {
         if (named.addAll(ofFile) || seenTogether.isEmpty()) {
-            named.addAll(plan.sampled().keySet());
-            named.addAll(plan.committed().keySet());
+            named.addAll(known());
             seenTogether = ColumnSets.fromJson(plan.seenTogether()).among(named).stream()
                     .map(this::withSourceColumns)
                     .toList();
         }
         return seenTogether;
+    }
+
+    /** Returns the columns that the catalog or the state names. */
+    List<String> known() {
+        return Stream.concat(plan.sampled().keySet().stream(), plan.committed().keySet().stream())
+                .toList();
     }
 
     /** Returns all the columns that rows have, given those of their file. */

@@ -42,6 +42,7 @@ final class SplitReader {
     private final Map<RecordFile.Note, List<String>> noted = new EnumMap<>(RecordFile.Note.class);
     private Map<String, ColumnType> markedTypes = Map.of();
     private ColumnSets markedColumns = ColumnSets.NONE;
+    private ColumnSets recordKeys = ColumnSets.NONE;
     private long rowsSent;
     private boolean onlyEmptyFiles = true;
 
@@ -119,7 +120,7 @@ final class SplitReader {
                 .orElseGet(() -> LoadedFile.fresh(listed, Optional.empty()).with(Flag.COPY, true));
         mark(entry.holding(Optional.of(file.examine())), false, file);
         if (table.onDuplicateFile() != TableConfig.OnDuplicateFile.SKIP) {
-            out.warn("Sent nothing of " + store.describe(arrival.file().key()) + ": it has the same bytes as "
+            out.warn("Sent nothing of " + store.describe(arrival.file().key()) + ": it has the same content as "
                     + (arrival.twin().isEmpty() ? "a file that was loaded before" : store.describe(arrival.twin()))
                     + ".");
         }
@@ -197,7 +198,9 @@ final class SplitReader {
 
     private boolean send(String key, RecordFile records) throws IOException {
         checkNames(records, !records.sample().isEmpty());
-        rowsSent += new TypedRows(table, stream, split.plan(), columns, records, out).send(key);
+        HiddenKeys hiddenKeys = new HiddenKeys(stream, columns, records, out);
+        rowsSent += new TypedRows(table, stream, split.plan(), columns, records, out).send(key, hiddenKeys);
+        recordKeys = recordKeys.and(hiddenKeys.seenTogether());
         checkNames(records, false);
         // The files of a split are mostly alike, so after the first of each kind the warnings are only counted.
         records.notes().forEach((kind, note) -> {
@@ -230,7 +233,8 @@ final class SplitReader {
 
     private void mark(LoadedFile entry, boolean sent, StoredFile file) {
         Map<String, ColumnType> types = rowsSent > 0 ? columns.types() : Map.of();
-        ColumnSets columnSets = file.columnSets();
+        ColumnSets columnSets = file.columnSets().and(recordKeys);
+        recordKeys = ColumnSets.NONE;
         out.mark(new FileMark.Read(
                         PackedFiles.of(List.of(entry)),
                         sent,

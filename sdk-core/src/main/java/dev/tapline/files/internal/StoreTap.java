@@ -1,5 +1,7 @@
 package dev.tapline.files.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
@@ -20,6 +22,7 @@ import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +51,9 @@ public final class StoreTap implements FileTap {
             List<String> configWarnings,
             Optional<Recipe<Tap>> recipe,
             Runnable onClose) {
-        tables.forEach(table -> this.tables.put(table.stream(), new TableFiles(table, stores.apply(table.location()))));
+        Map<String, FileStore> byLocation = new HashMap<>();
+        tables.forEach(table -> this.tables.put(
+                table.stream(), new TableFiles(table, byLocation.computeIfAbsent(table.location(), stores))));
         this.recipe = recipe;
         this.onClose = onClose;
         this.configWarnings = List.copyOf(configWarnings);
@@ -57,26 +62,33 @@ public final class StoreTap implements FileTap {
     /** Samples the first 1,000 rows of up to 10 files a table, spread from the oldest to the newest. */
     @Override
     public Catalog discover() {
-        return new Catalog(tables.values().stream().map(TableFiles::describe).toList());
+        Map<String, FileStore.Listing> listings = TableFiles.list(tables.values(), true);
+        return new Catalog(tables.values().stream()
+                .map(files -> files.describe(requireNonNull(listings.get(files.table().stream()))))
+                .toList());
     }
 
     @Override
     public List<Split> plan(Catalog selected, State from) {
         List<Split> splits = new ArrayList<>();
-        List<String> neverMatched = new ArrayList<>();
+        List<TableFiles> neverMatched = new ArrayList<>();
+        Map<String, FileStore.Listing> listings = TableFiles.list(
+                selected.streams().stream().map(stream -> table(stream.id())).toList(), false);
         for (CatalogStream stream : selected.streams()) {
             TableFiles files = table(stream.id());
-            FileStore.Listing listing = files.list();
+            FileStore.Listing listing = requireNonNull(listings.get(stream.id()));
             Json.Obj bookmark = from.bookmark(stream.id());
             if (listing.files().isEmpty()
                     && listing.passedOver().isEmpty()
                     && bookmark.members().isEmpty()) {
-                neverMatched.add(files.noMatch());
+                neverMatched.add(files);
             }
             splits.addAll(new TablePlanner(files, stream, listing, new FileLedger(files.table(), bookmark)).plan());
         }
         if (neverMatched.size() == selected.streams().size()) {
-            throw new ConfigException(String.join(" ", neverMatched) + " Check search_prefix and search_pattern.");
+            throw new ConfigException(String.join(
+                            " ", neverMatched.stream().map(TableFiles::noMatch).toList())
+                    + " Check search_prefix and search_pattern.");
         }
         return splits;
     }
@@ -107,10 +119,10 @@ public final class StoreTap implements FileTap {
         return from.withBookmarks(bookmarks);
     }
 
-    /** Keeps the types under which columns have been committed. */
+    /** Keeps the types under which columns have been committed, and which places had rows. */
     @Override
     public State forget(State from, String streamId) {
-        return from.withBookmark(streamId, FileLedger.typesOnly(from.bookmark(streamId)));
+        return from.withBookmark(streamId, FileLedger.forget(from.bookmark(streamId)));
     }
 
     @Override

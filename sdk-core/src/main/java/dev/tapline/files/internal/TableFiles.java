@@ -6,25 +6,47 @@ import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.KeyFilter;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.text.Names;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** One table's files in their store. */
 public record TableFiles(TableConfig table, FileStore store) {
     private static final int KEYS_SHOWN = 5;
 
-    /** Returns every file that matches, in the order of reading. */
-    public FileStore.Listing list() {
-        FileStore.Listing found =
-                store.listFinished(table.filter().prefix(), table.filter().compile());
-        return new FileStore.Listing(inOrder(found.files()), found.passedOver());
+    /** Returns the files of each table by its stream, in the order of reading. Tables in one location share a listing. */
+    static Map<String, FileStore.Listing> list(Collection<TableFiles> tables, boolean forSampling) {
+        Map<String, List<TableFiles>> byLocation = new LinkedHashMap<>();
+        tables.forEach(files -> byLocation
+                .computeIfAbsent(files.table.location(), location -> new ArrayList<>())
+                .add(files));
+        Map<String, FileStore.Listing> listings = new HashMap<>();
+        for (List<TableFiles> together : byLocation.values()) {
+            List<FileStore.Listing> found = together.get(0)
+                    .store
+                    .listEach(together.stream().map(TableFiles::search).toList(), forSampling);
+            for (int i = 0; i < found.size(); i++) {
+                FileStore.Listing listing = found.get(i);
+                listings.put(
+                        together.get(i).table.stream(), listing.with(inOrder(listing.files()), listing.passedOver()));
+            }
+        }
+        return listings;
     }
 
-    public CatalogStream describe() {
-        List<FileStore.Entry> files = inOrder(
-                store.listForSampling(table.filter().prefix(), table.filter().compile()));
+    public CatalogStream describe(FileStore.Listing listing) {
         return TableCatalog.describe(
-                table, store, files.stream().filter(table::isSinceStart).toList());
+                table,
+                store,
+                listing.files().stream().filter(table::isSinceStart).toList());
+    }
+
+    private FileStore.Search search() {
+        return new FileStore.Search(table.filter().prefix(), table.filter().compile());
     }
 
     String origin() {

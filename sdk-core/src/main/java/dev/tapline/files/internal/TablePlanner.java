@@ -63,6 +63,7 @@ public final class TablePlanner {
     }
 
     public List<Split> plan() {
+        passOverUploads();
         List<Arrival> arrivals = replaces ? everyFile() : newFiles();
         List<List<Arrival>> groups = group(arrivals);
         FileSplit.Findings findings = findings(arrivals, groups.size());
@@ -82,6 +83,26 @@ public final class TablePlanner {
         return splits;
     }
 
+    /** Finds the loaded files that are being sent again, and whose rows a whole read would therefore drop. */
+    private void passOverUploads() {
+        listing.uploads().forEach((key, unfinished) -> {
+            if (ledger.hasForgotten(store, key) || (replaces && ledger.hasRowsAt(store, key))) {
+                passedOver.putIfAbsent(key, "has given way to the unfinished upload " + unfinished);
+            }
+        });
+        FileProbe probe = new FileProbe(table, store);
+        eligible.stream()
+                .filter(file -> file.size() <= MOST_BYTES_OF_NOTHING && ledger.hasForgotten(store, file.key()))
+                .filter(file -> probe.look(file).holds() == FileProbe.Holds.NOTHING)
+                .forEach(file -> passedOver.put(file.key(), Recognition.EMPTIED));
+    }
+
+    private List<FileStore.Entry> readable() {
+        return eligible.stream()
+                .filter(file -> !passedOver.containsKey(file.key()))
+                .toList();
+    }
+
     private List<Arrival> newFiles() {
         FileMark.Recognized adopted = Adoption.of(table, store, ledger, listing.files());
         ledger.apply(adopted);
@@ -94,7 +115,7 @@ public final class TablePlanner {
         }
         passedOver.putAll(recognition.passedOver());
         knowsOfTable = recognition.knowsOfTable();
-        return recognition.arrivals(eligible);
+        return recognition.arrivals(readable());
     }
 
     private List<Arrival> everyFile() {
@@ -108,10 +129,11 @@ public final class TablePlanner {
             ledger.apply(Adoption.of(table, store, ledger, listing.files()));
             passedOver.putAll(new Recognition(table, store, ledger, listing).passedOver());
         }
-        List<Arrival> arrivals = eligible.stream()
-                .filter(file -> !passedOver.containsKey(file.key()))
-                .map(Arrival::fresh)
-                .toList();
+        // Copies are told as on a first run.
+        List<FileStore.Entry> files = readable();
+        List<Arrival> arrivals = new Recognition(
+                        table, store, new FileLedger(table, Json.object()), new FileStore.Listing(files, Map.of()))
+                .arrivals(files);
         if (!arrivals.isEmpty()) {
             marks.add(new FileMark.Restart().toJson(table.stream()));
         }

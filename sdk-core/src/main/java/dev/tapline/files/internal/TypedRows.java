@@ -76,10 +76,11 @@ final class TypedRows {
      * @throws Replan if columns turn out to be text, so that the rows before keep theirs as the file has it. The rest of
      *     the file is looked through first, so that one more pass serves all its columns.
      */
-    long send(String key) throws IOException {
+    long send(String key, HiddenKeys hiddenKeys) throws IOException {
 
         long sent = 0;
         for (Line line = file.next(); line != null; line = file.next()) {
+            hiddenKeys.check(line);
             boolean ready = adapted
                     && line.fault.isEmpty()
                     && columnsSeen == file.columns().size();

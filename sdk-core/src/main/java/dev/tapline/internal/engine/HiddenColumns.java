@@ -85,7 +85,7 @@ final class HiddenColumns {
         return bad.withValues(transform.map(steps -> steps.conceal(values)).orElse(values));
     }
 
-    private boolean isGuarded(String column) {
+    boolean isGuarded(String column) {
         return fate(column) == Fate.Kind.HIDDEN || hasHiddenFields(column);
     }
 

@@ -134,6 +134,11 @@ final class SplitOutput implements Output {
     }
 
     @Override
+    public boolean hides(String stream, String column) {
+        return streams.isSelected(stream) && streams.hidden(stream).isGuarded(column);
+    }
+
+    @Override
     public void notice(String stream, OutsideTap.Notice notice) {
         ifSelected(stream, () -> streams.notice(stream, notice));
     }

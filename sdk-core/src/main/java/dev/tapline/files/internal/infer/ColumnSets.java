@@ -2,6 +2,7 @@ package dev.tapline.files.internal.infer;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.store.Checksum;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -16,19 +17,37 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The distinct sets of columns that a table's files have had, the latest last. Columns are kept as checksums of their names,
+ * The distinct sets of columns that a table's files, or their JSON records, have had, the latest last. Columns are kept as checksums of their names,
  * so that a state shows nothing of an excluded one.
  */
 public record ColumnSets(List<Set<String>> sets) {
     public static final ColumnSets NONE = new ColumnSets(List.of());
 
-    /** Sparse JSON could have a set for each file. Forgetting one can only make a run more careful. */
+    /** Sparse JSON could have a set for each record. Forgetting one can only make a run more careful. */
     private static final int MOST_SETS = 256;
 
     public static ColumnSets of(Collection<String> columns) {
         Set<String> set = new LinkedHashSet<>();
         columns.forEach(name -> set.add(checksum(name)));
         return set.isEmpty() ? NONE : new ColumnSets(List.of(Collections.unmodifiableSet(set)));
+    }
+
+    public static ColumnSets ofEach(List<Set<String>> sets) {
+        return NONE.and(new ColumnSets(
+                sets.stream().flatMap(set -> of(set).sets.stream()).toList()));
+    }
+
+    /** Returns a file's columns or, where each record has its own, those of the sampled records that show a new pair. */
+    public static ColumnSets ofSample(RecordFile file) {
+        if (!file.omitsCells()) {
+            return of(file.columns());
+        }
+        KeyPairs pairs = new KeyPairs();
+        return ofEach(file.sample().stream()
+                .map(KeyPairs::keysOf)
+                .filter(keys -> pairs.add(keys, keys))
+                .map(keys -> KeyPairs.names(keys, file))
+                .toList());
     }
 
     /** Returns the sets by name, with only those of their columns that are among the given ones. */

@@ -30,7 +30,7 @@ public final class TableSample {
 
     public void add(RecordFile file) {
         SuggestedMark mark = new SuggestedMark(file);
-        columnSets = columnSets.and(ColumnSets.of(file.columns()));
+        columnSets = columnSets.and(ColumnSets.ofSample(file));
         for (int i = 0; i < file.columns().size(); i++) {
             columns.computeIfAbsent(file.columns().get(i), name -> new ArrayList<>())
                     .add(new Sighting(new ColumnSample(cells, file, i), mark.get()));

@@ -6,6 +6,7 @@ import dev.tapline.files.internal.format.ContentDigest;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
 import dev.tapline.files.internal.store.Checksum;
 import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.store.KeyFilter;
 import dev.tapline.files.internal.table.StoredFile;
 import dev.tapline.files.internal.table.TableConfig;
 import java.io.BufferedInputStream;
@@ -14,6 +15,7 @@ import java.io.InputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,12 +62,23 @@ public final class Adoption {
                 file -> ledger.at(ListingDigest.placeOf(store, file.key())).isPresent());
         rest.removeIf(file -> (wasLoadedAs(file.key(), file) || imported.test(file)) && enter(file));
         rest.removeIf(file -> formerKeys(file.key()).anyMatch(key -> wasLoadedAs(key, file)) && enter(file));
-        for (FileStore.Entry file : rest) {
-            Set<String> versions = ledger.format1().versions(table, file.key());
-            if (!versions.isEmpty() && keys.add(file.key())) {
-                files.add(LoadedFile.fresh(
-                        ListingDigest.of(store, file).ofUnknownVersion(), beforeGrowth(file, versions)));
-            }
+        rest.removeIf(file ->
+                formerKeys(file.key()).flatMap(KeyFilter::unfinishedKeys).anyMatch(key -> wasLoadedAs(key, file))
+                        && enter(file));
+        rest.forEach(this::enterIfChanged);
+    }
+
+    /** Enters a file of which another version was loaded, under its key or as an unfinished upload. */
+    private void enterIfChanged(FileStore.Entry file) {
+        List<String> loadedAs = Stream.concat(Stream.of(file.key()), KeyFilter.unfinishedKeys(file.key()))
+                .filter(key -> !ledger.format1().versions(table, key).isEmpty() && keys.add(key))
+                .toList();
+        if (!loadedAs.isEmpty()) {
+            files.add(LoadedFile.fresh(
+                    ListingDigest.of(store, file).ofUnknownVersion(),
+                    loadedAs.stream()
+                            .flatMap(key -> beforeGrowth(file, key).stream())
+                            .max(Comparator.comparingLong(ContentDigest::rows))));
         }
     }
 
@@ -89,9 +102,9 @@ public final class Adoption {
     }
 
     /** Returns the content of the version that was loaded, if the file still starts with it. */
-    private Optional<ContentDigest> beforeGrowth(FileStore.Entry file, Set<String> versions) {
+    private Optional<ContentDigest> beforeGrowth(FileStore.Entry file, String loadedAs) {
         try {
-            OptionalLong size = sizeOfVersion(file, versions);
+            OptionalLong size = sizeOfVersion(file, loadedAs);
             if (size.isEmpty()) {
                 return Optional.empty();
             }
@@ -114,7 +127,8 @@ public final class Adoption {
     }
 
     /** Tries the ETag of each start that could have been a whole file: a folder's checksum, or the MD5 of a plain upload. */
-    private OptionalLong sizeOfVersion(FileStore.Entry file, Set<String> versions) {
+    private OptionalLong sizeOfVersion(FileStore.Entry file, String loadedAs) {
+        Set<String> versions = ledger.format1().versions(table, loadedAs);
         try (InputStream bytes = new BufferedInputStream(store.open(file))) {
             Checksum checksum = new Checksum();
             MessageDigest md5 = MessageDigest.getInstance("MD5");
@@ -124,7 +138,7 @@ public final class Adoption {
                     String etag = store.isRemote()
                             ? '"' + HexFormat.of().formatHex(((MessageDigest) md5.clone()).digest()) + '"'
                             : checksum.etag();
-                    if (versions.contains(Format1Files.versionDigest(file.key(), etag, checksum.size()))) {
+                    if (versions.contains(Format1Files.versionDigest(loadedAs, etag, checksum.size()))) {
                         longest = OptionalLong.of(checksum.size());
                     }
                 }

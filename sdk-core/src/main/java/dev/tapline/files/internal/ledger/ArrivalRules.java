@@ -71,7 +71,7 @@ public record ArrivalRules(TableConfig table, FileStore store, Output out, Suppl
             case FAIL ->
                 throw refusal(
                         arrival,
-                        "has the same bytes as "
+                        "has the same content as "
                                 + (arrival.twin().isEmpty()
                                         ? "an earlier file of another name, whose rows later files may have updated"
                                         : store.describe(arrival.twin()))

@@ -12,10 +12,12 @@ import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.stored.StoredFormat;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class FileLedger {
     private static final StoredFormat FORMAT = new StoredFormat("file ledger", 2);
     private static final String LEDGER = "ledger";
     private static final String FORMAT_1_FILES = "format_1_files";
+    private static final String FORGOTTEN = "forgotten";
     private static final String TAP_S3_TIME = "last_modified";
     private static final String TAP_S3_CSV_TIME = "modified_since";
 
@@ -34,6 +37,7 @@ public final class FileLedger {
     private final Map<Long, LoadedFile> filesById = new LinkedHashMap<>();
     private final Map<Long, LoadedFile> filesByPlace = new HashMap<>();
     private final Map<String, ColumnType> types = new LinkedHashMap<>();
+    private final Set<String> forgotten = new HashSet<>();
     private ColumnSets columnSets = ColumnSets.NONE;
     private Format1Files format1 = new Format1Files(Json.object());
     private Json.Obj bookmark;
@@ -48,17 +52,52 @@ public final class FileLedger {
         }
     }
 
-    /** Returns a bookmark that has the committed types of this one, as far as they can be read, and nothing else. */
-    public static Json.Obj typesOnly(Json.Obj bookmark) {
+    /**
+     * Returns a bookmark from which every file is read. It keeps, as far as they can be read, the committed types and the
+     * places that had rows, by which the next read can tell whether it is whole.
+     */
+    public static Json.Obj forget(Json.Obj bookmark) {
         try {
             return bookmark.find(LEDGER)
-                    .map(ledger -> typesOf(FORMAT.open(ledger)))
-                    .filter(types -> !types.isEmpty())
-                    .map(types -> Json.object().with(LEDGER, stored(types, List.of())))
+                    .map(FORMAT::open)
+                    .filter(ledger -> !typesOf(ledger).isEmpty())
+                    .map(ledger -> Json.object()
+                            .with(LEDGER, stored(typesOf(ledger), List.of()).with(FORGOTTEN, placesWithRows(ledger))))
                     .orElse(Json.object());
         } catch (DataException | IllegalArgumentException damaged) {
             return Json.object();
         }
+    }
+
+    private static List<String> placesWithRows(Json.Obj ledger) {
+        if (ledger.find(FORGOTTEN).isPresent()) {
+            return ledger.get(FORGOTTEN).asTexts();
+        }
+        try {
+            return new PackedFiles(ledger.get("files").asTexts())
+                    .unpack().stream()
+                            .filter(file -> file.hasRows() && !file.is(Flag.DISPLACED))
+                            .map(file -> placeText(file.listed().place()))
+                            .toList();
+        } catch (DataException | IllegalArgumentException damagedOrFormat1) {
+            return List.of();
+        }
+    }
+
+    private static String placeText(long place) {
+        return Long.toUnsignedString(place, Character.MAX_RADIX);
+    }
+
+    /** Says whether a key had rows when the ledger was forgotten, if nothing has been read since. */
+    public boolean hasForgotten(FileStore store, String key) {
+        return !forgotten.isEmpty() && forgotten.contains(placeText(ListingDigest.placeOf(store, key)));
+    }
+
+    /** Says whether a loaded file with rows was last seen under a key. It errs on the side of rows. */
+    public boolean hasRowsAt(FileStore store, String key) {
+        return at(ListingDigest.placeOf(store, key))
+                .map(LoadedFile::hasRows)
+                .orElseGet(() -> !format1.versions(table, key).isEmpty());
     }
 
     /**
@@ -144,6 +183,7 @@ public final class FileLedger {
             new PackedFiles(ledger.get("files").asTexts()).unpack().forEach(file -> put(file, true));
             format1 = new Format1Files(ledger.objectAt(FORMAT_1_FILES));
             columnSets = ColumnSets.fromJson(ledger.objectAt("column_sets"));
+            ledger.listAt(FORGOTTEN).forEach(place -> forgotten.add(place.asText()));
         }
         types.putAll(typesOf(ledger));
     }

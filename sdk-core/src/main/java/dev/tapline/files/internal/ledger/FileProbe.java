@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -55,8 +56,13 @@ public record FileProbe(TableConfig table, FileStore store) {
         }
     }
 
-    /** What a file holds, the digest of its first row, and the starts that it has, the longest first. */
-    public record Finding(Holds holds, int firstRow, List<Rows> starts) {}
+    /**
+     * What a file holds, and the digest of its first row.
+     *
+     * @param starts the starts that it has, the longest first
+     * @param rowsSeen is more than the rows of any start, unless the file ends with that
+     */
+    public record Finding(Holds holds, int firstRow, List<Rows> starts, long rowsSeen) {}
 
     /** Returns the {@link Checksum} of each file that can be had. */
     Map<FileStore.Entry, Long> checksums(List<FileStore.Entry> files) {
@@ -75,6 +81,16 @@ public record FileProbe(TableConfig table, FileStore store) {
         return checksums;
     }
 
+    /** Returns all the records of a file, unless it has none or cannot be read. */
+    Optional<Rows> rows(FileStore.Entry file) {
+        try {
+            return Optional.of(Rows.of(new StoredFile(table, store, file, () -> store.open(file)).examine()))
+                    .filter(rows -> rows.count() > 0);
+        } catch (DataException unreadable) {
+            return Optional.empty();
+        }
+    }
+
     public Finding look(FileStore.Entry file) {
         return compare(file, new Starts(List.of()));
     }
@@ -91,7 +107,7 @@ public record FileProbe(TableConfig table, FileStore store) {
         return findings;
     }
 
-    /** Reads only as far as a start with the same first row reaches. */
+    /** Reads only one row further than a start with the same first row reaches. */
     private Finding compare(FileStore.Entry entry, Supplier<InputStream> content, Starts starts) {
         StoredFile file = new StoredFile(table, store, entry, content);
         List<Rows> found = new ArrayList<>();
@@ -102,18 +118,19 @@ public record FileProbe(TableConfig table, FileStore store) {
                     if (starts.counts.contains(digest.rows()) && starts.all.contains(Rows.of(digest))) {
                         found.add(0, Rows.of(digest));
                     }
-                    if (digest.rows() >= starts.mostRowsByFirstRow.getOrDefault(digest.firstRow(), 0L)) {
+                    if (digest.rows() > starts.mostRowsByFirstRow.getOrDefault(digest.firstRow(), 0L)) {
                         return false;
                     }
                 }
                 return true;
             });
         } catch (DataException unreadable) {
-            return new Finding(Holds.UNREADABLE, 0, List.of());
+            return new Finding(Holds.UNREADABLE, 0, List.of(), 0);
         }
         return new Finding(
                 file.digest().rows() > 0 ? Holds.ROWS : file.hasTable() ? Holds.HEADER : Holds.NOTHING,
                 file.digest().firstRow(),
-                found);
+                found,
+                file.digest().rows());
     }
 }

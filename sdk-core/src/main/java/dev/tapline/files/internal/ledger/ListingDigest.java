@@ -1,18 +1,22 @@
 package dev.tapline.files.internal.ledger;
 
+import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Digests;
 import java.nio.ByteBuffer;
+import java.util.regex.Pattern;
 
 /**
  * What a listing says of a file, as digests that are short enough to keep for ever.
  *
  * @param place stands for its absolute address, so that it does not depend on how a table divides that
- * @param name stands for the last part of its key
+ * @param name stands for the last part of its key, without the endings that packing it adds or replaces
  * @param time stands for the time of its modification
  * @param version stands for its ETag
  */
 public record ListingDigest(long place, int name, int time, long version, long size) {
+    private static final Pattern FORMAT = Pattern.compile("\\.(csv|tsv|json|jsonl|ndjson)$", Pattern.CASE_INSENSITIVE);
+
     public static ListingDigest of(FileStore store, FileStore.Entry file) {
         return new ListingDigest(
                 placeOf(store, file.key()),
@@ -27,7 +31,10 @@ public record ListingDigest(long place, int name, int time, long version, long s
     }
 
     static int nameOf(String key) {
-        return (int) digest(key.substring(key.lastIndexOf('/') + 1));
+        String unpacked = InputFormats.ARCHIVE
+                .matcher(key.substring(key.lastIndexOf('/') + 1))
+                .replaceFirst("");
+        return (int) digest(FORMAT.matcher(unpacked).replaceFirst(""));
     }
 
     /** Returns one in the same place that no file will match. */

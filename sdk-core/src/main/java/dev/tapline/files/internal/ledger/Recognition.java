@@ -21,10 +21,12 @@ import java.util.stream.Stream;
 
 /**
  * Compares a listing with the ledger. Each entry of the ledger accounts for at most one file, and the surest matches come
- * first: the same version in the same place, the same or more rows there, the same bytes elsewhere, more rows elsewhere.
+ * first: the same version in the same place, the same or more rows there, the same bytes elsewhere, the same or more rows elsewhere.
  * What is left is a copy, a change or new.
  */
 public final class Recognition {
+    public static final String EMPTIED = "had rows and is empty now";
+
     private final TableConfig table;
     private final FileStore store;
     private final FileLedger ledger;
@@ -193,9 +195,21 @@ public final class Recognition {
         } else if (sameFile) {
             recognized.add(earlier.seenAs(now));
         } else {
-            boolean late = !alone || order(earlier) < latest;
-            arrivals.put(file, Arrival.of(file, late ? Kind.RENAMED_LATE : Kind.RENAMED, earlier));
+            arrivals.put(file, renamed(file, earlier, alone));
         }
+    }
+
+    private void renamedAndPacked(Entry file, LoadedFile earlier, boolean alone) {
+        if (!waitsFor(file, earlier)) {
+            boolean overwrites = predecessor(file).isPresent();
+            boolean restored = isSuperseded(claim(file, earlier), order(earlier)) || overwrites;
+            arrivals.put(file, restored ? Arrival.of(file, Kind.RESTORED, earlier) : renamed(file, earlier, alone));
+        }
+    }
+
+    private Arrival renamed(Entry file, LoadedFile earlier, boolean alone) {
+        boolean late = !alone || order(earlier) < latest;
+        return Arrival.of(file, late ? Kind.RENAMED_LATE : Kind.RENAMED, earlier);
     }
 
     /** Finds longer versions of files that have been moved away from their place. Those that were moved become copies. */
@@ -210,7 +224,8 @@ public final class Recognition {
             if (earlier != null
                     && moved != null
                     && !arrivals.containsKey(moved)
-                    && file.size() > moved.size()
+                    && (file.size() > moved.size() || !Twins.arePackedAlike(file, moved))
+                    && !bytesOf(file).contains(FileBytes.of(earlier))
                     && startsWith(file, earlier)) {
                 recognized.add(LoadedFile.fresh(ListingDigest.of(store, moved), earlier.content())
                         .with(Flag.COPY, true));
@@ -224,22 +239,29 @@ public final class Recognition {
                 .toList();
         GoneFiles<FileProbe.Rows> gone = new GoneFiles<>(
                 candidates, file -> FileProbe.Rows.of(file.content().orElseThrow()), this::isListed);
-        long smallest = candidates.stream()
-                .mapToLong(file -> file.listed().size())
-                .min()
-                .orElse(Long.MAX_VALUE);
+        if (candidates.isEmpty()) {
+            return;
+        }
+        // Sizes say nothing here, since either file may be packed.
         Map<Entry, FileProbe.Finding> compared = probe.compare(
-                unmatched.keySet().stream()
-                        .filter(file -> file.size() > smallest)
-                        .toList(),
+                unmatched.keySet().stream().filter(file -> file.size() > 0).toList(),
                 new FileProbe.Starts(candidates.stream()
                         .flatMap(file -> file.content().stream())
                         .toList()));
         findings.putAll(compared);
+        boolean alone = unmatched.size() == 1;
         for (boolean byName : List.of(true, false)) {
             compared.forEach((file, found) -> {
                 if (unmatched.containsKey(file)) {
-                    gone.find(found.starts(), listed(file), byName).ifPresent(earlier -> grown(file, earlier, byName));
+                    gone.find(found.starts(), listed(file), byName).ifPresent(earlier -> {
+                        if (!byName
+                                && found.rowsSeen()
+                                        == earlier.content().orElseThrow().rows()) {
+                            renamedAndPacked(file, earlier, alone);
+                        } else {
+                            grown(file, earlier, byName);
+                        }
+                    });
                 }
             });
         }
@@ -253,7 +275,7 @@ public final class Recognition {
     }
 
     private void sortTheRest() {
-        Twins twins = new Twins(file -> finding(file).holds() == FileProbe.Holds.ROWS);
+        Twins twins = new Twins(file -> finding(file).holds() == FileProbe.Holds.ROWS, probe::rows);
         loaded.stream()
                 .filter(file -> isListed(file) && file.hasRows())
                 .forEach(file -> twins.addLoaded(requireNonNull(filesById.get(file.id())), file, order(file)));
@@ -291,7 +313,7 @@ public final class Recognition {
                 Optional.of(Arrival.of(file, Kind.CLEARED, before))
                         .filter(unused -> table.onChangedFile() == TableConfig.OnChangedFile.REPLACE);
             case NOTHING -> {
-                passedOver.put(file.key(), "had rows and is empty now");
+                passedOver.put(file.key(), EMPTIED);
                 yield Optional.empty();
             }
         };

@@ -1,15 +1,19 @@
 package dev.tapline.files.internal.ledger;
 
+import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.store.FileStore.Entry;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The listed files whose rows the table has or is about to get, to be looked up by a file with the same bytes. */
+/** The listed files whose rows the table has or is about to get, to be looked up by a file with the same content. */
 final class Twins {
     /** One such file, and its position in the order of loading. */
     record Twin(Entry file, int order, boolean isLoaded) {}
@@ -19,9 +23,12 @@ final class Twins {
     private record LoadedFrom(FileBytes bytes, long place) {}
 
     private final Map<Record, Twin> twins = new HashMap<>();
+    private final Map<Integer, Map<String, List<Twin>>> byNameAndPacking = new HashMap<>();
     private final Predicate<Entry> hasRows;
+    private final Function<Entry, Optional<FileProbe.Rows>> rowsOf;
 
-    Twins(Predicate<Entry> hasRows) {
+    Twins(Predicate<Entry> hasRows, Function<Entry, Optional<FileProbe.Rows>> rowsOf) {
+        this.rowsOf = rowsOf;
         this.hasRows = hasRows;
     }
 
@@ -29,15 +36,17 @@ final class Twins {
     void addLoaded(Entry file, LoadedFile entry, int order) {
         FileBytes bytes = FileBytes.of(entry);
         Twin twin = new Twin(file, order, true);
+        addByName(twin);
         Stream.<Record>of(bytes, new Named(bytes, entry.listed().name()), new LoadedFrom(bytes, entry.loadedFrom()))
                 .forEach(key -> twins.merge(key, twin, (first, next) -> entry.is(LoadedFile.Flag.COPY) ? first : next));
     }
 
     /** Makes a file that is about to be read the twin of later ones with its bytes, if their checksum is known. */
     void addComing(Entry file, @Nullable Long checksum) {
+        Twin twin = new Twin(file, Integer.MAX_VALUE, false);
+        addByName(twin);
         if (checksum != null) {
             FileBytes bytes = new FileBytes(file.size(), checksum);
-            Twin twin = new Twin(file, Integer.MAX_VALUE, false);
             twins.putIfAbsent(bytes, twin);
             twins.putIfAbsent(new Named(bytes, ListingDigest.nameOf(file.key())), twin);
         }
@@ -46,15 +55,45 @@ final class Twins {
     /** Finds the twin of a file that is back where it was loaded from, or has its name in a folder above or below. */
     Optional<Twin> originalOf(Entry file, ListingDigest listed, List<FileBytes> candidates) {
         return firstWithRows(candidates.stream()
-                .flatMap(bytes -> Stream.concat(
-                        Stream.ofNullable(twins.get(new LoadedFrom(bytes, listed.place()))),
-                        Stream.ofNullable(twins.get(new Named(bytes, listed.name())))
-                                .filter(twin -> areNested(twin.file().key(), file.key())))));
+                        .flatMap(bytes -> Stream.concat(
+                                Stream.ofNullable(twins.get(new LoadedFrom(bytes, listed.place()))),
+                                Stream.ofNullable(twins.get(new Named(bytes, listed.name())))
+                                        .filter(twin -> areNested(twin.file().key(), file.key())))))
+                .or(() -> packedOtherwise(file, listed));
     }
 
     /** Finds a twin of any name, anywhere. */
     Optional<Twin> with(List<FileBytes> candidates) {
         return firstWithRows(candidates.stream().flatMap(bytes -> Stream.ofNullable(twins.get(bytes))));
+    }
+
+    static boolean arePackedAlike(Entry file, Entry other) {
+        return packing(file).equals(packing(other));
+    }
+
+    private void addByName(Twin twin) {
+        byNameAndPacking
+                .computeIfAbsent(ListingDigest.nameOf(twin.file().key()), name -> new HashMap<>())
+                .computeIfAbsent(packing(twin.file()), ending -> new ArrayList<>(1))
+                .add(twin);
+    }
+
+    /** Finds what a file was packed or unpacked from, if that was kept. */
+    private Optional<Twin> packedOtherwise(Entry file, ListingDigest listed) {
+        List<Twin> namesakes = byNameAndPacking.getOrDefault(listed.name(), Map.of()).entrySet().stream()
+                .filter(alike -> !alike.getKey().equals(packing(file)))
+                .flatMap(alike -> alike.getValue().stream())
+                .filter(twin -> areNested(twin.file().key(), file.key()))
+                .toList();
+        Optional<FileProbe.Rows> rows = namesakes.isEmpty() ? Optional.empty() : rowsOf.apply(file);
+        return namesakes.stream()
+                .filter(twin -> rows.isPresent() && rowsOf.apply(twin.file()).equals(rows))
+                .findFirst();
+    }
+
+    private static String packing(Entry file) {
+        Matcher ending = InputFormats.ARCHIVE.matcher(file.key());
+        return ending.find() ? ending.group() : "";
     }
 
     private Optional<Twin> firstWithRows(Stream<Twin> found) {

@@ -4,7 +4,6 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.TransientException;
 import java.io.InputStream;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -23,33 +22,40 @@ public interface FileStore {
      * The files that can be read now.
      *
      * @param passedOver by key, why others cannot, in words that follow the key, such as "is still being written"
+     * @param uploads by the key that each is to get and no file has, the keys of unfinished uploads
      */
-    record Listing(List<Entry> files, Map<String, String> passedOver) {}
+    record Listing(List<Entry> files, Map<String, String> passedOver, Map<String, String> uploads) {
+        public Listing(List<Entry> files, Map<String, String> passedOver) {
+            this(files, passedOver, Map.of());
+        }
+
+        public Listing with(List<Entry> otherFiles, Map<String, String> otherPassedOver) {
+            return new Listing(otherFiles, otherPassedOver, uploads);
+        }
+    }
+
+    /** Stands for the files whose keys start with the prefix and pass the test. */
+    record Search(String prefix, Predicate<String> wanted) {
+        boolean finds(String key) {
+            return key.startsWith(prefix) && wanted.test(key);
+        }
+    }
 
     /** Lists, completely or not at all, the files whose keys start with the prefix and pass the test. */
     List<Entry> list(String prefix, Predicate<String> wanted);
 
-    /** Lists as {@link #list} does, and names what it leaves out because it is unfinished or out of reach. */
-    default Listing listFinished(String prefix, Predicate<String> wanted) {
-        return new Listing(list(prefix, wanted), Map.of());
-    }
-
-    /** Lists as {@link #list} does, except that where ETags are costly an entry may stand for any version of its file. */
-    default List<Entry> listForSampling(String prefix, Predicate<String> wanted) {
-        return list(prefix, wanted);
+    /**
+     * Answers several searches, in their order, and lists no key twice.
+     *
+     * @param forSampling whether an entry may stand for any version of its file, where ETags are costly
+     */
+    default List<Listing> listEach(List<Search> searches, boolean forSampling) {
+        KeyIndex index = KeyIndex.ofListed(this, searches);
+        return searches.stream().map(index::find).toList();
     }
 
     /** Returns a few of the keys that start with the prefix, to show a user whose search has found nothing. */
-    default List<String> someKeys(String prefix, int count) {
-        List<String> keys = new ArrayList<>();
-        list(prefix, key -> {
-            if (keys.size() < count) {
-                keys.add(key);
-            }
-            return false;
-        });
-        return keys;
-    }
+    List<String> someKeys(String prefix, int count);
 
     /**
      * Opens exactly the listed version. If the file has changed or gone, this or a read throws {@link

@@ -15,6 +15,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
+import java.nio.file.FileVisitor;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -23,7 +24,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +36,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A local folder and those below it. A file's ETag is a checksum of its content, so that copying or touching it does not
+ * A local folder and those below it, or one local file. A file's ETag is a checksum of its content, so that copying or touching it does not
  * load it again; the price is that each listing reads the files.
  */
 public final class FolderStore implements FileStore {
@@ -50,14 +50,19 @@ public final class FolderStore implements FileStore {
     /** The same for a file that does not end in a line break, and so may end in the middle of a row. */
     private static final Duration QUIET_IN_MID_LINE = Duration.ofMillis(500);
 
-    private final Path folder;
-    private final String root;
+    private record Walk(List<Entry> files, List<String> danglingLinks) {}
+
+    private final Path location;
+    private final String name;
+    private final String address;
+    private volatile @Nullable Boolean oneFile;
     // A writer that is slow enough to pass for finished must not cost a retry at every attempt.
     private final Set<String> caughtGrowing = ConcurrentHashMap.newKeySet();
 
-    public FolderStore(Path folder) {
-        this.folder = folder;
-        this.root = slashed(folder.toAbsolutePath().normalize()).replaceFirst("/?$", "/");
+    public FolderStore(Path location) {
+        this.location = location;
+        this.name = LocalNames.text(location);
+        this.address = LocalNames.text(location.toAbsolutePath().normalize());
     }
 
     /** Returns the {@link Checksum} that a listing has taken. */
@@ -67,58 +72,61 @@ public final class FolderStore implements FileStore {
 
     @Override
     public List<Entry> list(String prefix, Predicate<String> wanted) {
-        return listFinished(prefix, wanted).files();
+        return listEach(List.of(new Search(prefix, wanted)), false).get(0).files();
     }
 
     @Override
-    public Listing listFinished(String prefix, Predicate<String> wanted) {
-        return walk(prefix, wanted, true);
-    }
-
-    @Override
-    public List<Entry> listForSampling(String prefix, Predicate<String> wanted) {
-        return walk(prefix, wanted, false).files();
-    }
-
-    private Listing walk(String prefix, Predicate<String> wanted, boolean checksums) {
-        if (!Files.isDirectory(folder)) {
-            throw new ConfigException("Cannot read files from " + folder.toAbsolutePath() + ": it is not a folder");
-        }
+    public List<Listing> listEach(List<Search> searches, boolean forSampling) {
+        Instant start = Instant.now();
+        Walk walk = walk(searches.stream().map(Search::prefix).distinct().toList(), key -> true, Integer.MAX_VALUE);
+        Instant seen = Instant.now();
+        KeyIndex index = new KeyIndex(walk.files());
+        byte[] buffer = new byte[BUFFER_BYTES];
+        List<Listing> listings = new ArrayList<>();
         try {
-            Instant start = Instant.now();
-            List<Entry> found = new ArrayList<>();
-            Map<String, String> passedOver = new TreeMap<>();
-            filesThatMayMatch(prefix).forEach((path, attributes) -> {
-                String key = key(path);
-                boolean matches = key.startsWith(prefix) && wanted.test(key);
-                if (attributes.isSymbolicLink() && (matches || mayHoldMatches(path, prefix))) {
-                    passedOver.put(key, "is a link to nothing");
-                } else if (matches) {
-                    found.add(new Entry(
-                            key,
-                            attributes.size(),
-                            attributes.lastModifiedTime().toInstant(),
-                            ANY_VERSION));
+            for (Search search : searches) {
+                Map<String, String> passedOver = new TreeMap<>();
+                walk.danglingLinks().stream()
+                        .filter(key -> search.finds(key) || mayHoldMatches(key, search.prefix()))
+                        .forEach(key -> passedOver.put(key, "is a link to nothing"));
+                Listing found = index.find(search);
+                List<Entry> entries = new ArrayList<>();
+                for (Entry file : found.files()) {
+                    checkName(file.key());
+                    Entry entry = forSampling ? file : checksummed(file, buffer);
+                    boolean caught = !forSampling && caughtGrowing.remove(file.key());
+                    if (caught || entry.size() != file.size() || !staysQuiet(file, start, seen)) {
+                        passedOver.put(file.key(), STILL_GROWING);
+                    } else {
+                        entries.add(entry);
+                    }
                 }
-            });
-            List<Entry> entries = new ArrayList<>();
-            byte[] buffer = new byte[BUFFER_BYTES];
-            Instant seen = Instant.now();
-            for (Entry file : found) {
-                Entry entry = checksums ? checksummed(file, buffer) : file;
-                boolean caught = checksums && caughtGrowing.remove(file.key());
-                if (caught || entry.size() != file.size() || !staysQuiet(file, start, seen)) {
-                    passedOver.put(file.key(), STILL_GROWING);
-                } else {
-                    entries.add(entry);
-                }
+                listings.add(found.with(entries, passedOver));
             }
-            return new Listing(entries, passedOver);
-        } catch (NoSuchFileException e) {
-            throw changed(e.getFile());
         } catch (IOException e) {
-            throw new TaplineException("Cannot list " + folder + ": " + e, e);
+            throw unlistable(e);
         }
+        return listings;
+    }
+
+    @Override
+    public List<String> someKeys(String prefix, int count) {
+        return walk(List.of(prefix), key -> key.startsWith(prefix), count).files().stream()
+                .map(Entry::key)
+                .toList();
+    }
+
+    private void checkName(String key) {
+        if (!LocalNames.isDecoded(key) && !Files.exists(path(key))) {
+            throw new ConfigException("Cannot read " + describe(key) + ": its name is not UTF-8. Rename it, or leave it"
+                    + " out with search_glob.");
+        }
+    }
+
+    private TaplineException unlistable(IOException cause) {
+        return cause instanceof NoSuchFileException gone
+                ? changed(gone.getFile())
+                : new TaplineException("Cannot list " + name + ": " + cause, cause);
     }
 
     /** Watches a file that was modified around the time of a listing, until it has been left alone for long enough. */
@@ -135,13 +143,13 @@ public final class FolderStore implements FileStore {
     }
 
     private boolean isAsListed(Entry file) throws IOException {
-        BasicFileAttributes now = Files.readAttributes(folder.resolve(file.key()), BasicFileAttributes.class);
+        BasicFileAttributes now = Files.readAttributes(path(file.key()), BasicFileAttributes.class);
         return now.size() == file.size() && now.lastModifiedTime().toInstant().equals(file.modified());
     }
 
     private boolean endsWithLineBreak(Entry file) {
         ByteBuffer last = ByteBuffer.allocate(1);
-        try (SeekableByteChannel bytes = Files.newByteChannel(folder.resolve(file.key()))) {
+        try (SeekableByteChannel bytes = Files.newByteChannel(path(file.key()))) {
             return file.size() > 0 && bytes.position(file.size() - 1).read(last) == 1 && last.get(0) == '\n';
         } catch (IOException e) {
             // Reading it reports the fault.
@@ -149,50 +157,77 @@ public final class FolderStore implements FileStore {
         }
     }
 
-    /**
-     * Returns files and dangling links. Stays out of folders that cannot hold the table's files, so that a fault in one of
-     * them does no harm.
-     */
-    private Map<Path, BasicFileAttributes> filesThatMayMatch(String prefix) throws IOException {
-        Map<Path, BasicFileAttributes> files = new LinkedHashMap<>();
-        Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+    /** Stays out of folders that cannot hold a table's files, so that a fault in one of them does no harm. */
+    private Walk walk(List<String> prefixes, Predicate<String> wanted, int most) {
+        if (!Files.isDirectory(location) && !Files.isRegularFile(location)) {
+            throw new ConfigException("Cannot read files from " + address + ": it is not a folder or a file");
+        }
+        Walk walk = new Walk(new ArrayList<>(), new ArrayList<>());
+        Predicate<Path> entered = path -> {
+            String key = key(path);
+            return path.equals(location) || prefixes.stream().anyMatch(prefix -> mayHoldMatches(key, prefix));
+        };
+        FileVisitor<Path> visitor = new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path path, BasicFileAttributes attributes) {
-                return mayHoldMatches(path, prefix) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+                return entered.test(path) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
             }
 
             @Override
             public FileVisitResult visitFile(Path path, BasicFileAttributes attributes) {
-                if (attributes.isRegularFile() || attributes.isSymbolicLink()) {
-                    files.put(path, attributes);
+                String key = key(path);
+                if (attributes.isSymbolicLink()) {
+                    walk.danglingLinks().add(key);
+                } else if (attributes.isRegularFile() && wanted.test(key)) {
+                    walk.files()
+                            .add(new Entry(
+                                    key,
+                                    attributes.size(),
+                                    attributes.lastModifiedTime().toInstant(),
+                                    ANY_VERSION));
                 }
-                return FileVisitResult.CONTINUE;
+                return walk.files().size() < most ? FileVisitResult.CONTINUE : FileVisitResult.TERMINATE;
             }
 
             @Override
             public FileVisitResult visitFileFailed(Path path, IOException failure) throws IOException {
-                if (!mayHoldMatches(path, prefix)) {
+                if (!entered.test(path)) {
                     return FileVisitResult.CONTINUE;
                 }
                 throw failure;
             }
-        });
-        return files;
+        };
+        try {
+            Files.walkFileTree(location, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, visitor);
+        } catch (IOException e) {
+            throw unlistable(e);
+        }
+        return walk;
     }
 
-    private boolean mayHoldMatches(Path subfolder, String prefix) {
-        String start = key(subfolder) + "/";
-        return subfolder.equals(folder)
-                || prefix.startsWith(start)
-                || (start.startsWith(prefix) && !KeyFilter.isHidden(prefix, start + "any"));
+    private static boolean mayHoldMatches(String subfolder, String prefix) {
+        String start = subfolder + "/";
+        return prefix.startsWith(start) || (start.startsWith(prefix) && !KeyFilter.isHidden(prefix, start + "any"));
+    }
+
+    /** Keeps the first answer that it can give, so that a file which goes away is still reported as that file. */
+    private boolean isOneFile() {
+        Boolean known = oneFile;
+        if (known == null && Files.exists(location)) {
+            known = Files.isRegularFile(location);
+            oneFile = known;
+        }
+        return known != null && known;
     }
 
     private String key(Path path) {
-        return slashed(folder.relativize(path));
+        return isOneFile()
+                ? address.substring(address.lastIndexOf('/') + 1)
+                : LocalNames.text(location.relativize(path));
     }
 
-    private static String slashed(Path path) {
-        return path.toString().replace(path.getFileSystem().getSeparator(), "/");
+    private Path path(String key) {
+        return isOneFile() ? location : LocalNames.resolve(location, key);
     }
 
     @Override
@@ -208,7 +243,7 @@ public final class FolderStore implements FileStore {
     @Override
     public byte[] read(Entry file, long offset, int length) {
         Objects.checkFromIndexSize(offset, length, file.size());
-        try (SeekableByteChannel channel = Files.newByteChannel(folder.resolve(file.key()))) {
+        try (SeekableByteChannel channel = Files.newByteChannel(path(file.key()))) {
             byte[] bytes = Channels.newInputStream(channel.position(offset)).readNBytes(length);
             if (bytes.length < length || !isAsListed(file)) {
                 throw changed(describe(file.key()));
@@ -230,7 +265,7 @@ public final class FolderStore implements FileStore {
     @Override
     public boolean isGrowing(Entry file) {
         try {
-            return Files.size(folder.resolve(file.key())) > file.size();
+            return Files.size(path(file.key())) > file.size();
         } catch (IOException e) {
             // Reading it reports the fault.
             return false;
@@ -244,18 +279,21 @@ public final class FolderStore implements FileStore {
 
     @Override
     public String describe(String key) {
-        return folder + folder.getFileSystem().getSeparator() + key;
+        return isOneFile() ? name : name + "/" + key;
     }
 
     @Override
     public String address(String key) {
-        return root + key;
+        if (isOneFile() && !key.isEmpty()) {
+            return address.substring(0, address.lastIndexOf('/') + 1) + key;
+        }
+        return address + (address.endsWith("/") ? "" : "/") + key;
     }
 
     /** Reads one byte more than was listed, so that the size shows growth and a fast writer is not chased. */
     private Entry checksummed(Entry file, byte[] buffer) throws IOException {
         Checksum checksum = new Checksum();
-        try (InputStream in = checksum.watching(Files.newInputStream(folder.resolve(file.key())))) {
+        try (InputStream in = checksum.watching(Files.newInputStream(path(file.key())))) {
             long size = IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, file.size() + 1, buffer);
             return new Entry(file.key(), size, file.modified(), checksum.etag());
         } catch (AccessDeniedException e) {
@@ -276,7 +314,7 @@ public final class FolderStore implements FileStore {
 
         ListedBytes(Entry file) throws IOException {
             this.file = file;
-            this.bytes = checksum.watching(Files.newInputStream(folder.resolve(file.key())));
+            this.bytes = checksum.watching(Files.newInputStream(path(file.key())));
         }
 
         @Override

@@ -4,8 +4,10 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -61,6 +63,19 @@ public record KeyFilter(String prefix, String text, String regex, String glob) i
         return isHidden(key.substring(prefix.lastIndexOf('/') + 1));
     }
 
+    /** Returns the keys that a file may have had while it was being uploaded. */
+    public static Stream<String> unfinishedKeys(String key) {
+        return UNFINISHED.stream().flatMap(ending -> Stream.of(key + ending, key + ending.toUpperCase(Locale.ROOT)));
+    }
+
+    /** Returns the key that an unfinished upload is to get, or nothing for any other file. */
+    static Optional<String> finishedKey(String key) {
+        int dot = key.lastIndexOf('.');
+        return dot >= 0 && UNFINISHED.contains(key.substring(dot).toLowerCase(Locale.ROOT))
+                ? Optional.of(key.substring(0, dot))
+                : Optional.empty();
+    }
+
     /** Returns the test for keys that start with the prefix. */
     public Predicate<String> compile() {
         Predicate<String> found = Pattern.compile(regex).asPredicate();
@@ -71,11 +86,21 @@ public record KeyFilter(String prefix, String text, String regex, String glob) i
                 .filter(ending -> Stream.of(text, regex.replaceFirst("\\$$", ""), glob)
                         .noneMatch(test -> test.toLowerCase(Locale.ROOT).endsWith(ending)))
                 .toList();
+        String literal = longestLiteral(glob);
+        // Every table of a folder tests every key, so the cheapest tests come first.
         return key -> key.contains(text)
-                && !isHidden(prefix, key)
-                && unfinished.stream().noneMatch(key.toLowerCase(Locale.ROOT)::endsWith)
+                && key.contains(literal)
                 && found.test(key)
-                && matches.test(key);
+                && matches.test(key)
+                && !isHidden(prefix, key)
+                && unfinished.stream().noneMatch(key.toLowerCase(Locale.ROOT)::endsWith);
+    }
+
+    /** Returns a text that is in every key which matches a glob. */
+    private static String longestLiteral(String glob) {
+        return Stream.of(glob.replaceFirst("(?s)[\\[{].*", "").split("\\*\\*/|[*?]"))
+                .max(Comparator.comparingInt(String::length))
+                .orElse("");
     }
 
     /** Completes the sentence "No key ...", or is empty if every key passes. */

@@ -128,7 +128,7 @@ public final class StoredFile {
         return digest;
     }
 
-    /** Returns the columns of the file, or of each of its members, as far as the last reading went. */
+    /** Returns the columns of the file, or of each of its members, as far as the last reading went. JSON has none. */
     public ColumnSets columnSets() {
         return columnSets;
     }
@@ -198,9 +198,10 @@ public final class StoredFile {
             records.start(digest);
             boolean more = reading.visitor().visit(key, records);
             // With field_names, a file that has nothing in it has columns all the same.
-            if (!records.sample().isEmpty()
+            boolean hasColumns = !records.sample().isEmpty()
                     || table.csv().fieldNames().isEmpty()
-                    || table.csv().headerLine() > 0) {
+                    || table.csv().headerLine() > 0;
+            if (hasColumns && !records.omitsCells()) {
                 columnSets = columnSets.and(ColumnSets.of(records.columns()));
             }
             endsInTotals = records.notes().containsKey(RecordFile.Note.SKIPPED_TOTAL);
