@@ -44,7 +44,8 @@ public record SyncReport(
      * @param name the stream's name at the tap
      * @param written records committed, counting each one even where a later record of its key replaced it
      * @param filtered rows that a transform left out
-     * @param skipped rows that the destination had already, or that were not loaded because the read was not whole
+     * @param skipped lines of a file that are no data, such as titles and totals, and rows that the destination had
+     *     already or that were not loaded because the read was not whole
      * @param table how many rows of the table were inserted, updated and deleted, if the target is one that counts them
      * @param bytes roughly the size of the rows at their source, uncompressed
      * @param sources the files, or other named sources, that the rows came from

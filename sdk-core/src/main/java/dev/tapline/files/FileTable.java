@@ -137,8 +137,7 @@ public final class FileTable {
         }
 
         /**
-         * Takes every row that has too few cells as one whose last cells are empty. By default one that may have been
-         * cut off is a bad record.
+         * Takes every row that has too few cells as one whose last cells are empty. By default it is a bad record.
          */
         public Builder padShortRows() {
             return set("pad_short_rows", true);
@@ -147,6 +146,29 @@ public final class FileTable {
         /** Sets the separator instead of having it found from the content. */
         public Builder delimiter(char delimiter) {
             return set("delimiter", String.valueOf(delimiter));
+        }
+
+        /** Sets what encloses a CSV cell that holds separators or line breaks. By default that is {@code "}. */
+        public Builder quote(char quote) {
+            return set("quote", String.valueOf(quote));
+        }
+
+        /** Takes every quote in a CSV file as text. By default {@code "} encloses cells. */
+        public Builder noQuotes() {
+            return set("quote", "none");
+        }
+
+        /**
+         * Sets what makes the quote or separator after it text, as a backslash often does. Before {@code n}, {@code r},
+         * {@code t}, {@code b} or {@code f} it gives that control character. By default a quote is escaped only by doubling.
+         */
+        public Builder escape(char escape) {
+            return set("escape", String.valueOf(escape));
+        }
+
+        /** Leaves out the lines of a CSV file that start with this character. By default no line is a comment. */
+        public Builder comment(char marker) {
+            return set("comment", String.valueOf(marker));
         }
 
         /** Sets the encoding of files without a byte order mark, which is otherwise UTF-8. */

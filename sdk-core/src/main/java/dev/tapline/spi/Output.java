@@ -101,6 +101,14 @@ public interface Output {
     /** Reports a record that cannot be read. Throws, unless the user has chosen to go on. */
     void reject(BadRecord bad);
 
+    /**
+     * Counts lines that were read and left out because they are no records, such as titles and totals, as read and as
+     * skipped. Say which they were with {@link #warn}. By default it does nothing.
+     *
+     * @param source names the file
+     */
+    default void skip(String stream, String source, long lines) {}
+
     /** Adds a warning to the report. It must hold no value from a row. */
     void warn(String message);
 

@@ -26,7 +26,9 @@ class CsvLayoutTest extends FolderFixture {
             strings = {
                 "id,Full Name,n\n1,Zoë,2.5\n2,Bo,\nTotal,,2.5\n",
                 "id,Full Name,n\n-,-,kg\n1,Zoë,2.5\n2,Bo,\n",
-                "Person,,Measure\nid,Full Name,n\n1,Zoë,2.5\n2,Bo,\n",
+                "id,Full Name,n\n1,Zoë,2.5,\n2,Bo,,\n",
+                "id,Full Name,n,\n1,Zoë,2.5\n2,Bo,\n",
+                "```csv\nid,Full Name,n\n1,Zoë,2.5\n2,Bo,\n```\n",
                 "id,Full Name,n\n1,Zoë,2.5\nid,Full Name,n\n2,Bo,\n",
                 "id;Full Name;n\n1;Zoë;2,5\n2;Bo;\n",
                 "id, Full Name, n\n1,Zoë,2.5\n2,Bo,\n",
@@ -136,22 +138,15 @@ class CsvLayoutTest extends FolderFixture {
     }
 
     @Test
-    void totalsBelowALongFileAreSkippedIfTheyLeaveOutACellAndOtherwiseInDoubt() {
-        String rows = "firm,city,n\n" + "Eni,Rome,1\n".repeat(RecordFile.SAMPLE_ROWS + 10);
+    void totalsBelowALongFileAreSkippedOnlyIfTheirWordStandsAmongNumbers() {
+        String rows = "id,city,n\n" + "7,Rome,1\n".repeat(RecordFile.SAMPLE_ROWS + 10);
         write("a.csv", rows + "Total,,1010\n");
         write("b.csv", rows + "Total,,1010\n\n");
         assertThat(sync().run().warnings()).hasSize(2).last().asString().contains("1 more file", "b.csv");
-        assertThat(column("firm")).containsOnly("Eni");
+        assertThat(column("id")).containsOnly(7L);
 
-        write("c.csv", "firm,n\n" + "Eni,1\n".repeat(RecordFile.SAMPLE_ROWS + 10) + "Total,7\n");
+        write("c.csv", "city,id,n\n" + "Rome,7,1\n".repeat(RecordFile.SAMPLE_ROWS + 10) + "Total,,7\n");
         assertThatThrownBy(sync()::run).hasMessageContainingAll("c.csv", "footer_lines");
-    }
-
-    @Test
-    void oneColumnWithUnquotedCommasIsNotTakenForATitleAndTwoColumns() {
-        write("a.csv", "name\nSmith, John\nDoe, Jane\n");
-
-        assertThatThrownBy(sync()::run).hasMessageContainingAll("line 2", "not quoted", "header_line");
     }
 
     @Test

@@ -85,6 +85,8 @@ class FileIdentityTest extends FolderFixture {
                 Arguments.of("a.csv", "n,v\n1,\"x\ny\"\n", "n,v\n1,\"x\ny\"\n2,z\n", List.of(2L)),
                 Arguments.of("a.csv", "n,v\n1,5\n2,5\nTotal,10\n", "n,v\n1,5\n2,5\n3,5\nTotal,15\n", List.of(3L)),
                 Arguments.of("a.csv", "n,v\n1,5\n2,5\nTotal,10\n", "n,v\n1,5\n2,5\nTotal,10\n3,5\n", List.of(3L)),
+                Arguments.of(
+                        "a.csv", "n,v\n1,5\n2,5\nTotal,10\n", "n,v\n1,5\n2,5\nTotal,10\n3,5\nTotal,15\n", List.of(3L)),
                 Arguments.of("a.csv", many, many + "2,y\n", List.of(2L)),
                 Arguments.of("a.jsonl", "{\"n\":1}", "{\"n\":1}\n{\"n\":2,\"v\":3}\n", List.of(2L)),
                 Arguments.of("a.json", "[{\"n\":1}]", "[{\"n\":1},\n{\"n\":2}]", List.of(2L)));

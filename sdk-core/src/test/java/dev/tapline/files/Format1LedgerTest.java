@@ -8,6 +8,7 @@ import dev.tapline.Taps;
 import dev.tapline.data.Json;
 import dev.tapline.state.State;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,10 @@ class Format1LedgerTest extends FolderFixture {
     /** The same after loading e.csv.part with the row 1, and f.csv.part with the row 2. */
     private static final String OF_UPLOADS = """
             {"ledger": {"format": 1, "columns": {"n": "integer"}, "files": {"683ac0fe": "bcsOyu6ACpDbdETPvuqz_F2PKMGOn9g85BeCb-5hB4Xs"}}}""";
+
+    /** The same, after files of which it skipped two lines and padded one. */
+    private static final String AFTER_GUESSES = """
+            {"ledger": {"format": 1, "columns": {"campaign": "text", "n": "integer", "note": "text"}, "files": {"683ac0fe": "WweT8QWS4P5yURBkIv_5ldigICdFjC1m0WR-vTza3m1aIejdTGDQsipH-vkiDnDBeR"}}}""";
 
     @BeforeEach
     void startFromTheOldLedger() {
@@ -93,6 +98,25 @@ class Format1LedgerTest extends FolderFixture {
                         .run()
                         .rowsWritten())
                 .isZero();
+    }
+
+    @Test
+    void filesThatItParsedDifferentlySendNothingAndKeepTheirTypes() throws IOException {
+        for (String name : List.of("a", "b", "header")) {
+            delete("daily/" + name + ".csv");
+        }
+        write("a.csv", "campaign,n\n(direct),(not set)\nspring,1\nfall,2\n");
+        write("b.csv", "Group,,Measure\ncampaign,note,n\nwinter,x,3\n");
+        write("c.csv", "campaign,n,note\nsummer,4\nautumn,5,y\n");
+        State old = State.EMPTY.withBookmark("t", Json.parse(AFTER_GUESSES).asObject());
+        store.compareAndSet(store.load().next("release", old, Optional.empty()));
+
+        assertThat(sync().run().stream("t").read()).isZero();
+        write("a.csv", "campaign,n\n(direct),(not set)\nspring,1\nfall,2\nlate,6\n");
+        write("b.csv", "Group,,Measure\ncampaign,note,n\nwinter,x,3\n");
+        sync().run();
+
+        assertThat(column("n")).containsExactly(6L);
     }
 
     @Test

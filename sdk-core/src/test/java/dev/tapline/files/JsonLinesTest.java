@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.internal.Limits;
 import dev.tapline.files.internal.format.RecordFile;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ class JsonLinesTest extends FolderFixture {
                 "{\"ID\":1,\"Full Name\":\"Zoë\"},\n{\"ID\":2,\"Full Name\":null}, \n",
                 "{\"ID\":1,\"Full Name\":\"Zoë\"}\n{\"Full Name\":null,\"ID\":2}\n",
                 "\ufeff{\"ID\":1,\"Full Name\":\"Zoë\"}\r\n\r\n{\"ID\":2,\"Full Name\":null}",
+                "{\"ID\":1,\"Full Name\":\"Zoë\"}{\"ID\":2,\"Full Name\":null}",
                 "[{\"ID\":1,\"Full Name\":\"Zoë\"},\n {\"ID\":2,\"Full Name\":null}]",
                 "{\n  \"ID\": 1,\n  \"Full Name\": \"Zoë\"\n}\n{\n  \"ID\": 2,\n  \"Full Name\": null\n}\n"
             })
@@ -60,6 +62,26 @@ class JsonLinesTest extends FolderFixture {
 
         assertThat(bad).map(BadRecord::line).containsExactly(2L, 4L, 5L, 7L);
         assertThat(column("n")).containsExactly(1L, 4L);
+    }
+
+    @Test
+    void objectsMayRunTogetherOnAnyLineAndGrow() {
+        write("a.json", "{\"id\":1}");
+        sync().run();
+        write("a.json", "{\"id\":1}{\"id\":2,\"s\":\"}{\"} {\"id\":3}\n{\"id\":4}{\"id\":\n{\"id\":5}{\"id\":6}");
+        List<BadRecord> bad = new ArrayList<>();
+
+        sync().onBadRecord(bad::add).run();
+
+        assertThat(column("id")).containsExactly(1L, 2L, 3L, 5L, 6L);
+        assertThat(bad).map(BadRecord::line).containsExactly(2L);
+    }
+
+    @Test
+    void objectsThatRunTogetherMayBeLongerThanALine() {
+        write("a.json", ("{\"s\":\"" + "x".repeat(Limits.RECORD_SIZE / 200) + "\"}").repeat(210));
+
+        assertThat(sync().run().rowsWritten()).isEqualTo(210);
     }
 
     @Test

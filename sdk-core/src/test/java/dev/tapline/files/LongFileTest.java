@@ -101,7 +101,7 @@ class LongFileTest extends FolderFixture {
 
         assertThatExceptionOfType(DataException.class)
                 .isThrownBy(sync()::run)
-                .withMessageContainingAll("a.csv", "encoding");
+                .withMessageContainingAll("a.csv, line " + (csv().lines().count() + 1) + ":", "encoding");
     }
 
     @Test

@@ -202,6 +202,9 @@ final class SplitReader {
         rowsSent += new TypedRows(table, stream, split.plan(), columns, records, out).send(key, hiddenKeys);
         recordKeys = recordKeys.and(hiddenKeys.seenTogether());
         checkNames(records, false);
+        if (records.skipped() > 0) {
+            out.skip(stream, records.name(), records.skipped());
+        }
         // The files of a split are mostly alike, so after the first of each kind the warnings are only counted.
         records.notes().forEach((kind, note) -> {
             List<String> notes = noted.computeIfAbsent(kind, unused -> new ArrayList<>());

@@ -148,8 +148,10 @@ final class TypedRows {
     private ColumnReader open(Slot slot, @Nullable Object cell, long line) {
         ColumnType type = columns.find(slot.name).orElseGet(() -> {
             ColumnSample sample = sampleOf(slot);
-            sample.add(cell, line);
-            ColumnType inferred = sample.type(Notation.PLAIN, suggestedMark.get());
+            ColumnType inferred = file.typing(line, () -> {
+                sample.add(cell, line);
+                return sample.type(Notation.PLAIN, suggestedMark.get());
+            });
             sample.remark(inferred).ifPresent(text -> out.warn(TableCatalog.remark(stream, slot.name, text)));
             return columns.add(slot.name, inferred);
         });
@@ -168,7 +170,7 @@ final class TypedRows {
             if (cell != null && !(cell instanceof Json.Null)) {
                 ColumnReader reader = slot.reader == null ? open(slot, cell, line.number) : slot.reader;
                 slot.reader = reader;
-                if (!reader.canRead(cell) && !widen(slot.name, reader, cell, line)) {
+                if (!file.typing(line.number, () -> reader.canRead(cell)) && !widen(slot.name, reader, cell, line)) {
                     return false;
                 }
             }
@@ -178,7 +180,7 @@ final class TypedRows {
 
     private boolean widen(String name, ColumnReader reader, Object cell, Line line) {
         Type before = reader.type().type();
-        if (!reader.adaptTo(cell, columns.mayBecomeText(name))) {
+        if (!file.typing(line.number, () -> reader.adaptTo(cell, columns.mayBecomeText(name)))) {
             if (!columns.mayBecomeText(name)) {
                 reject(line, name, misfit(reader));
                 return false;
@@ -209,7 +211,7 @@ final class TypedRows {
         for (Slot slot : slots) {
             Object cell = line.cell(slot.position);
             if (cell != null && !(cell instanceof Json.Null)) {
-                if (slot.reader == null || !slot.reader.read(cell, into.vector(slot.index), row)) {
+                if (slot.reader == null || !read(slot.reader, line, cell, into, slot.index)) {
                     into.discard();
                     return false;
                 }
@@ -224,6 +226,14 @@ final class TypedRows {
         }
         into.add(line.number, line.length);
         return true;
+    }
+
+    private boolean read(ColumnReader reader, Line line, Object cell, ColumnBatcher into, int index) {
+        try {
+            return reader.read(cell, into.vector(index), into.row());
+        } catch (RuntimeException e) {
+            throw file.unexpected(line.number, e);
+        }
     }
 
     private void setSource(ColumnBatcher into, String name, Object value) {

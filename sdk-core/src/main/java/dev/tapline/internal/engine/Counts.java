@@ -92,6 +92,10 @@ public final class Counts implements Serializable {
         of(stream).filtered += rows;
     }
 
+    void skippedByTap(String stream, long lines) {
+        of(stream).skipped += lines;
+    }
+
     /** Takes rows that were staged, and then not needed or not wanted, off those written. */
     void skipped(String stream, long rows) {
         of(stream).written -= rows;

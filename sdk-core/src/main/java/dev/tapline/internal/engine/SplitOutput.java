@@ -165,6 +165,14 @@ final class SplitOutput implements Output {
     }
 
     @Override
+    public void skip(String stream, String source, long lines) {
+        ifSelected(stream, () -> {
+            countRead(stream, lines, source);
+            sink.count(counts -> counts.skippedByTap(stream, lines));
+        });
+    }
+
+    @Override
     public void warn(String message) {
         statistics.warn(message);
     }
@@ -212,7 +220,7 @@ final class SplitOutput implements Output {
         }
     }
 
-    private void countRead(String stream, int rows, String source) {
+    private void countRead(String stream, long rows, String source) {
         sink.count(counts -> counts.read(stream, rows, source));
         meter.read(rows);
     }

@@ -1,6 +1,5 @@
 package dev.tapline.files.internal.format;
 
-import dev.tapline.files.internal.cells.Cells;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,48 +7,53 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A CSV file as people save it: finds the header, and keeps what is not data out of the rows. */
+/** A CSV file as people save it: finds the header, and keeps what cannot be data out of the rows. */
 final class CsvFile extends RecordFile {
+    private static final String END_OF_DOS_FILE = "\u001a";
+    private static final String END_OF_MARKDOWN = "```";
+
     private final CsvOptions options;
-    private final TextWindow text;
     private final CsvLayout layout;
     private final CsvScanner scanner;
     private final Deque<Line> ahead = new ArrayDeque<>();
     private final @Nullable Line header;
     private final List<String> columns;
-    private final CsvShape shape;
+    private final List<Line> first;
     private final boolean isSmall;
-    private int expectedWidth;
+    private int cellsPerRow;
     private boolean ended;
-    private boolean afterBrokenRow;
 
     CsvFile(String name, TextWindow text, CsvOptions options, ColumnNaming naming) throws IOException {
         super(name);
         this.options = options;
-        this.text = text;
         String announced = CsvLayout.announced(text.peek(CsvLayout.HEAD_CHARS));
         int firstLine = Math.max(options.headerLine(), announced.isEmpty() ? 1 : 2);
         for (int line = 1; line < firstLine; line++) {
-            text.line();
-            text.release(text.position());
+            String above = text.line();
+            if (!above.isBlank() && above.charAt(0) != options.comment() && (line > 1 || announced.isEmpty())) {
+                skipAsTold();
+            }
+            text.release(text.position(), line + 1L);
         }
         boolean hasHeader = options.fieldNames().isEmpty() || options.headerLine() > 0;
         this.layout = CsvLayout.of(
                 text.peek(CsvLayout.HEAD_CHARS),
+                options,
                 announced.isEmpty() ? options.delimiter() : announced,
                 hasHeader && options.headerLine() == 0);
-        this.scanner = new CsvScanner(text, firstLine, layout.delimiter(), layout.padded());
+        this.scanner = new CsvScanner(text, firstLine, options, layout.delimiter(), layout.padded());
         this.header = hasHeader ? readHeader() : null;
-        this.expectedWidth = header == null ? options.fieldNames().size() : header.cells.length;
+        Line names = options.fieldNames().isEmpty() ? header : null;
+        this.cellsPerRow = names == null ? options.fieldNames().size() : names.cells.length;
         long chars = 0;
         while (ahead.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS && readAhead()) {
             chars += ahead.getLast().length;
         }
         this.isSmall = ended;
-        this.columns =
-                naming.of(header != null && options.fieldNames().isEmpty() ? headers(header) : options.fieldNames());
-        this.shape = new CsvShape(List.copyOf(ahead), columns.size());
+        this.columns = naming.of(names == null ? options.fieldNames() : headers(names));
         skipBelowHeader(naming);
+        this.first = List.copyOf(ahead);
+        allowForTrailingSeparator();
     }
 
     @Override
@@ -63,8 +67,21 @@ final class CsvFile extends RecordFile {
     }
 
     @Override
-    boolean looksLikeTotals(Line line) {
-        return shape.looksLikeTotal(line);
+    boolean skipsAsTotal(Line line) {
+        if (options.footerLines() >= 0 || !CsvShape.looksLikeTotal(line)) {
+            return false;
+        }
+        List<Line> above = above(line);
+        boolean seesAllAbove = !first.isEmpty() && line.number <= first.get(first.size() - 1).number;
+        // A like row above may be a firm of that name, or the totals of the file before it grew.
+        List<Line> plain =
+                above.stream().filter(row -> !CsvShape.looksLikeTotal(row)).toList();
+        boolean certain = CsvShape.hasLabelAmongValues(line, plain)
+                || (seesAllAbove && (CsvShape.addsUp(line, above) || CsvShape.addsUp(line, plain)));
+        if (certain) {
+            skip(Note.SKIPPED_TOTAL, line.number, "skipped a row of totals. To load it, set footer_lines to 0.");
+        }
+        return certain;
     }
 
     @Override
@@ -77,13 +94,15 @@ final class CsvFile extends RecordFile {
                 more = readAhead();
             }
             if (ahead.size() <= footer) {
+                ahead.forEach(unused -> skipAsTold());
+                ahead.clear();
                 return null;
             }
             Line line = ahead.remove();
             if (isRepeatedHeader(line)) {
-                note(Note.REPEATED_HEADER, line.number, "skipped a repetition of the header");
-            } else if (ahead.isEmpty() && options.footerLines() < 0 && shape.looksLikeTotal(line)) {
-                return totalOrData(line);
+                skip(Note.REPEATED_HEADER, line.number, "skipped a repetition of the header");
+            } else if (ahead.isEmpty() && options.footerLines() < 0 && CsvShape.looksLikeTotal(line)) {
+                return skipsAsTotal(line) ? null : doubtfulTotal(line);
             } else {
                 return checked(line);
             }
@@ -91,19 +110,20 @@ final class CsvFile extends RecordFile {
     }
 
     private @Nullable Line readHeader() throws IOException {
-        for (int i = 0; i < layout.titles(); i++) {
-            readAhead();
+        for (int i = 0; i < layout.titles() && readAhead(); i++) {
+            skip(
+                    Note.TITLES,
+                    ahead.remove().number,
+                    "skipped text above the header. If it is the header, set header_line.");
         }
-        ahead.clear();
         Line found = readAhead() ? ahead.remove() : null;
         if (found != null && !found.fault.isEmpty()) {
             throw refusal(found.number, found.fault);
-        } else if (found != null && layout.titles() > 0) {
-            note(
-                    Note.TITLES,
+        } else if (found != null && layout.rival() > 0) {
+            throw refusal(
                     found.number,
-                    "took this as the header, and skipped " + layout.titles()
-                            + " line(s) of text above it. If the header" + " is elsewhere, set header_line.");
+                    "it lacks names, so the header may as well be line " + layout.rival() + ". Set header_line to "
+                            + found.number + " or " + layout.rival() + ".");
         }
         return found;
     }
@@ -113,97 +133,106 @@ final class CsvFile extends RecordFile {
         int filled = ahead.stream().mapToInt(Line::extent).max().orElse(0);
         int width = Math.min(line.cells.length, Math.max(line.extent(), filled));
         checkColumns(line.number, width);
-        List<String> headers = IntStream.range(0, width).mapToObj(line::text).toList();
-        if (options.headerLine() == 0 && headers.stream().anyMatch(CsvLayout::isData) && continuesAsData(headers)) {
+        Line below = ahead.peek();
+        if (options.headerLine() == 0 && (below == null ? CsvShape.hasData(line) : CsvShape.isFirstRow(line, below))) {
             throw refusal(
                     line.number,
                     "it looks like data, not like a header. Name the columns in field_names or, if it is the header, set"
                             + " header_line to " + line.number + ".");
         }
-        return headers;
-    }
-
-    /** Says whether the header has a number or date wherever the row below it has one. */
-    private boolean continuesAsData(List<String> headers) {
-        Line below = ahead.peek();
-        return below == null
-                || IntStream.range(0, headers.size())
-                        .filter(i -> Cells.isTyped(below.text(i)))
-                        .allMatch(i -> Cells.isTyped(headers.get(i)) || Cells.isUsuallyMissing(headers.get(i)));
+        return IntStream.range(0, width).mapToObj(line::text).toList();
     }
 
     private void skipBelowHeader(ColumnNaming naming) {
-        Line first = ahead.peek();
-        if (first == null) {
+        if (ahead.isEmpty()) {
             return;
         }
-        if (header == null && naming.of(first.filled()).equals(columns)) {
-            ahead.remove();
-            note(Note.REPEATED_HEADER, first.number, "skipped a header that repeats field_names");
-        } else if (header != null && shape.isUnits(first)) {
-            ahead.remove();
-            note(Note.UNITS, first.number, "skipped a row of units below the header");
+        if (header == null && naming.of(ahead.getFirst().filled()).equals(columns)) {
+            note(Note.NAMES, ahead.remove().number, "took this for a header, since it repeats field_names");
+        } else if (header != null && CsvShape.startsWithUnits(List.copyOf(ahead))) {
+            skip(Note.UNITS, ahead.remove().number, "skipped a row of units below the header");
         }
     }
 
+    /** A separator at the end is a habit of all the rows. In only some, it shows that their cells have shifted. */
+    private void allowForTrailingSeparator() {
+        List<Line> rows =
+                first.stream().filter(row -> row.cells.length >= columns.size()).toList();
+        int cells = rows.isEmpty() ? cellsPerRow : rows.get(0).cells.length;
+        if (rows.stream().allMatch(row -> row.cells.length == cells && row.extent() <= columns.size())) {
+            if (cells > cellsPerRow) {
+                note(
+                        Note.TRAILING_SEPARATOR,
+                        rows.get(0).number,
+                        "every row has " + (cells == cellsPerRow + 1 ? "one more cell" : "more cells")
+                                + " than the header,"
+                                + " and ends in a separator. If the header lacks a name, set field_names and header_line.");
+            }
+            cellsPerRow = cells;
+        }
+    }
+
+    /** Among rows of words, the header's words could be one more. */
     private boolean isRepeatedHeader(Line line) {
         return header != null
                 && line.text(0).endsWith(header.text(0))
                 && line.text(1).equals(header.text(1))
                 && String.join(",", line.filled()).replace("\ufeff", "").equals(String.join(",", header.filled()))
-                && shape.hasTypedColumn();
+                && CsvShape.namesValues(header, first);
     }
 
-    private @Nullable Line totalOrData(Line line) {
-        if (shape.hasLabelInTypedColumn(line) || (isSmall ? shape.addsUp(line) : shape.lacksUsualCell(line))) {
-            note(Note.SKIPPED_TOTAL, line.number, "skipped a row of totals. To load it, set footer_lines to 0.");
-            return null;
-        } else if (isSmall) {
-            note(
-                    Note.LOADED_TOTAL,
-                    line.number,
-                    "loaded a row that looks like totals, since it is not the sum of those above it. To leave it out, set"
-                            + " footer_lines to 1.");
-            return checked(line);
+    private List<Line> above(Line line) {
+        return first.stream()
+                .filter(row -> row.number < line.number && !isRepeatedHeader(row))
+                .toList();
+    }
+
+    private Line doubtfulTotal(Line line) {
+        if (!isSmall || CsvShape.lacksUsualCell(line, above(line))) {
+            return line.withFault(
+                    "the last row looks like totals. Set footer_lines to 1 to leave it out, or 0 to load it.");
         }
-        return line.withFault(
-                "the last row looks like totals. Set footer_lines to 1 to leave it out, or 0 to load it.");
+        note(
+                Note.LOADED_TOTAL,
+                line.number,
+                "loaded a row that looks like totals, since it is not the sum of those above it. To leave it out, set"
+                        + " footer_lines to 1.");
+        return checked(line);
     }
 
     private Line checked(Line line) {
+        int cells = line.cells.length;
         int width = columns.size();
-        boolean followsBrokenRow = afterBrokenRow;
-        afterBrokenRow = !line.fault.isEmpty();
-        if (line.cells.length == width || !line.fault.isEmpty()) {
+        boolean fits = cells == cellsPerRow || (cells < cellsPerRow && options.padsShortRows());
+        if (!line.fault.isEmpty() || (fits && (cells <= width || line.extent() <= width))) {
             return line;
-        } else if (line.extent() > width) {
+        } else if (cells < cellsPerRow && line.extent() <= width) {
             return line.withFault(
-                    "the row has " + line.extent() + " cells, and the header has " + width
-                            + ". Is a separator inside a cell not quoted? If the header is not the first line, set header_line.");
-        } else if (line.cells.length > width || options.padsShortRows()) {
-            return line;
-        } else if (!followsBrokenRow && shape.lacksOnlyEmptyCells(line, ahead.peek(), text.endsWithLineEnd())) {
-            note(Note.SHORT_ROWS, line.number, "took the cells that are missing at the end of a row as empty");
-            return line;
+                    "the row has " + cells + " of " + cellsPerRow + " cells. Is a separator missing, or was"
+                            + " the file cut off? For notes set footer_lines or comment, and for rows that omit empty cells pad_short_rows.");
         }
-        afterBrokenRow = true;
-        return line.withFault(
-                "the row has " + line.cells.length + " of the header's " + width + " cells. Was the file"
-                        + " cut off? For notes below the data set footer_lines, and for rows that omit empty cells pad_short_rows.");
+        return line.withFault("the row has " + cells + " cells, and the header has " + width
+                + ". Is a separator inside a cell not quoted? If the header is not the first line, set header_line. "
+                + (width == 1
+                        ? "For a single column, set delimiter to a character that the file lacks."
+                        : "If cells are quoted in another way, set quote or escape."));
     }
 
-    /** Queues the next record that is not blank, and says whether there was one. */
+    /** Queues the next row, and says whether there was one. In a single column, a blank line is a row. */
     private boolean readAhead() throws IOException {
         while (!ended) {
             Line line = scan();
             if (line == null) {
                 ended = true;
                 if (!ahead.isEmpty() && isEndMarker(ahead.getLast())) {
-                    ahead.removeLast();
+                    skip(Note.NO_RECORD, ahead.removeLast().number, "skipped a mark of the file's end");
                 }
-            } else if (line.extent() > 0) {
+            } else if (line.extent() > 0
+                    || (line.cells.length == cellsPerRow && (cellsPerRow == 1 || line.hasEmptyText()))) {
                 ahead.add(line);
                 return true;
+            } else if (line.cells.length > 1 && cellsPerRow > 0) {
+                skip(Note.SEPARATORS, line.number, "skipped a row of nothing but separators");
             }
         }
         return false;
@@ -220,16 +249,16 @@ final class CsvFile extends RecordFile {
         }
         if (line == null || !scanner.wasMended()) {
             return line;
-        } else if (expectedWidth > 0 && line.cells.length != expectedWidth) {
+        } else if (cellsPerRow > 0 && line.cells.length != cellsPerRow) {
             return line.withFault(CsvScanner.BAD_QUOTES);
         }
         note(Note.STRAY_QUOTES, line.number, "kept quotes inside a cell as text, although they are not doubled");
         return line;
     }
 
-    /** The end of a Markdown code block, or the end-of-file character of DOS. */
-    private static boolean isEndMarker(Line line) {
+    private boolean isEndMarker(Line line) {
         return line.cells.length == 1
-                && (line.text(0).equals("```") || line.text(0).equals("\u001a"));
+                && (line.text(0).equals(END_OF_DOS_FILE)
+                        || (cellsPerRow > 1 && line.text(0).equals(END_OF_MARKDOWN)));
     }
 }

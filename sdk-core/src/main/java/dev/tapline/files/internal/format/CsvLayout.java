@@ -16,16 +16,16 @@ import java.util.stream.IntStream;
  * How one file is laid out, as found from its first lines.
  *
  * @param titles how many records come before the header, not counting blank ones
+ * @param rival the line of a record that may as well be the header, or 0
  * @param padded whether spaces around the separators are layout and not data
  */
-record CsvLayout(char delimiter, int titles, boolean padded) {
+record CsvLayout(char delimiter, int titles, long rival, boolean padded) {
     static final int HEAD_CHARS = 1 << 18;
     static final Pattern SEP_LINE = Pattern.compile("\"?sep=([^\"\r\n])\"?[,;\t]*\\R", Pattern.CASE_INSENSITIVE);
 
     private static final int LINES_EXAMINED = 100;
     private static final int MOST_TITLES = 30;
     private static final List<Character> CANDIDATES = List.of(',', '\t', ';', '|');
-    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     /** The first records that are not blank, as one separator cuts them, and how many have the usual width. */
     private record Reading(char delimiter, List<Line> lines, int width, long agreeing, long flawed) {
@@ -48,17 +48,13 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
      * @param delimiter the separator that the file or the user gives, or empty
      * @param findsHeader false if the text is known to start with the header or the data
      */
-    static CsvLayout of(String head, String delimiter, boolean findsHeader) throws IOException {
-        Reading best = best(head, delimiter);
-        int titles = findsHeader ? titles(best) : 0;
-        boolean padded = titles < best.lines().size() && isPadded(best.lines().get(titles));
-        // One name above "Smith, John" may as well be the header of a single column, so the rows must say what is
-        // wrong.
-        boolean mayBeOneColumn =
-                titles == 1 && padded && best.lines().get(0).cells.length == 1 && best.typedCells() == 0;
-        return mayBeOneColumn
-                ? new CsvLayout(best.delimiter(), 0, false)
-                : new CsvLayout(best.delimiter(), titles, padded);
+    static CsvLayout of(String head, CsvOptions options, String delimiter, boolean findsHeader) throws IOException {
+        Reading best = best(head, options, delimiter);
+        List<Line> lines = best.lines();
+        int titles = findsHeader ? titles(lines) : 0;
+        List<Line> table = lines.subList(titles, lines.size());
+        return new CsvLayout(
+                best.delimiter(), titles, findsHeader ? rival(table) : 0, !table.isEmpty() && isPadded(table.get(0)));
     }
 
     /** Returns the separator that a first line such as {@code sep=;} announces, or empty. */
@@ -67,19 +63,14 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
         return line.lookingAt() ? line.group(1) : "";
     }
 
-    /** Says whether a cell is unlikely to be a column's name. Years often are. */
-    static boolean isData(String cell) {
-        return Cells.isTyped(cell) && !YEAR.matcher(cell).matches();
-    }
-
-    private static Reading best(String head, String given) throws IOException {
+    private static Reading best(String head, CsvOptions options, String given) throws IOException {
         if (!given.isEmpty() && head.contains(given)) {
-            return read(head, given.charAt(0));
+            return read(head, options, given.charAt(0));
         }
         List<Reading> readings = new ArrayList<>();
         for (char candidate : CANDIDATES) {
-            if (candidate == ',' || head.indexOf(candidate) >= 0) {
-                readings.add(read(head, candidate));
+            if (candidate == ',' || (head.indexOf(candidate) >= 0 && options.maySeparate(candidate))) {
+                readings.add(read(head, options, candidate));
             }
         }
         Reading best = readings.stream()
@@ -91,11 +82,11 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
                         .thenComparingInt(Reading::width))
                 .orElseThrow();
         // tap-s3 ignores its delimiter setting, so one that a file does not have gives way to one that it plainly has.
-        return given.isEmpty() || best.cutsFirstLine() ? best : read(head, given.charAt(0));
+        return given.isEmpty() || best.cutsFirstLine() ? best : read(head, options, given.charAt(0));
     }
 
-    private static Reading read(String head, char delimiter) throws IOException {
-        CsvScanner scanner = new CsvScanner(new TextWindow(new StringReader(head)), 1, delimiter, false);
+    private static Reading read(String head, CsvOptions options, char delimiter) throws IOException {
+        CsvScanner scanner = new CsvScanner(new TextWindow(new StringReader(head)), 1, options, delimiter, false);
         List<Line> lines = new ArrayList<>();
         long flawed = 0;
         for (Line line; lines.size() < LINES_EXAMINED && (line = scanner.next()) != null; ) {
@@ -107,45 +98,61 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
         if (head.length() == HEAD_CHARS && lines.size() > 1 && lines.size() < LINES_EXAMINED) {
             lines.remove(lines.size() - 1);
         }
-        Map.Entry<Integer, Long> usual = lines.stream()
+        Map.Entry<Integer, Long> usual = usualWidth(lines);
+        return new Reading(delimiter, lines, usual.getKey(), usual.getValue(), flawed);
+    }
+
+    /** Returns the most common number of cells, and how many records have it. */
+    private static Map.Entry<Integer, Long> usualWidth(List<Line> lines) {
+        return lines.stream()
                 .collect(Collectors.groupingBy(line -> line.cells.length, Collectors.counting()))
                 .entrySet()
                 .stream()
                 .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .orElse(Map.entry(1, 0L));
-        return new Reading(delimiter, lines, usual.getKey(), usual.getValue(), flawed);
     }
 
-    /**
-     * Counts the records above the header. That is the first full one if it names numbers or dates below it, as under a
-     * row of group names, and otherwise the first that reaches more than half way across.
-     */
-    private static int titles(Reading reading) {
-        List<Line> lines = reading.lines();
-        int width = lines.stream()
-                .filter(line -> line.cells.length == reading.width())
+    /** Returns how far across the rows reach, going by the later half, which is below any titles. */
+    private static int width(List<Line> lines) {
+        int usual = usualWidth(lines.subList(lines.size() / 2, lines.size())).getKey();
+        return lines.stream()
+                .filter(line -> line.cells.length == usual)
                 .mapToInt(Line::extent)
                 .max()
                 .orElse(0);
-        int examined = Math.min(lines.size(), MOST_TITLES + 1);
-        int full = IntStream.range(0, examined)
-                .filter(i -> lines.get(i).filled().size() >= width)
-                .findFirst()
-                .orElse(0);
-        if (full > 0 && full + 1 < lines.size() && names(lines.get(full), lines.get(full + 1))) {
-            return full;
-        }
-        int wide = IntStream.range(0, examined)
-                .filter(i -> lines.get(i).extent() * 2 > width)
-                .findFirst()
-                .orElse(0);
-        return wide > 0 && lines.get(wide).filled().stream().noneMatch(CsvLayout::isData) ? wide : 0;
     }
 
-    private static boolean names(Line header, Line below) {
-        return header.filled().stream().noneMatch(cell -> isData(cell) || Cells.isUsuallyMissing(cell))
-                && IntStream.range(0, header.extent())
-                        .anyMatch(i -> Cells.isTyped(below.text(i)) && !Cells.isTyped(header.text(i)));
+    /** Counts the records above the first that spans the table, if two of three signs show that it is the header. */
+    private static int titles(List<Line> lines) {
+        int width = width(lines);
+        List<Line> above =
+                lines.stream().takeWhile(line -> line.extent() < width).toList();
+        int count = above.size();
+        // Spaces after the commas are as likely those of "Berg, Ole" in a single column.
+        if (count == 0 || count > MOST_TITLES || isPadded(lines.get(count)) || CsvShape.hasData(lines.get(count))) {
+            return 0;
+        }
+        boolean unlikeHeader = above.stream().allMatch(line -> line.filled().size() == 1)
+                || (count > 1 && above.stream().allMatch(line -> line.cells.length < width));
+        boolean blankBetween = lines.get(count).number > above.get(count - 1).number + 1;
+        boolean namesValues = CsvShape.namesValues(lines.get(count), lines.subList(count, lines.size()));
+        return (unlikeHeader ? blankBetween || namesValues : blankBetween && namesValues) ? count : 0;
+    }
+
+    /** Below a header that lacks names, other than an index column's, a row of words may be the true one. */
+    private static long rival(List<Line> table) {
+        int width = width(table);
+        for (int i = 0; i < Math.min(table.size(), MOST_TITLES); i++) {
+            Line line = table.get(i);
+            if (IntStream.range(1, width).noneMatch(column -> line.text(column).isEmpty())) {
+                boolean likeHeader = i > 0
+                        && !CsvShape.hasData(line)
+                        && (table.get(0).filled().size() == 1
+                                || CsvShape.namesValues(line, table.subList(i, table.size())));
+                return likeHeader && table.get(0).cells.length >= width ? line.number : 0;
+            }
+        }
+        return 0;
     }
 
     private static boolean isPadded(Line first) {

@@ -21,11 +21,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvScanner {
     static final String BAD_QUOTES =
-            "a quote is not closed, or stands inside a quoted cell. A quote inside a quoted cell must be doubled.";
+            "a quote is not closed, or stands inside a quoted cell. A quote inside a quoted cell must be doubled."
+                    + " If this file quotes in another way, set escape or quote.";
 
+    private static final String NO_SEPARATOR =
+            "a separator seems to be missing before a quote. If this file's quotes are only text, set quote to none.";
     private static final long MOST_READ_AGAIN = 5L * Limits.RECORD_SIZE;
 
     private final TextWindow text;
+    private final CsvOptions options;
+    private final String quote;
     private final char delimiter;
     private final boolean padded;
     private final CSVFormat format;
@@ -45,15 +50,20 @@ final class CsvScanner {
      *
      * @param padded whether spaces around the separators are layout and not data
      */
-    CsvScanner(TextWindow text, long firstLine, char delimiter, boolean padded) throws IOException {
+    CsvScanner(TextWindow text, long firstLine, CsvOptions options, char delimiter, boolean padded) throws IOException {
         this.text = text;
+        this.options = options;
+        this.quote = String.valueOf(options.quote());
         this.delimiter = delimiter;
         this.padded = padded;
-        this.guard = new WidthGuard(text, delimiter, padded);
+        this.guard = new WidthGuard(text, options, delimiter, padded);
         // Blank lines are kept, so that line numbers stay true. An unquoted empty cell is null and a quoted one is not.
         this.format = CSVFormat.RFC4180
                 .builder()
                 .setDelimiter(delimiter)
+                .setQuote(options.quote())
+                .setEscape(options.escape() == CsvOptions.NONE ? null : options.escape())
+                .setCommentMarker(options.comment() == CsvOptions.NONE ? null : options.comment())
                 .setIgnoreSurroundingSpaces(padded)
                 .setQuoteMode(QuoteMode.ALL_NON_NULL)
                 .get();
@@ -88,31 +98,64 @@ final class CsvScanner {
     private Line accept(CSVRecord record) throws IOException {
         @Nullable String[] cells = record.values();
         long length = cells.length;
+        boolean endsInQuote = false;
         for (String cell : cells) {
-            length += cell == null ? 0 : cell.length();
+            if (cell != null && !cell.isEmpty()) {
+                length += cell.length();
+                endsInQuote |= cell.charAt(cell.length() - 1) == options.quote();
+            }
         }
         if (length > Limits.RECORD_SIZE) {
             throw new TextWindow.TooLong();
         }
         anchor(parserStart + record.getCharacterPosition(), number);
+        if (record.hasComment()) {
+            number += record.getComment().split("\n", -1).length;
+        }
+        String fault = endsInQuote && lacksSeparator(cells) ? NO_SEPARATOR : "";
         if (length > TextWindow.SLACK / 2) {
             long next = parserLine + parser.getCurrentLineNumber();
             goToLine(next);
             restart(next);
         }
-        return new Line(number, length, cells, "");
+        return new Line(number, length, cells, fault);
+    }
+
+    /** Finds the likes of {@code 6"Mug, blue"}, where a quoted cell has run into the one before, and is cut in two. */
+    private boolean lacksSeparator(@Nullable String[] cells) {
+        for (int i = 1; i < cells.length; i++) {
+            String left = cells[i - 1];
+            String right = cells[i];
+            if (left != null && right != null && quotes(left) == 1 && closes(right, 0) && quotes(right) % 2 == 1) {
+                // A quote that ends a word is a mark of inches or seconds.
+                String opened = left.substring(left.indexOf(quote) + 1);
+                if (!opened.isEmpty() && !opened.startsWith(" ") && wasUnquoted(left)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean wasUnquoted(String cell) {
+        return text.slice(anchor, text.position()).contains(cell + delimiter);
     }
 
     private Line firstLineAlone() throws IOException {
         long reached = text.position();
         goToLine(number);
         String line = text.line();
+        for (; line.indexOf(options.comment()) == 0; number++) {
+            line = text.line();
+        }
         readAgain += Math.max(0, reached - text.position() - TextWindow.SLACK);
         if (readAgain > MOST_READ_AGAIN) {
             throw new CSVException("too many of its quotes are not closed");
         }
         restart(number + 1);
-        List<@Nullable String> cells = cutLeniently(line);
+        // Keeping its quotes as text would keep their escapes too.
+        boolean escapes = line.contains("\\" + quote) || line.indexOf(options.escape()) >= 0;
+        List<@Nullable String> cells = escapes ? null : cutLeniently(line);
         mended = cells != null;
         return cells == null
                 ? Line.unreadable(number, line, BAD_QUOTES)
@@ -129,7 +172,7 @@ final class CsvScanner {
             }
             int end = cellEnd(line, start);
             String piece = trim(line.substring(start, end));
-            if (piece.startsWith("\"") && !closes(piece, 1) && quotes(piece) % 2 == 1) {
+            if (piece.startsWith(quote) && !closes(piece, 1) && quotes(piece) % 2 == 1) {
                 do {
                     if (end == line.length()) {
                         return null;
@@ -140,25 +183,27 @@ final class CsvScanner {
                 } while (!closes(piece, 0));
             }
             String cell = trim(line.substring(start, end));
-            boolean quoted = cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"");
+            boolean quoted = cell.length() > 1 && cell.startsWith(quote) && cell.endsWith(quote);
             cells.add(
-                    quoted ? cell.substring(1, cell.length() - 1).replace("\"\"", "\"") : cell.isEmpty() ? null : cell);
+                    quoted
+                            ? cell.substring(1, cell.length() - 1).replace(quote + quote, quote)
+                            : cell.isEmpty() ? null : cell);
             start = end + 1;
         }
         return cells;
     }
 
     /** Says whether a piece ends in a quote that is not half of a doubled one. */
-    private static boolean closes(String piece, int from) {
+    private boolean closes(String piece, int from) {
         int end = piece.length();
-        while (end > from && piece.charAt(end - 1) == '"') {
+        while (end > from && piece.charAt(end - 1) == options.quote()) {
             end--;
         }
         return (piece.length() - end) % 2 == 1;
     }
 
-    private static long quotes(String piece) {
-        return piece.chars().filter(c -> c == '"').count();
+    private long quotes(String piece) {
+        return piece.chars().filter(c -> c == options.quote()).count();
     }
 
     private int cellEnd(String line, int start) {
@@ -188,7 +233,7 @@ final class CsvScanner {
     private void anchor(long position, long line) {
         anchor = position;
         anchorLine = line;
-        text.release(position);
+        text.release(position, line);
         guard.startAt(position);
     }
 }

@@ -4,126 +4,122 @@ import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.Numbers;
 import java.math.BigDecimal;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** What a CSV file's rows look like, going by its first ones, so that those which are not data can be told apart. */
+/** Tells headers, units and totals from data, by the rows around them. */
 final class CsvShape {
     private static final int ROWS_EXAMINED = 50;
     private static final int ANY_CASE = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE;
+    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
     private static final Pattern TOTAL =
             Pattern.compile("((grand )?totals?|sum|summe|gesamt|totaal|totale|итого|合计|合計):?", ANY_CASE);
     private static final Pattern UNIT = Pattern.compile(
-            "[(\\[].{1,20}[)\\]]|[\\p{Sc}%‰]|°[CF]?|[kcmµ]?[glms](/[a-z]{1,2}\\d?)?|km/h|lbs?|oz|ft|min|sec|h|hrs|days"
-                    + "|kwh?|pcs|units|usd|eur|gbp|jpy|chf|yyyy-mm-dd",
+            "[(\\[]?([\\p{Sc}%‰]|°[CF]?|[kcmµ]?[glms](/[a-z]{1,2}\\d?)?|km/h|lbs?|oz|ft|min|sec|h|hrs|days"
+                    + "|kwh?|pcs|units|usd|eur|gbp|jpy|chf|yyyy-mm-dd)[)\\]]?",
             ANY_CASE);
+    private static final List<Notation> MARKS = List.of(Notation.DECIMAL_POINT, Notation.DECIMAL_COMMA);
 
-    private final List<Line> first;
-    private final int width;
-    private @Nullable BitSet typed;
+    private CsvShape() {}
 
-    CsvShape(List<Line> first, int width) {
-        this.first = first;
-        this.width = width;
+    /** Says whether a record has a cell that is unlikely to be a column's name. Years often are. */
+    static boolean hasData(Line line) {
+        return line.filled().stream().anyMatch(cell -> Cells.isTyped(cell) && !isYear(cell));
     }
 
-    boolean hasTypedColumn() {
-        return !typed().isEmpty();
+    /** Says whether a header has a word above a column whose other values are mostly numbers or dates. */
+    static boolean namesValues(Line header, List<Line> rows) {
+        List<Line> others = rows.stream()
+                .limit(ROWS_EXAMINED)
+                .filter(row -> !row.filled().equals(header.filled()))
+                .toList();
+        return columns(header).anyMatch(i -> isWord(header.text(i)) && typedShare(others, i) > 0.5);
     }
 
-    /** Says whether a row has nothing but units, at least one of them above numbers or dates. */
-    boolean isUnits(Line line) {
-        return line.filled().stream()
-                        .allMatch(cell -> cell.equals("-") || UNIT.matcher(cell).matches())
-                && typed().stream().anyMatch(i -> UNIT.matcher(line.text(i)).matches())
-                && line.filled().stream()
-                        .noneMatch(cell -> cell.chars().allMatch(c -> "()[].,0123456789".indexOf(c) >= 0));
+    /** Says whether a header has numbers or dates wherever the row below has them, other than as pandas numbers columns. */
+    static boolean isFirstRow(Line header, Line below) {
+        boolean numbered = columns(header).allMatch(i -> header.text(i).equals(i == 0 ? "" : String.valueOf(i - 1)));
+        return !numbered
+                && (hasData(header) || columns(header).anyMatch(i -> isYear(header.text(i)) && isYear(below.text(i))))
+                && columns(header).noneMatch(i -> Cells.isTyped(below.text(i)) && isWord(header.text(i)));
+    }
+
+    /** Says whether the first of some rows holds nothing but units, each above numbers or dates. */
+    static boolean startsWithUnits(List<Line> rows) {
+        Line first = rows.get(0);
+        int[] filled = columns(first)
+                .filter(i -> !first.text(i).isEmpty() && !first.text(i).equals("-"))
+                .toArray();
+        return first.cells.length > 1
+                && filled.length > 0
+                && IntStream.of(filled)
+                        .allMatch(i -> UNIT.matcher(first.text(i)).matches()
+                                && typedShare(rows.subList(1, rows.size()), i) > 0.5);
     }
 
     /** Says whether a row is a word such as "Total" and numbers, and nothing else. */
-    boolean looksLikeTotal(Line line) {
+    static boolean looksLikeTotal(Line line) {
         List<String> cells = line.filled();
         return cells.size() > 1
                 && TOTAL.matcher(cells.get(0)).matches()
                 && cells.stream()
                         .skip(1)
-                        .allMatch(cell -> number(cell, Notation.DECIMAL_POINT) != null
-                                || number(cell, Notation.DECIMAL_COMMA) != null);
+                        .allMatch(cell -> MARKS.stream().anyMatch(mark -> Numbers.declared(cell, mark) != null));
     }
 
-    /** Says whether a row has a word such as "Total" among numbers or dates. */
-    boolean hasLabelInTypedColumn(Line line) {
-        return typed().stream().anyMatch(i -> TOTAL.matcher(line.text(i)).matches());
+    /** Says whether such a row has its word where all those above have a number or date. */
+    static boolean hasLabelAmongValues(Line total, List<Line> above) {
+        return columns(total).anyMatch(i -> TOTAL.matcher(total.text(i)).matches() && typedShare(above, i) == 1);
     }
 
-    /** Says whether a row is blank in a column in which none of the first rows is. */
-    boolean lacksUsualCell(Line line) {
-        return IntStream.range(0, width)
+    /** Says whether each number of such a row is the sum of those above it, and not all are zero. */
+    static boolean addsUp(Line total, List<Line> above) {
+        int[] filled =
+                columns(total).filter(i -> !total.text(i).isEmpty()).skip(1).toArray();
+        return MARKS.stream()
+                .anyMatch(mark -> IntStream.of(filled)
+                                .anyMatch(i -> sum(Stream.of(total), i, mark).signum() != 0)
+                        && IntStream.of(filled)
+                                .allMatch(i -> Numbers.declared(total.text(i), mark) != null
+                                        && sum(Stream.of(total), i, mark).compareTo(sum(above.stream(), i, mark))
+                                                == 0));
+    }
+
+    /** Says whether a row is blank in a column in which none of those above is. */
+    static boolean lacksUsualCell(Line line, List<Line> above) {
+        return IntStream.range(0, line.cells.length)
                 .anyMatch(i -> line.text(i).isEmpty()
-                        && first.stream().noneMatch(row -> row.text(i).isEmpty()));
+                        && above.stream().noneMatch(row -> row.text(i).isEmpty()));
     }
 
-    /** Says whether a number in the last of the first rows is the sum of several above it. */
-    boolean addsUp(Line last) {
-        return first.size() > 2
-                && IntStream.range(0, width)
-                        .anyMatch(i -> Stream.of(Notation.DECIMAL_POINT, Notation.DECIMAL_COMMA)
-                                .anyMatch(mark -> isSum(last, i, mark)));
-    }
-
-    /**
-     * Says whether a short row is data whose last, empty cells were left off, and not a note, half of a row that a line
-     * break has cut in two, or the end of a file that was cut off.
-     */
-    boolean lacksOnlyEmptyCells(Line line, @Nullable Line next, boolean fileEndsWithLineEnd) {
-        if (next == null) {
-            return fileEndsWithLineEnd && agrees(line) && hasTypedCell(line);
-        }
-        return agrees(line) && (next.cells.length >= width || (agrees(next) && hasTypedCell(next)));
-    }
-
-    private boolean agrees(Line line) {
-        return line.cells.length > 1
-                && typed().stream().allMatch(i -> Cells.isUsuallyMissing(line.text(i)) || Cells.isTyped(line.text(i)));
-    }
-
-    private boolean hasTypedCell(Line line) {
-        return typed().stream().anyMatch(i -> Cells.isTyped(line.text(i)));
-    }
-
-    private boolean isSum(Line last, int column, Notation mark) {
-        BigDecimal total = number(last.text(column), mark);
-        BigDecimal sum = first.subList(0, first.size() - 1).stream()
-                .map(line -> number(line.text(column), mark))
+    private static BigDecimal sum(Stream<Line> rows, int column, Notation mark) {
+        return rows.map(row -> Numbers.declared(row.text(column), mark))
                 .filter(Objects::nonNull)
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
-        return total != null && total.signum() != 0 && total.compareTo(sum) == 0;
     }
 
-    private static @Nullable BigDecimal number(String cell, Notation mark) {
-        return Numbers.declared(cell, mark);
+    /** Returns the share of a column's values that are numbers, dates or booleans. */
+    private static double typedShare(List<Line> rows, int column) {
+        return rows.stream()
+                .map(row -> row.text(column))
+                .filter(cell -> !Cells.isUsuallyMissing(cell))
+                .mapToInt(cell -> Cells.isTyped(cell) ? 1 : 0)
+                .average()
+                .orElse(0);
     }
 
-    /** Returns the columns that mostly hold numbers, dates or booleans. */
-    private BitSet typed() {
-        if (typed == null) {
-            int[] balance = new int[width];
-            BitSet found = new BitSet();
-            for (Line line : first.subList(0, Math.min(first.size(), ROWS_EXAMINED))) {
-                for (int i = 0; i < Math.min(width, line.cells.length) && line.cells.length > 1; i++) {
-                    if (!Cells.isUsuallyMissing(line.text(i))) {
-                        balance[i] += Cells.isTyped(line.text(i)) ? 1 : -1;
-                        found.set(i, balance[i] >= 0);
-                    }
-                }
-            }
-            typed = found;
-        }
-        return typed;
+    private static IntStream columns(Line line) {
+        return IntStream.range(0, line.extent());
+    }
+
+    private static boolean isWord(String cell) {
+        return !Cells.isTyped(cell) && !Cells.isUsuallyMissing(cell);
+    }
+
+    private static boolean isYear(String cell) {
+        return YEAR.matcher(cell).matches();
     }
 }

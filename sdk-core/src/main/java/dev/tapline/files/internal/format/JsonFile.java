@@ -11,7 +11,9 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Limits;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +21,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file of JSON objects, whose keys are the columns: one object a line or, as other tools export them, in one array or
+ * A file of JSON objects, whose keys are the columns: one or more a line or, as other tools export them, in one array or
  * spread over lines. Only in the first form can reading go on after a mistake.
  */
 final class JsonFile extends RecordFile {
-    private static final int HEAD_CHARS = 256;
+    private static final int HEAD_CHARS = 1 << 18;
     private static final int LONG_RECORD_CHARS = 1 << 20;
     private static final Pattern NOT_LINES = Pattern.compile("\\s*(\\[\\s*[{\\]]|\\{[ \t]*\\R\\s*\")");
+    private static final Pattern RUN_TOGETHER = Pattern.compile("}\\s*\\{");
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -39,13 +42,19 @@ final class JsonFile extends RecordFile {
     private final List<String> columns = new ArrayList<>();
     private final Map<String, Integer> positionsByName = new HashMap<>();
     private final Map<String, Integer> positionsByKey = new HashMap<>();
+    private final Deque<String> restOfLine = new ArrayDeque<>();
     private long number;
 
     JsonFile(String name, TextWindow text, ColumnNaming naming) throws IOException {
         super(name);
         this.text = text;
         this.naming = naming;
-        this.document = NOT_LINES.matcher(text.peek(HEAD_CHARS)).lookingAt() ? FACTORY.createParser(text) : null;
+        String head = text.peek(HEAD_CHARS);
+        // Objects without line breaks may well go on for longer than a line can be.
+        boolean endless = head.length() == HEAD_CHARS
+                && head.indexOf('\n') < 0
+                && RUN_TOGETHER.matcher(head).find();
+        this.document = endless || NOT_LINES.matcher(head).lookingAt() ? FACTORY.createParser(text) : null;
     }
 
     @Override
@@ -62,7 +71,8 @@ final class JsonFile extends RecordFile {
     @Nullable
     protected Line read() throws IOException {
         try {
-            String record = document == null ? nextLine() : nextObject(document);
+            String record =
+                    document != null ? nextObject(document) : restOfLine.isEmpty() ? nextLine() : restOfLine.remove();
             return record == null ? null : parse(record);
         } catch (TextWindow.TooLong e) {
             throw tooLong(number);
@@ -79,9 +89,11 @@ final class JsonFile extends RecordFile {
     private @Nullable String nextLine() throws IOException {
         while (!text.atEnd()) {
             number++;
-            text.release(text.position());
+            text.release(text.position(), number);
             String line = text.line().strip();
-            if (!line.isEmpty() && !line.startsWith("//") && !line.startsWith("```")) {
+            if (line.startsWith("//") || line.startsWith("```")) {
+                skip(Note.NO_RECORD, number, "skipped a comment or a Markdown fence");
+            } else if (!line.isEmpty()) {
                 // Lines cut from an array keep its commas.
                 return line.substring(line.startsWith("\ufeff") ? 1 : 0, line.length() - (line.endsWith("},") ? 1 : 0));
             }
@@ -104,9 +116,24 @@ final class JsonFile extends RecordFile {
             throw refusal(number, "each record must be a JSON object");
         }
         long start = parser.currentLocation().getCharOffset() - 1;
-        text.release(start);
+        text.release(start, number);
         parser.skipChildren();
         return text.slice(start, parser.currentLocation().getCharOffset());
+    }
+
+    /** Queues the objects of a line, if it is several and nothing else. */
+    private boolean queueObjects(String line) {
+        List<String> objects = new ArrayList<>();
+        try (JsonParser parser = FACTORY.createParser(line)) {
+            while (parser.nextToken() == JsonToken.START_OBJECT) {
+                int start = (int) parser.currentLocation().getCharOffset() - 1;
+                objects.add(line.substring(
+                        start, (int) parser.skipChildren().currentLocation().getCharOffset()));
+            }
+            return parser.currentToken() == null && objects.size() > 1 && restOfLine.addAll(objects);
+        } catch (IOException notJson) {
+            return false;
+        }
     }
 
     /** Counts a record's keys without making its tree, which for too many would fill the heap. */
@@ -131,8 +158,11 @@ final class JsonFile extends RecordFile {
         try {
             json = Json.parse(record);
         } catch (DataException e) {
+            if (queueObjects(record)) {
+                return parse(restOfLine.remove());
+            }
             String reason = String.valueOf(e.getMessage()).replace(" at line 1, column ", " at column ");
-            return Line.unreadable(number, record, reason + ". Each line must be one JSON object.");
+            return Line.unreadable(number, record, reason + ". Each line must hold whole JSON objects.");
         }
         if (!(json instanceof Json.Obj object)) {
             return Line.unreadable(number, record, "each line must be a JSON object");

@@ -1,5 +1,6 @@
 package dev.tapline.files.internal.format;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,11 @@ public final class Line {
                 .mapToObj(this::text)
                 .filter(text -> !text.isEmpty())
                 .toList();
+    }
+
+    /** Says whether a CSV cell is a pair of quotes, which unlike an empty cell is a value. */
+    boolean hasEmptyText() {
+        return Arrays.asList(cells).contains("");
     }
 
     /** Returns the number of CSV cells up to the last one that is not blank. */

@@ -3,21 +3,27 @@ package dev.tapline.files.internal.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.DataException;
+import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Limits;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One open file of records, or one member of an archive: its column names, its first rows, and then all its rows. */
 public abstract class RecordFile implements Closeable {
     public static final int SAMPLE_ROWS = 1_000;
     static final int SAMPLE_CHARS = 1 << 21;
+    private static final int LINES_NAMED = 20;
 
     /** What reading a file may have to tell the user. */
     public enum Note {
@@ -27,12 +33,18 @@ public abstract class RecordFile implements Closeable {
         SKIPPED_TOTAL,
         LOADED_TOTAL,
         STRAY_QUOTES,
-        SHORT_ROWS
+        TRAILING_SEPARATOR,
+        SEPARATORS,
+        NAMES,
+        NO_RECORD
     }
 
     private final String name;
     private final List<Line> sample = new ArrayList<>();
     private final Map<Note, String> notes = new EnumMap<>(Note.class);
+    private final Map<Note, List<Long>> skippedLines = new EnumMap<>(Note.class);
+    private long skipped;
+    private long lastLine;
     private @Nullable RowDigest digest;
     private @Nullable Line peeked;
     private int taken;
@@ -65,7 +77,8 @@ public abstract class RecordFile implements Closeable {
     @Override
     public void close() throws IOException {}
 
-    boolean looksLikeTotals(Line line) {
+    /** Skips a row if it can only be totals, and says whether it did. */
+    boolean skipsAsTotal(Line line) {
         return false;
     }
 
@@ -73,7 +86,7 @@ public abstract class RecordFile implements Closeable {
     public final void start(RowDigest ofFile) throws IOException {
         digest = ofFile;
         long chars = 0;
-        for (Line line; sample.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS && (line = read()) != null; ) {
+        for (Line line; sample.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS && (line = readNext()) != null; ) {
             sample.add(line);
             chars += line.length;
         }
@@ -103,7 +116,7 @@ public abstract class RecordFile implements Closeable {
         }
         if (more && earlier.endsInTotals() && soFar.rows() == earlier.rows()) {
             Line line = take();
-            peeked = line == null || looksLikeTotals(line) ? null : line;
+            peeked = line == null || skipsAsTotal(line) ? null : line;
         }
     }
 
@@ -112,16 +125,83 @@ public abstract class RecordFile implements Closeable {
         if (taken == 0 && !sample.isEmpty() && !omitsCells()) {
             soFar.addHeader(columns());
         }
-        Line line = taken < sample.size() ? sample.get(taken++) : read();
+        Line line = taken < sample.size() ? sample.get(taken++) : readNext();
         if (line != null) {
             soFar.add(line);
         }
         return line;
     }
 
+    private @Nullable Line readNext() throws IOException {
+        try {
+            Line line = read();
+            lastLine = line == null ? lastLine : line.number;
+            return line;
+        } catch (RuntimeException e) {
+            throw unexpected(name, "line " + (lastLine + 1) + " or soon after", e);
+        }
+    }
+
     /** Returns the first warning of each kind about the rows read so far. */
     public final Map<Note, String> notes() {
-        return notes;
+        Map<Note, String> all = new EnumMap<>(notes);
+        skippedLines.forEach((kind, lines) -> {
+            String more = lines.stream().skip(1).map(String::valueOf).collect(Collectors.joining(", "));
+            if (!more.isEmpty()) {
+                all.merge(
+                        kind,
+                        " (Likewise line(s) " + more + (lines.size() < LINES_NAMED ? ".)" : ", and perhaps more.)"),
+                        String::concat);
+            }
+        });
+        return all;
+    }
+
+    /** Returns how many of the lines read so far were left out of the rows, other than blanks, comments and the header. */
+    public final long skipped() {
+        return skipped;
+    }
+
+    /** Counts a line that a setting leaves out, and which therefore needs no warning. */
+    final void skipAsTold() {
+        skipped++;
+    }
+
+    final void skip(Note kind, long line, String text) {
+        skipped++;
+        note(kind, line, text);
+        List<Long> lines = skippedLines.computeIfAbsent(kind, unused -> new ArrayList<>());
+        if (lines.size() < LINES_NAMED) {
+            lines.add(line);
+        }
+    }
+
+    /** Does some work on a line's cells, and names the line if that fails. */
+    public final <T> T typing(long line, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            throw unexpected(line, e);
+        }
+    }
+
+    /** Returns what to throw for an exception that came of typing a line's cells. */
+    public final RuntimeException unexpected(long line, RuntimeException fault) {
+        return unexpected(name, "line " + line, fault);
+    }
+
+    /** Names the place of a fault in Tapline itself. The store's failures and a cancellation stay as they are. */
+    public static RuntimeException unexpected(String file, String place, RuntimeException fault) {
+        if (fault instanceof TaplineException
+                || fault instanceof UncheckedIOException
+                || fault instanceof CancellationException) {
+            return fault;
+        }
+        // Its message is left out, since it may quote a value that the user has masked.
+        DataException named = new DataException("Cannot read " + file + ", " + place + ": an unexpected "
+                + fault.getClass().getSimpleName() + ". Please report this as a fault in Tapline.");
+        named.setStackTrace(fault.getStackTrace());
+        return named;
     }
 
     final void note(Note kind, long line, String text) {

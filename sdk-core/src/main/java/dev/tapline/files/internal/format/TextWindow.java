@@ -3,6 +3,7 @@ package dev.tapline.files.internal.format;
 import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 
 /**
  * Text that can be read again from the last point released. It refuses to hold much more than one record may have, which
@@ -17,10 +18,20 @@ public final class TextWindow extends Reader {
     /** A record is past {@link Limits#RECORD_SIZE}. */
     public static final class TooLong extends IOException {}
 
+    /** A line has bytes that are no text in the file's encoding. */
+    public static final class NotText extends IOException {
+        public final long line;
+
+        public NotText(long line) {
+            this.line = line;
+        }
+    }
+
     private final Reader source;
     private char[] held = new char[1 << 13];
     private long start;
     private long released;
+    private long releasedLine = 1;
     private int next;
     private int end;
 
@@ -32,9 +43,10 @@ public final class TextWindow extends Reader {
         return start + next;
     }
 
-    /** Gives up the text before a position. */
-    void release(long position) {
+    /** Gives up the text before a position, which is in the given line. */
+    void release(long position, long line) {
         released = position;
+        releasedLine = line;
     }
 
     void seek(long position) {
@@ -56,11 +68,6 @@ public final class TextWindow extends Reader {
 
     boolean atEnd() throws IOException {
         return next == end && !fill();
-    }
-
-    /** Says, once all has been read, whether the last line has a line end. */
-    boolean endsWithLineEnd() {
-        return end > 0 && (held[end - 1] == '\n' || held[end - 1] == '\r');
     }
 
     /** Returns the text up to the next line end of any kind, and moves past that. */
@@ -98,14 +105,18 @@ public final class TextWindow extends Reader {
         if (end == held.length) {
             makeRoom();
         }
-        int count = source.read(held, end, held.length - end);
-        end += Math.max(count, 0);
-        return count >= 0;
+        try {
+            int count = source.read(held, end, held.length - end);
+            end += Math.max(count, 0);
+            return count >= 0;
+        } catch (CharacterCodingException e) {
+            throw new NotText(
+                    releasedLine + (slice(released, start + end) + "?").lines().count() - 1);
+        }
     }
 
     private void makeRoom() throws TooLong {
-        // The last character stays, for endsWithLineEnd.
-        int dropped = (int) Math.min(released - start, end - 1L);
+        int dropped = (int) (released - start);
         int kept = end - dropped;
         if (kept == CAPACITY) {
             throw new TooLong();

@@ -25,15 +25,18 @@ final class WidthGuard extends Reader {
     }
 
     private final TextWindow text;
+    private final CsvOptions options;
     private final char delimiter;
     private final boolean padded;
     private long start;
     private long scanned;
     private Place place = Place.CELL_START;
+    private boolean escaped;
     private int cells;
 
-    WidthGuard(TextWindow text, char delimiter, boolean padded) {
+    WidthGuard(TextWindow text, CsvOptions options, char delimiter, boolean padded) {
         this.text = text;
+        this.options = options;
         this.delimiter = delimiter;
         this.padded = padded;
     }
@@ -43,6 +46,7 @@ final class WidthGuard extends Reader {
         start = position;
         scanned = position;
         place = Place.CELL_START;
+        escaped = false;
         cells = 0;
     }
 
@@ -62,13 +66,15 @@ final class WidthGuard extends Reader {
     public void close() {}
 
     private void pass(int c) {
-        if (place == Place.QUOTED) {
-            place = c == '"' ? Place.AFTER_QUOTE : place;
+        if (escaped || c == options.escape()) {
+            escaped = !escaped;
+        } else if (place == Place.QUOTED) {
+            place = c == options.quote() ? Place.AFTER_QUOTE : place;
         } else if (c == delimiter || c == '\n' || c == '\r') {
             cells = c == delimiter ? cells + 1 : 0;
             place = Place.CELL_START;
         } else if (!(padded && Character.isWhitespace(c))) {
-            place = c == '"' && place != Place.UNQUOTED ? Place.QUOTED : Place.UNQUOTED;
+            place = c == options.quote() && place != Place.UNQUOTED ? Place.QUOTED : Place.UNQUOTED;
         }
     }
 }

@@ -64,8 +64,12 @@ public final class ColumnSample {
         this.commaSeparated = file.isSeparatedBy(',');
         for (Line line : file.sample()) {
             Object cell = line.fault.isEmpty() ? line.cell(position) : null;
-            if (!(cell instanceof String text) || !expected.reads(text)) {
-                add(cell, line.number);
+            try {
+                if (!(cell instanceof String text) || !expected.reads(text)) {
+                    add(cell, line.number);
+                }
+            } catch (RuntimeException e) {
+                throw file.unexpected(line.number, e);
             }
         }
     }

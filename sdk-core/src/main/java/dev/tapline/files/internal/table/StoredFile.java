@@ -10,8 +10,8 @@ import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.format.ReadOptions;
 import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.format.RowDigest;
+import dev.tapline.files.internal.format.StrictDecoder;
 import dev.tapline.files.internal.format.TextWindow;
-import dev.tapline.files.internal.format.WideChannel;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.store.Checksum;
 import dev.tapline.files.internal.store.FetchAhead;
@@ -22,8 +22,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
-import java.nio.channels.Channels;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -180,16 +178,24 @@ public final class StoredFile {
                 TextWindow text = new TextWindow(source);
                 String head = text.peek(HEAD_CHARS);
                 if (head.lines().findFirst().orElse("").indexOf('\0') >= 0) {
-                    throw new CharacterCodingException();
+                    throw new TextWindow.NotText(1);
                 }
                 return visit(
                         reading,
                         key,
-                        InputFormats.ofText(name, head, (InputFormat.Text) format)
-                                .open(name, text, reading.options()));
+                        open(InputFormats.ofText(name, head, (InputFormat.Text) format), name, text, reading));
             }
         } catch (IOException e) {
             throw explain(name, e);
+        }
+    }
+
+    private static RecordFile open(InputFormat.Text format, String name, TextWindow text, Reading reading)
+            throws IOException {
+        try {
+            return format.open(name, text, reading.options());
+        } catch (RuntimeException e) {
+            throw RecordFile.unexpected(name, "line 1 or soon after", e);
         }
     }
 
@@ -221,13 +227,15 @@ public final class StoredFile {
                 .get();
         Charset charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : table.encoding());
         int piece = (int) Math.min(MOST_PIECE_BYTES, LEAST_PIECE_BYTES + entry.size());
-        return Channels.newReader(new WideChannel(in, piece), charset.newDecoder(), piece);
+        return new StrictDecoder(in, charset, piece);
     }
 
     // A store reports its own failures unchecked, so these are all faults of the content.
     private DataException explain(String name, IOException cause) {
         String reason;
-        if (cause instanceof CharacterCodingException) {
+        String place = name;
+        if (cause instanceof TextWindow.NotText wrong) {
+            place += ", line " + wrong.line;
             reason = "it is not " + table.encoding() + " text. If it is text, set the table's encoding, for example to"
                     + " windows-1252. If it is not, leave it out with search_pattern.";
         } else if (cause instanceof Expansion.TooGreat) {
@@ -239,6 +247,6 @@ public final class StoredFile {
                     + (cause instanceof EOFException ? "" : " (" + cause.getMessage() + ")")
                     + ". Replace it with a complete copy.";
         }
-        return new DataException("Cannot read " + name + ": " + reason, cause);
+        return new DataException("Cannot read " + place + ": " + reason, cause);
     }
 }
