@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A CSV file as people save it: finds the header, and keeps what cannot be data out of the rows. */
 final class CsvFile extends RecordFile {
-    private static final String END_OF_DOS_FILE = "\u001a";
-    private static final String END_OF_MARKDOWN = "```";
-
     private final CsvOptions options;
     private final CsvLayout layout;
     private final CsvScanner scanner;
@@ -111,19 +108,11 @@ final class CsvFile extends RecordFile {
 
     private @Nullable Line readHeader() throws IOException {
         for (int i = 0; i < layout.titles() && readAhead(); i++) {
-            skip(
-                    Note.TITLES,
-                    ahead.remove().number,
-                    "skipped text above the header. If it is the header, set header_line.");
+            skip(Note.TITLES, ahead.remove().number, "skipped a title. If it is the header, set header_line.");
         }
         Line found = readAhead() ? ahead.remove() : null;
         if (found != null && !found.fault.isEmpty()) {
             throw refusal(found.number, found.fault);
-        } else if (found != null && layout.rival() > 0) {
-            throw refusal(
-                    found.number,
-                    "it lacks names, so the header may as well be line " + layout.rival() + ". Set header_line to "
-                            + found.number + " or " + layout.rival() + ".");
         }
         return found;
     }
@@ -139,17 +128,18 @@ final class CsvFile extends RecordFile {
                     line.number,
                     "it looks like data, not like a header. Name the columns in field_names or, if it is the header, set"
                             + " header_line to " + line.number + ".");
+        } else if (options.headerLine() == 0 && below != null && CsvShape.hasRival(line, List.copyOf(ahead))) {
+            throw refusal(
+                    line.number, "it lacks names. Set header_line to " + line.number + " or " + below.number + ".");
         }
         return IntStream.range(0, width).mapToObj(line::text).toList();
     }
 
     private void skipBelowHeader(ColumnNaming naming) {
-        if (ahead.isEmpty()) {
-            return;
-        }
-        if (header == null && naming.of(ahead.getFirst().filled()).equals(columns)) {
+        Line line = ahead.peek();
+        if (header == null && line != null && naming.of(line.filled()).equals(columns)) {
             note(Note.NAMES, ahead.remove().number, "took this for a header, since it repeats field_names");
-        } else if (header != null && CsvShape.startsWithUnits(List.copyOf(ahead))) {
+        } else if (header != null && line != null && CsvShape.startsWithUnits(List.copyOf(ahead))) {
             skip(Note.UNITS, ahead.remove().number, "skipped a row of units below the header");
         }
     }
@@ -159,17 +149,14 @@ final class CsvFile extends RecordFile {
         List<Line> rows =
                 first.stream().filter(row -> row.cells.length >= columns.size()).toList();
         int cells = rows.isEmpty() ? cellsPerRow : rows.get(0).cells.length;
-        if (rows.stream().allMatch(row -> row.cells.length == cells && row.extent() <= columns.size())) {
-            if (cells > cellsPerRow) {
-                note(
-                        Note.TRAILING_SEPARATOR,
-                        rows.get(0).number,
-                        "every row has " + (cells == cellsPerRow + 1 ? "one more cell" : "more cells")
-                                + " than the header,"
-                                + " and ends in a separator. If the header lacks a name, set field_names and header_line.");
-            }
-            cellsPerRow = cells;
+        if (!rows.stream().allMatch(row -> row.cells.length == cells && row.extent() <= columns.size())) {
+            return;
+        } else if (cells > cellsPerRow) {
+            String surplus = cells == cellsPerRow + 1 ? "one more cell" : "more cells";
+            String advice = " than the header. If that lacks a name, set field_names and header_line.";
+            note(Note.TRAILING_SEPARATOR, rows.get(0).number, "every row has " + surplus + advice);
         }
+        cellsPerRow = cells;
     }
 
     /** Among rows of words, the header's words could be one more. */
@@ -192,11 +179,8 @@ final class CsvFile extends RecordFile {
             return line.withFault(
                     "the last row looks like totals. Set footer_lines to 1 to leave it out, or 0 to load it.");
         }
-        note(
-                Note.LOADED_TOTAL,
-                line.number,
-                "loaded a row that looks like totals, since it is not the sum of those above it. To leave it out, set"
-                        + " footer_lines to 1.");
+        String advice = "To leave it out, set footer_lines to 1.";
+        note(Note.LOADED_TOTAL, line.number, "loaded a row that looks like totals but does not add up. " + advice);
         return checked(line);
     }
 
@@ -211,11 +195,10 @@ final class CsvFile extends RecordFile {
                     "the row has " + cells + " of " + cellsPerRow + " cells. Is a separator missing, or was"
                             + " the file cut off? For notes set footer_lines or comment, and for rows that omit empty cells pad_short_rows.");
         }
+        String setting = width == 1 ? "delimiter to a character that the file lacks" : "quote or escape";
         return line.withFault("the row has " + cells + " cells, and the header has " + width
-                + ". Is a separator inside a cell not quoted? If the header is not the first line, set header_line. "
-                + (width == 1
-                        ? "For a single column, set delimiter to a character that the file lacks."
-                        : "If cells are quoted in another way, set quote or escape."));
+                + ". If a separator is part" + " of a cell, quote it or set " + setting
+                + ". If the header is not the first line, set header_line.");
     }
 
     /** Queues the next row, and says whether there was one. In a single column, a blank line is a row. */
@@ -256,9 +239,9 @@ final class CsvFile extends RecordFile {
         return line;
     }
 
+    /** The end-of-file character of DOS, or the end of a Markdown code block. */
     private boolean isEndMarker(Line line) {
-        return line.cells.length == 1
-                && (line.text(0).equals(END_OF_DOS_FILE)
-                        || (cellsPerRow > 1 && line.text(0).equals(END_OF_MARKDOWN)));
+        String text = line.text(0);
+        return line.cells.length == 1 && (text.equals("\u001a") || (cellsPerRow > 1 && text.equals("```")));
     }
 }

@@ -16,10 +16,9 @@ import java.util.stream.IntStream;
  * How one file is laid out, as found from its first lines.
  *
  * @param titles how many records come before the header, not counting blank ones
- * @param rival the line of a record that may as well be the header, or 0
  * @param padded whether spaces around the separators are layout and not data
  */
-record CsvLayout(char delimiter, int titles, long rival, boolean padded) {
+record CsvLayout(char delimiter, int titles, boolean padded) {
     static final int HEAD_CHARS = 1 << 18;
     static final Pattern SEP_LINE = Pattern.compile("\"?sep=([^\"\r\n])\"?[,;\t]*\\R", Pattern.CASE_INSENSITIVE);
 
@@ -52,9 +51,7 @@ record CsvLayout(char delimiter, int titles, long rival, boolean padded) {
         Reading best = best(head, options, delimiter);
         List<Line> lines = best.lines();
         int titles = findsHeader ? titles(lines) : 0;
-        List<Line> table = lines.subList(titles, lines.size());
-        return new CsvLayout(
-                best.delimiter(), titles, findsHeader ? rival(table) : 0, !table.isEmpty() && isPadded(table.get(0)));
+        return new CsvLayout(best.delimiter(), titles, titles < lines.size() && isPadded(lines.get(titles)));
     }
 
     /** Returns the separator that a first line such as {@code sep=;} announces, or empty. */
@@ -98,33 +95,24 @@ record CsvLayout(char delimiter, int titles, long rival, boolean padded) {
         if (head.length() == HEAD_CHARS && lines.size() > 1 && lines.size() < LINES_EXAMINED) {
             lines.remove(lines.size() - 1);
         }
-        Map.Entry<Integer, Long> usual = usualWidth(lines);
-        return new Reading(delimiter, lines, usual.getKey(), usual.getValue(), flawed);
-    }
-
-    /** Returns the most common number of cells, and how many records have it. */
-    private static Map.Entry<Integer, Long> usualWidth(List<Line> lines) {
-        return lines.stream()
+        Map.Entry<Integer, Long> usual = lines.stream()
                 .collect(Collectors.groupingBy(line -> line.cells.length, Collectors.counting()))
                 .entrySet()
                 .stream()
                 .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .orElse(Map.entry(1, 0L));
-    }
-
-    /** Returns how far across the rows reach, going by the later half, which is below any titles. */
-    private static int width(List<Line> lines) {
-        int usual = usualWidth(lines.subList(lines.size() / 2, lines.size())).getKey();
-        return lines.stream()
-                .filter(line -> line.cells.length == usual)
-                .mapToInt(Line::extent)
-                .max()
-                .orElse(0);
+        return new Reading(delimiter, lines, usual.getKey(), usual.getValue(), flawed);
     }
 
     /** Counts the records above the first that spans the table, if two of three signs show that it is the header. */
     private static int titles(List<Line> lines) {
-        int width = width(lines);
+        // The later half is below any titles.
+        int[] extents = lines.stream()
+                .skip(lines.size() / 2)
+                .mapToInt(Line::extent)
+                .sorted()
+                .toArray();
+        int width = extents.length == 0 ? 0 : extents[extents.length / 2];
         List<Line> above =
                 lines.stream().takeWhile(line -> line.extent() < width).toList();
         int count = above.size();
@@ -137,22 +125,6 @@ record CsvLayout(char delimiter, int titles, long rival, boolean padded) {
         boolean blankBetween = lines.get(count).number > above.get(count - 1).number + 1;
         boolean namesValues = CsvShape.namesValues(lines.get(count), lines.subList(count, lines.size()));
         return (unlikeHeader ? blankBetween || namesValues : blankBetween && namesValues) ? count : 0;
-    }
-
-    /** Below a header that lacks names, other than an index column's, a row of words may be the true one. */
-    private static long rival(List<Line> table) {
-        int width = width(table);
-        for (int i = 0; i < Math.min(table.size(), MOST_TITLES); i++) {
-            Line line = table.get(i);
-            if (IntStream.range(1, width).noneMatch(column -> line.text(column).isEmpty())) {
-                boolean likeHeader = i > 0
-                        && !CsvShape.hasData(line)
-                        && (table.get(0).filled().size() == 1
-                                || CsvShape.namesValues(line, table.subList(i, table.size())));
-                return likeHeader && table.get(0).cells.length >= width ? line.number : 0;
-            }
-        }
-        return 0;
     }
 
     private static boolean isPadded(Line first) {

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Tells headers, units and totals from data, by the rows around them. */
 final class CsvShape {
@@ -47,6 +46,18 @@ final class CsvShape {
                 && columns(header).noneMatch(i -> Cells.isTyped(below.text(i)) && isWord(header.text(i)));
     }
 
+    /** Says whether a header lacks names, other than an index column's, that the first row could well supply. */
+    static boolean hasRival(Line header, List<Line> rows) {
+        Line first = rows.get(0);
+        return columns(first)
+                        .anyMatch(i -> i > 0
+                                && i < header.cells.length
+                                && header.text(i).isEmpty()
+                                && isWord(first.text(i)))
+                && !hasData(first)
+                && (header.filled().size() == 1 || namesValues(first, rows));
+    }
+
     /** Says whether the first of some rows holds nothing but units, each above numbers or dates. */
     static boolean startsWithUnits(List<Line> rows) {
         Line first = rows.get(0);
@@ -75,17 +86,13 @@ final class CsvShape {
         return columns(total).anyMatch(i -> TOTAL.matcher(total.text(i)).matches() && typedShare(above, i) == 1);
     }
 
-    /** Says whether each number of such a row is the sum of those above it, and not all are zero. */
+    /** Says whether each number of such a row is the sum of those above it. */
     static boolean addsUp(Line total, List<Line> above) {
-        int[] filled =
-                columns(total).filter(i -> !total.text(i).isEmpty()).skip(1).toArray();
         return MARKS.stream()
-                .anyMatch(mark -> IntStream.of(filled)
-                                .anyMatch(i -> sum(Stream.of(total), i, mark).signum() != 0)
-                        && IntStream.of(filled)
-                                .allMatch(i -> Numbers.declared(total.text(i), mark) != null
-                                        && sum(Stream.of(total), i, mark).compareTo(sum(above.stream(), i, mark))
-                                                == 0));
+                .anyMatch(mark -> columns(total)
+                        .filter(i -> !total.text(i).isEmpty())
+                        .skip(1)
+                        .allMatch(i -> isSum(total, above, i, mark)));
     }
 
     /** Says whether a row is blank in a column in which none of those above is. */
@@ -95,10 +102,14 @@ final class CsvShape {
                         && above.stream().noneMatch(row -> row.text(i).isEmpty()));
     }
 
-    private static BigDecimal sum(Stream<Line> rows, int column, Notation mark) {
-        return rows.map(row -> Numbers.declared(row.text(column), mark))
+    private static boolean isSum(Line total, List<Line> above, int column, Notation mark) {
+        BigDecimal stated = Numbers.declared(total.text(column), mark);
+        return above.stream()
+                .map(row -> Numbers.declared(row.text(column), mark))
                 .filter(Objects::nonNull)
-                .reduce(BigDecimal.ZERO, BigDecimal::add);
+                .reduce(BigDecimal::add)
+                .filter(sum -> stated != null && sum.compareTo(stated) == 0)
+                .isPresent();
     }
 
     /** Returns the share of a column's values that are numbers, dates or booleans. */
