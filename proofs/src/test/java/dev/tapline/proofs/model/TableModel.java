@@ -57,6 +57,10 @@ final class TableModel {
 
     /** Loads a reading, and returns how many earlier rows were removed, including any that it put back. */
     int load(String source, Intent intent, Reading reading) {
+        if (held.isEmpty()) {
+            // A table without rows need not remember who loaded it.
+            haveLoaded.clear();
+        }
         int removed = 0;
         if (intent == Intent.REBUILD || (intent == Intent.REPLACE && !keyed)) {
             removed += remove(source, row -> true);
