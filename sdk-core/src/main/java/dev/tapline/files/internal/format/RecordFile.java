@@ -197,8 +197,9 @@ public abstract class RecordFile implements Closeable {
                 || fault instanceof CancellationException) {
             return fault;
         }
+        // Not a DataException, which sampling and quarantine pass over as a bad file.
         // Its message is left out, since it may quote a value that the user has masked.
-        DataException named = new DataException("Cannot read " + file + ", " + place + ": an unexpected "
+        TaplineException named = new TaplineException("Cannot read " + file + ", " + place + ": an unexpected "
                 + fault.getClass().getSimpleName() + ". Please report this as a fault in Tapline.");
         named.setStackTrace(fault.getStackTrace());
         return named;

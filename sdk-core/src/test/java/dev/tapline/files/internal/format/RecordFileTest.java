@@ -2,7 +2,7 @@ package dev.tapline.files.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tapline.data.DataException;
+import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Spelling;
@@ -19,7 +19,7 @@ class RecordFileTest {
         RecordFile file = file(line -> row(line, line < 3 ? "x" : String.valueOf(Integer.parseInt("secret"))));
 
         assertThatThrownBy(() -> file.start(new RowDigest()))
-                .isInstanceOf(DataException.class)
+                .isExactlyInstanceOf(TaplineException.class)
                 .hasMessageContainingAll("a.csv, line 3", "NumberFormatException")
                 .hasMessageNotContaining("secret")
                 .hasNoCause();
