@@ -7,7 +7,7 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
-import dev.tapline.internal.engine.BadRecords;
+import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.Target;

@@ -2,10 +2,10 @@ package dev.tapline;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.internal.engine.Engine;
-import dev.tapline.internal.engine.Job;
-import dev.tapline.internal.engine.Meter;
-import dev.tapline.internal.engine.Observer;
-import dev.tapline.internal.engine.RunStatistics;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Meter;
+import dev.tapline.internal.engine.progress.Observer;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.tapline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tapline.internal.engine.Worker;
 import dev.tapline.internal.threads.Threads;
+import dev.tapline.internal.threads.Worker;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;

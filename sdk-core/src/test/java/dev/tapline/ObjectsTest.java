@@ -153,6 +153,7 @@ class ObjectsTest {
     @Test
     void nestedNamesAreLooseTooAndTextIsReadAsJson() {
         record Line(int itemCount) {}
+        @SuppressWarnings("ArrayRecordComponent") // Users' records have them.
         record Order(List<Line> orderLines, Optional<Line> firstLine, byte[] raw) {}
         load(Taps.of(
                 "s",

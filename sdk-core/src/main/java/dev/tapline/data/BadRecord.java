@@ -23,6 +23,7 @@ public record BadRecord(
         key = List.copyOf(key);
     }
 
+    /** Returns a copy that shows these values. */
     public BadRecord withValues(Json.Obj shown) {
         return new BadRecord(stream, source, line, column, reason, key, shown);
     }

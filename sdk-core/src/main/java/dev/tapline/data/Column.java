@@ -9,6 +9,7 @@ public record Column(String name, Type type, boolean nullable) implements Serial
         return new Column(name, type, true);
     }
 
+    /** Returns a copy of another type. */
     public Column withType(Type changed) {
         return new Column(name, changed, nullable);
     }

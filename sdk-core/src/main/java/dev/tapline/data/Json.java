@@ -74,26 +74,56 @@ public sealed interface Json extends Serializable {
         return new Obj(Map.of());
     }
 
+    /**
+     * Returns this object.
+     *
+     * @throws DataException if it is anything else
+     */
     default Obj asObject() {
         return as(Obj.class, "an object");
     }
 
+    /**
+     * Returns this array's items.
+     *
+     * @throws DataException if it is anything else
+     */
     default List<Json> asList() {
         return as(Arr.class, "an array").items();
     }
 
+    /**
+     * Returns this text.
+     *
+     * @throws DataException if it is anything else
+     */
     default String asText() {
         return as(Str.class, "text").value();
     }
 
+    /**
+     * Returns this array of texts.
+     *
+     * @throws DataException if it is anything else
+     */
     default List<String> asTexts() {
         return asList().stream().map(Json::asText).toList();
     }
 
+    /**
+     * Returns this true or false.
+     *
+     * @throws DataException if it is anything else
+     */
     default boolean asBoolean() {
         return as(Bool.class, "true or false").value();
     }
 
+    /**
+     * Returns this whole number of at most 64 bits.
+     *
+     * @throws DataException if it is anything else
+     */
     default long asLong() {
         try {
             return as(Num.class, "a number").value().longValueExact();
@@ -152,6 +182,7 @@ public sealed interface Json extends Serializable {
             return new Obj(changed);
         }
 
+        /** Returns a copy without the member, if there is one. */
         public Obj without(String name) {
             Map<String, Json> changed = new LinkedHashMap<>(members);
             changed.remove(name);

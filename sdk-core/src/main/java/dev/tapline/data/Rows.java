@@ -10,6 +10,7 @@ import java.util.RandomAccess;
 public final class Rows extends AbstractList<Row> implements RandomAccess {
     private final List<Row> rows;
 
+    /** Holds a copy of the list. */
     public Rows(List<Row> rows) {
         this.rows = List.copyOf(rows);
     }

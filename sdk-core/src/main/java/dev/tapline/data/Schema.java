@@ -70,18 +70,22 @@ public final class Schema implements Serializable {
                 schema.get("stream").asText(), columns, schema.get("key").asTexts());
     }
 
+    /** Returns the stream's name. */
     public String stream() {
         return stream;
     }
 
+    /** Returns the columns, in order. */
     public List<Column> columns() {
         return columns;
     }
 
+    /** Returns the columns' names, in order. */
     public List<String> names() {
         return columns.stream().map(Column::name).toList();
     }
 
+    /** Returns the names of the key's columns, or an empty list. */
     public List<String> key() {
         return key;
     }
@@ -101,14 +105,25 @@ public final class Schema implements Serializable {
         return position;
     }
 
+    /**
+     * Returns a column by its name.
+     *
+     * @throws ConfigException if there is none
+     */
     public Column column(String name) {
         return columns.get(require(name));
     }
 
+    /** Returns a copy for a stream of another name. */
     public Schema named(String newStream) {
         return new Schema(newStream, columns, key);
     }
 
+    /**
+     * Returns a copy with this key, or with none.
+     *
+     * @throws DataException if a name is not a column
+     */
     public Schema withKey(String... names) {
         return new Schema(stream, columns, List.of(names));
     }

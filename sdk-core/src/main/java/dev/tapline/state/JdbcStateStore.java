@@ -46,6 +46,11 @@ public final class JdbcStateStore implements StateStore {
     private final Duration deadline;
     private volatile @Nullable String whereabouts;
 
+    /**
+     * Makes a store whose statements are cancelled after five minutes.
+     *
+     * @throws ConfigException unless the name has 1 to 255 bytes, and no space at either end
+     */
     public JdbcStateStore(DataSource database, String name) {
         this(database, name, USUAL_DEADLINE);
     }

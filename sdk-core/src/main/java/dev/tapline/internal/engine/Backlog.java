@@ -2,6 +2,8 @@ package dev.tapline.internal.engine;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Counts;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Scope;

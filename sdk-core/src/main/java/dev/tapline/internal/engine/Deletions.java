@@ -1,5 +1,6 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.internal.engine.job.Job;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.util.ArrayList;

@@ -1,6 +1,9 @@
 package dev.tapline.internal.engine;
 
 import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Meter;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.Split;
 import java.util.HashMap;

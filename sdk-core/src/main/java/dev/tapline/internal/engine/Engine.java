@@ -6,6 +6,17 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.internal.engine.commit.CommitProtocol;
+import dev.tapline.internal.engine.commit.Journal;
+import dev.tapline.internal.engine.commit.Lease;
+import dev.tapline.internal.engine.commit.Pending;
+import dev.tapline.internal.engine.commit.Retrier;
+import dev.tapline.internal.engine.job.BadRecords;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.job.Portability;
+import dev.tapline.internal.engine.job.Restart;
+import dev.tapline.internal.engine.progress.Observer;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Relay;
@@ -184,7 +195,7 @@ public final class Engine {
         }
     }
 
-    /** Throws a failure as the user should see it: a passing fault as itself, and anything after an interrupt as a cancellation. */
+    /** Throws a failure as the user should see it: a transient error as itself, and anything after an interrupt as a cancellation. */
     static <T> T asCaller(Supplier<T> work) {
         try {
             return work.get();

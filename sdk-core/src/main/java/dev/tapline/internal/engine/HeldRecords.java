@@ -2,6 +2,7 @@ package dev.tapline.internal.engine;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
+import dev.tapline.internal.engine.job.BadRecords;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -5,6 +5,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.commit.Pending;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Load;

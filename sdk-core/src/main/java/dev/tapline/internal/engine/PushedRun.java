@@ -2,6 +2,12 @@ package dev.tapline.internal.engine;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.commit.CommitProtocol;
+import dev.tapline.internal.engine.commit.Journal;
+import dev.tapline.internal.engine.commit.Pending;
+import dev.tapline.internal.engine.commit.Retrier;
+import dev.tapline.internal.engine.progress.Observer;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;

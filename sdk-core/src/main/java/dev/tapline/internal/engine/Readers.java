@@ -1,6 +1,8 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
+import dev.tapline.internal.threads.Worker;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import java.time.Duration;

@@ -4,6 +4,12 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.internal.engine.commit.Journal;
+import dev.tapline.internal.engine.commit.Retrier;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Counts;
+import dev.tapline.internal.engine.progress.Meter;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Relay;
@@ -39,7 +45,7 @@ final class RelayedRun {
         this.statistics = run.statistics();
     }
 
-    // A passing fault while reading is not retried: the relay cannot take back the rows that it has been sent.
+    // A transient error while reading is not retried: the relay cannot take back the rows that it has been sent.
     void run() {
         Streams streams = run.streams();
         State from = run.start();

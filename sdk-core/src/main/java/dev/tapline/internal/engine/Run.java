@@ -1,6 +1,11 @@
 package dev.tapline.internal.engine;
 
 import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.commit.Journal;
+import dev.tapline.internal.engine.commit.Retrier;
+import dev.tapline.internal.engine.job.BadRecords;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;

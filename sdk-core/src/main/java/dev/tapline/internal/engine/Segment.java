@@ -1,6 +1,7 @@
 package dev.tapline.internal.engine;
 
 import dev.tapline.data.Json;
+import dev.tapline.internal.engine.progress.Counts;
 import dev.tapline.spi.Load;
 import java.io.Serializable;
 import java.util.List;

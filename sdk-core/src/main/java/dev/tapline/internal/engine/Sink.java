@@ -3,6 +3,7 @@ package dev.tapline.internal.engine;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
+import dev.tapline.internal.engine.progress.Counts;
 import dev.tapline.spi.Scope;
 import java.util.function.Consumer;
 

@@ -5,6 +5,8 @@ import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.commit.Journal;
+import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Scope;

@@ -5,6 +5,8 @@ import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.internal.DeletedAt;
+import dev.tapline.internal.engine.progress.Meter;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.OutsideTap;

@@ -3,6 +3,8 @@ package dev.tapline.internal.engine;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.commit.Pending;
+import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.spi.Load;
 import java.io.Serializable;
 import java.time.Duration;

@@ -2,6 +2,11 @@ package dev.tapline.internal.engine;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.engine.commit.CommitProtocol;
+import dev.tapline.internal.engine.commit.Pending;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Meter;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Replan;
 import dev.tapline.spi.RunId;

@@ -6,6 +6,8 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Counts;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;

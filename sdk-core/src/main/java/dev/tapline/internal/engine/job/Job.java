@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.job;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.retry.RetryPolicy;
@@ -49,7 +49,7 @@ public record Job(
 
     /** How often to checkpoint: after so many rows or so much time, whichever comes first. */
     public record Cadence(long rows, Duration interval) implements Serializable {
-        boolean isDue(long waitingRows, long sinceNanos) {
+        public boolean isDue(long waitingRows, long sinceNanos) {
             return waitingRows >= rows || waited(sinceNanos).compareTo(interval) >= 0;
         }
 
@@ -58,35 +58,35 @@ public record Job(
         }
     }
 
-    TwoPhaseTarget.Loading loading() {
+    public TwoPhaseTarget.Loading loading() {
         return target instanceof TwoPhaseTarget twoPhase ? twoPhase.loading() : TwoPhaseTarget.Loading.AT_CHECKPOINTS;
     }
 
     /** Returns the transforms of a stream that goes by any of these names. */
-    Optional<Transform> transform(Set<String> names) {
+    public Optional<Transform> transform(Set<String> names) {
         return mappings.stream()
                 .filter(mapping -> mapping.stream().map(names::contains).orElse(true))
                 .map(Mapping::transform)
                 .reduce(Transform::andThen);
     }
 
-    List<String> mappedStreams() {
+    public List<String> mappedStreams() {
         return mappings.stream().flatMap(mapping -> mapping.stream().stream()).toList();
     }
 
-    boolean replaces() {
+    public boolean replaces() {
         return loading() == TwoPhaseTarget.Loading.REPLACING;
     }
 
-    boolean canRemove(Scope.Kind kind) {
+    public boolean canRemove(Scope.Kind kind) {
         return target instanceof TwoPhaseTarget twoPhase && twoPhase.removable().contains(kind);
     }
 
-    boolean rebuilds() {
+    public boolean rebuilds() {
         return restart.filter(Restart::rebuild).isPresent();
     }
 
-    boolean hasOutsideTap() {
+    public boolean hasOutsideTap() {
         return tap instanceof OutsideTap;
     }
 }

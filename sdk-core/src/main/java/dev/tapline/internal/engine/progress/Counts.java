@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.progress;
 
 import dev.tapline.spi.TableChanges;
 import java.io.Serializable;
@@ -64,7 +64,7 @@ public final class Counts implements Serializable {
         return Collections.unmodifiableMap(streams);
     }
 
-    void read(String stream, long rows, String source) {
+    public void read(String stream, long rows, String source) {
         OfStream counts = of(stream);
         counts.read += rows;
         if (!source.isEmpty()) {
@@ -72,42 +72,42 @@ public final class Counts implements Serializable {
         }
     }
 
-    void written(String stream, long rows) {
+    public void written(String stream, long rows) {
         of(stream).written += rows;
     }
 
-    long total(ToLongFunction<OfStream> count) {
+    public long total(ToLongFunction<OfStream> count) {
         return streams.values().stream().mapToLong(count).sum();
     }
 
-    void bytes(String stream, long bytes) {
+    public void bytes(String stream, long bytes) {
         of(stream).bytes += bytes;
     }
 
-    void rejected(String stream) {
+    public void rejected(String stream) {
         of(stream).rejected++;
     }
 
-    void filtered(String stream, long rows) {
+    public void filtered(String stream, long rows) {
         of(stream).filtered += rows;
     }
 
-    void skippedByTap(String stream, long lines) {
+    public void skippedByTap(String stream, long lines) {
         of(stream).skipped += lines;
     }
 
     /** Takes rows that were staged, and then not needed or not wanted, off those written. */
-    void skipped(String stream, long rows) {
+    public void skipped(String stream, long rows) {
         of(stream).written -= rows;
         of(stream).skipped += rows;
     }
 
-    void changed(String stream, TableChanges more) {
+    public void changed(String stream, TableChanges more) {
         OfStream counts = of(stream);
         counts.table = counts.table().orElse(TableChanges.NONE).plus(more);
     }
 
-    void add(Counts other) {
+    public void add(Counts other) {
         other.streams.forEach((stream, more) -> {
             OfStream counts = of(stream);
             counts.read += more.read;

@@ -1,5 +1,7 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.commit;
 
+import dev.tapline.internal.engine.progress.Meter;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.TwoPhaseTarget;
@@ -13,7 +15,7 @@ import java.util.Set;
  * Stage, save as pending, commit each load, save the next state, clean up. Nothing is deleted while the store may still
  * name it as pending, and nothing of another run's until a save of this run's has made that run stale.
  */
-final class CommitProtocol {
+public final class CommitProtocol {
     private final TwoPhaseTarget target;
     private final Journal journal;
     private final Retrier retrier;
@@ -22,7 +24,8 @@ final class CommitProtocol {
     private final Map<String, String> recoveredDigests = new HashMap<>();
     private Set<RunId> leftovers = Set.of();
 
-    CommitProtocol(TwoPhaseTarget target, Journal journal, Retrier retrier, RunStatistics statistics, boolean durable) {
+    public CommitProtocol(
+            TwoPhaseTarget target, Journal journal, Retrier retrier, RunStatistics statistics, boolean durable) {
         this.target = target;
         this.journal = journal;
         this.retrier = retrier;
@@ -31,7 +34,7 @@ final class CommitProtocol {
     }
 
     /** Finishes what an earlier run left pending. The rows of a load that is refused will be read again. */
-    void recover() {
+    public void recover() {
         journal.pending().ifPresent(pending -> {
             Settlement settled = settle(pending);
             settled.committed().forEach(entry -> recoveredDigests.put(entry.source(), entry.digest()));
@@ -45,11 +48,11 @@ final class CommitProtocol {
     }
 
     /** Says whether these are the very rows that this run has just committed for an earlier one. */
-    boolean hasRecovered(String source, String digest) {
+    public boolean hasRecovered(String source, String digest) {
         return !digest.isEmpty() && digest.equals(recoveredDigests.get(source));
     }
 
-    RunId begin() {
+    public RunId begin() {
         RunId run = journal.begin();
         if (!durable) {
             return new RunId(RunId.NO_PIPELINE, run.run());
@@ -58,11 +61,11 @@ final class CommitProtocol {
         return run;
     }
 
-    void findLeftovers() {
+    public void findLeftovers() {
         leftovers = retrier.call(() -> target.leftovers(journal.pipeline()));
     }
 
-    void checkpoint(Pending pending) {
+    public void checkpoint(Pending pending) {
         if (pending.entries().isEmpty()) {
             if (!pending.next().equals(journal.state())) {
                 journal.save(pending.next(), Optional.empty());
@@ -85,12 +88,12 @@ final class CommitProtocol {
     }
 
     /** Frees a finished checkpoint's files, so that a long run does not hold on to all that it has staged. */
-    void release(Pending finished) {
+    public void release(Pending finished) {
         finished.entries().forEach(entry -> cleanUp(() -> target.release(entry.load())));
     }
 
     /** Clears other runs' leftovers even if this run had nothing to save. */
-    void end() {
+    public void end() {
         if (!leftovers.isEmpty()) {
             try {
                 journal.save(journal.state(), Optional.empty());
@@ -102,7 +105,7 @@ final class CommitProtocol {
     }
 
     /** Deletes what this run staged, unless a later run may need it to finish a pending commit. */
-    void discard(RunId run) {
+    public void discard(RunId run) {
         cleanUp(() -> {
             if (journal.rulesOut(run)) {
                 target.discard(run);

@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.progress;
 
 import dev.tapline.data.BadRecord;
 

@@ -1,13 +1,15 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.commit;
 
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
+import dev.tapline.internal.threads.Worker;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Keeps a run's claim on its state alive, and gives it up at the end. Safety rests on the journal, not on this. */
-final class Lease implements AutoCloseable {
+public final class Lease implements AutoCloseable {
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(30);
     private static final int RENEWALS_A_TERM = 3;
 
@@ -16,7 +18,7 @@ final class Lease implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Worker heartbeat;
 
-    Lease(Journal journal, Duration term, RunStatistics statistics) {
+    public Lease(Journal journal, Duration term, RunStatistics statistics) {
         this.journal = journal;
         this.statistics = statistics;
         this.heartbeat = new Worker("tapline-lease", () -> renewEvery(term.dividedBy(RENEWALS_A_TERM)));

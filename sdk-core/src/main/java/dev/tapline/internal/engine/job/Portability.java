@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.job;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.spi.Relay;
@@ -9,10 +9,10 @@ import java.io.Serializable;
 import java.util.Optional;
 
 /** Refuses, before anything is touched, a job for a cluster of which some part cannot leave this JVM. */
-final class Portability {
+public final class Portability {
     private Portability() {}
 
-    static void check(Job job) {
+    public static void check(Job job) {
         if (job.host().cluster().isEmpty()) {
             return;
         }
@@ -32,7 +32,7 @@ final class Portability {
     }
 
     /** Returns what keeps an object from being serialized, if anything. */
-    static Optional<String> obstacle(Serializable object) {
+    public static Optional<String> obstacle(Serializable object) {
         try (ObjectOutputStream out = new ObjectOutputStream(OutputStream.nullOutputStream())) {
             out.writeObject(object);
             return Optional.empty();

@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.progress;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,7 +28,7 @@ public final class Meter {
     private final AtomicLong weightDone = new AtomicLong();
     private volatile long weightPlanned;
 
-    Meter() {
+    public Meter() {
         EnumSet.allOf(Side.class).forEach(side -> spent.put(side, new LongAdder()));
     }
 
@@ -54,30 +54,30 @@ public final class Meter {
     }
 
     /** Starts a pass, which reads again whatever has not been committed. */
-    void plan(List<Split> splits, Counts committed) {
+    public void plan(List<Split> splits, Counts committed) {
         rowsRead.set(committed.total(Counts.OfStream::read));
         rowsRejected.set(committed.total(Counts.OfStream::rejected));
         weightDone.set(0);
         weightPlanned = splits.stream().mapToLong(Split::weight).sum();
     }
 
-    void read(long rows) {
+    public void read(long rows) {
         rowsRead.addAndGet(rows);
     }
 
-    long rejected() {
+    public long rejected() {
         return rowsRejected.incrementAndGet();
     }
 
-    void advanced(long weight) {
+    public void advanced(long weight) {
         weightDone.addAndGet(weight);
     }
 
-    void spend(Side side, long nanos) {
+    public void spend(Side side, long nanos) {
         requireNonNull(spent.get(side)).add(nanos);
     }
 
-    <T> T timed(Side side, Supplier<T> work) {
+    public <T> T timed(Side side, Supplier<T> work) {
         long start = System.nanoTime();
         try {
             return work.get();

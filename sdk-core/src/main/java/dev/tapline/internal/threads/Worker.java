@@ -1,6 +1,5 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.threads;
 
-import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -71,7 +70,7 @@ public final class Worker implements Runnable {
     }
 
     /** Waits as {@link #await} does, but keeps any interrupt for afterwards. */
-    boolean awaitUninterruptibly(Duration patience) {
+    public boolean awaitUninterruptibly(Duration patience) {
         AtomicReference<Boolean> done = new AtomicReference<>();
         while (done.get() == null) {
             Threads.despiteInterrupt(() -> done.set(await(patience)));

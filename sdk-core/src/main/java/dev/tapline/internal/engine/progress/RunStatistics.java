@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.progress;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.spi.Split;
@@ -67,19 +67,19 @@ public final class RunStatistics {
     }
 
     /** Gives a stream its line in the report even if it turns out to have nothing new. */
-    synchronized void expect(String stream, boolean intoTable) {
+    public synchronized void expect(String stream, boolean intoTable) {
         counts.written(stream, 0);
         if (intoTable) {
             counts.changed(stream, TableChanges.NONE);
         }
     }
 
-    synchronized void planned(List<Split> splits) {
+    public synchronized void planned(List<Split> splits) {
         meter.plan(splits, counts);
     }
 
     // The observer is called without the lock, so that a slow one does not block a look at the progress.
-    void committed(Counts more, boolean loaded) {
+    public void committed(Counts more, boolean loaded) {
         synchronized (this) {
             counts.add(more);
             commits += loaded ? 1 : 0;
@@ -91,33 +91,33 @@ public final class RunStatistics {
         });
     }
 
-    void progressed() {
+    public void progressed() {
         observer.progressed();
     }
 
-    void rejected(BadRecord bad) {
+    public void rejected(BadRecord bad) {
         observer.rejected(bad);
     }
 
-    synchronized void recovered(long rows) {
+    public synchronized void recovered(long rows) {
         recoveredRows += rows;
     }
 
-    void schemaChanged(String change) {
+    public void schemaChanged(String change) {
         synchronized (this) {
             schemaChanges.add(change);
         }
         observer.schemaChanged(change);
     }
 
-    void retried(Throwable fault) {
+    public void retried(Throwable fault) {
         synchronized (this) {
             retries++;
         }
         observer.retrying(fault);
     }
 
-    void warn(String warning) {
+    public void warn(String warning) {
         synchronized (this) {
             if (warnings.contains(warning)) {
                 return;
@@ -128,7 +128,7 @@ public final class RunStatistics {
         observer.warned(warning);
     }
 
-    synchronized void finish(State last) {
+    public synchronized void finish(State last) {
         state = last;
     }
 }

@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.job;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;

@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.commit;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
@@ -22,7 +22,7 @@ import java.util.Optional;
  *
  * @param opaque whether the state cannot be divided by stream, so that the loads stand or fall together
  */
-record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
+public record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
     private static final StoredFormat FORMAT = new StoredFormat("pending commit", 2);
 
     /**
@@ -33,9 +33,9 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
      * @param digest of the rows of a stream that has no bookmark, by which a rerun knows them again; or empty
      * @param loaded the user's word on an unknown outcome
      */
-    record Entry(Load load, String source, String bookmark, String digest, Optional<Boolean> loaded) {}
+    public record Entry(Load load, String source, String bookmark, String digest, Optional<Boolean> loaded) {}
 
-    Entry entry(String source) {
+    public Entry entry(String source) {
         List<String> sources = entries.stream().map(Entry::source).toList();
         if (!sources.contains(source)) {
             throw new ConfigException(
@@ -44,7 +44,7 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
         return entries.get(sources.indexOf(source));
     }
 
-    Pending resolved(String source, boolean loaded) {
+    public Pending resolved(String source, boolean loaded) {
         Entry chosen = entry(source);
         Entry decided = new Entry(chosen.load(), source, chosen.bookmark(), chosen.digest(), Optional.of(loaded));
         return new Pending(
@@ -61,7 +61,7 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
         return opaque ? before : before.withBookmarks(advanced);
     }
 
-    Json toJson() {
+    public Json toJson() {
         return FORMAT.stamp()
                 .with("pipeline", run.pipeline())
                 .with("run", run.run())
@@ -100,7 +100,7 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
                         load.steps().stream().map(s -> toJson(s, schemas)).toList());
     }
 
-    static Json toJson(Load.Step step, List<Schema> schemas) {
+    public static Json toJson(Load.Step step, List<Schema> schemas) {
         if (step instanceof Load.Part part) {
             return Json.object()
                     .with("schema", schemas.indexOf(part.schema()))
@@ -142,7 +142,7 @@ record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
                 json.find("loaded").map(Json::asBoolean));
     }
 
-    static Load.Step step(Json.Obj json, List<Schema> schemas) {
+    public static Load.Step step(Json.Obj json, List<Schema> schemas) {
         if (json.find("activate").isPresent()) {
             return new Load.Activate(
                     json.get("activate").asLong(), json.get("whole_table").asBoolean());

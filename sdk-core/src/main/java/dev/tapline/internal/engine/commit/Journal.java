@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.commit;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run's view of the state store. Each save is a compare-and-set on the revision that this run last saw. */
-final class Journal {
+public final class Journal {
     private static final int ID_LENGTH = 16;
 
     private final StateStore store;
@@ -31,7 +31,7 @@ final class Journal {
     private final String id;
     private Json.Obj sources;
 
-    Journal(StateStore store, Retrier retrier) {
+    public Journal(StateStore store, Retrier retrier) {
         this.store = store;
         this.retrier = retrier;
         this.saved = retrier.call(store::load);
@@ -39,24 +39,24 @@ final class Journal {
         this.sources = saved.sources();
     }
 
-    State state() {
+    public State state() {
         return saved.state();
     }
 
-    long revision() {
+    public long revision() {
         return saved.revision();
     }
 
-    String location() {
+    public String location() {
         return store.location();
     }
 
-    Optional<Pending> pending() {
+    public Optional<Pending> pending() {
         return saved.pending().map(this::parse);
     }
 
     /** Names this run. The pipeline's id is saved first, or a killed first run's leftovers could never be found. */
-    RunId begin() {
+    public RunId begin() {
         if (saved.id().isEmpty()) {
             save(state(), Optional.empty());
         }
@@ -64,25 +64,25 @@ final class Journal {
     }
 
     /** Names this state in this place, so that a copy of it is another pipeline. */
-    String pipeline() {
+    public String pipeline() {
         return Digests.hex(ID_LENGTH, id, store.location());
     }
 
     /** Returns a random text that stays with the state, and that no reader of the destination can know. */
-    String secret() {
+    public String secret() {
         return id;
     }
 
-    synchronized Json.Obj sources() {
+    public synchronized Json.Obj sources() {
         return sources;
     }
 
     /** Has the next save keep these. */
-    synchronized void remember(Json.Obj changed) {
+    public synchronized void remember(Json.Obj changed) {
         sources = changed;
     }
 
-    synchronized void save(State state, Optional<Pending> pending) {
+    public synchronized void save(State state, Optional<Pending> pending) {
         if (pending.isPresent()) {
             pendingSince = OptionalLong.of(saved.revision() + 1);
         }
@@ -93,7 +93,7 @@ final class Journal {
     }
 
     /** Claims the state, unless another run holds it. Every later save extends the claim by the same term. */
-    synchronized boolean lease(Duration term, Clock clock) {
+    public synchronized boolean lease(Duration term, Clock clock) {
         if (saved.leasedUntil().filter(clock.instant()::isBefore).isPresent()) {
             return false;
         }

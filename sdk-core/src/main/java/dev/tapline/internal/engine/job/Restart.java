@@ -1,4 +1,4 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.job;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  */
 public record Restart(List<String> streams, boolean rebuild) implements Serializable {
     /** Returns the state to plan from. */
-    State apply(Job job, Catalog catalog, State saved) {
+    public State apply(Job job, Catalog catalog, State saved) {
         if (streams.isEmpty() && job.hasOutsideTap()) {
             return State.EMPTY;
         }
@@ -46,11 +46,11 @@ public record Restart(List<String> streams, boolean rebuild) implements Serializ
                 ids.stream().filter(id -> !inFull.contains(id)).toList());
     }
 
-    boolean rebuilds(Set<String> aliases) {
+    public boolean rebuilds(Set<String> aliases) {
         return rebuild && (streams.isEmpty() || streams.stream().anyMatch(aliases::contains));
     }
 
-    static State forget(Tap tap, State saved, Collection<String> ids) {
+    public static State forget(Tap tap, State saved, Collection<String> ids) {
         State state = saved;
         for (String id : ids) {
             state = tap.forget(state, id);
@@ -59,7 +59,7 @@ public record Restart(List<String> streams, boolean rebuild) implements Serializ
     }
 
     /** Finds the bookmark of a stream, for which an outside tap is not asked to discover. */
-    static String bookmarkId(Job job, State state, String stream, Supplier<Catalog> catalog) {
+    public static String bookmarkId(Job job, State state, String stream, Supplier<Catalog> catalog) {
         Set<String> ids = state.json().objectAt("bookmarks").members().keySet();
         if (ids.contains(stream)) {
             return stream;

@@ -1,9 +1,10 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.commit;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.TwoPhaseTarget.Outcome;
 import dev.tapline.state.State;
@@ -59,22 +60,22 @@ final class Settlement {
         this.statistics = statistics;
     }
 
-    static Settlement of(
+    public static Settlement of(
             Pending pending, State before, TwoPhaseTarget target, Retrier retrier, RunStatistics statistics) {
         Settlement settlement = new Settlement(pending, before, target, retrier, statistics);
         pending.entries().forEach(settlement::settle);
         return settlement;
     }
 
-    State state() {
+    public State state() {
         return pending.stateAfter(committed, before);
     }
 
-    List<Pending.Entry> committed() {
+    public List<Pending.Entry> committed() {
         return committed;
     }
 
-    long rows() {
+    public long rows() {
         return committed.stream().mapToLong(entry -> entry.load().rows()).sum();
     }
 

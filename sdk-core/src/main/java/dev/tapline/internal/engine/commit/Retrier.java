@@ -1,6 +1,7 @@
-package dev.tapline.internal.engine;
+package dev.tapline.internal.engine.commit;
 
 import dev.tapline.data.TransientException;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.retry.RetryPolicy;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,19 +10,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Applies the retry policy so that a fault which an inner step gave up on is not retried by an outer one. */
-final class Retrier {
+public final class Retrier {
     private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
 
-    /** Carries a passing fault whose attempts are used up. */
-    static final class Exhausted extends RuntimeException {
+    /** Carries a transient error whose attempts are used up. */
+    public static final class Exhausted extends RuntimeException {
         private final TransientException fault;
 
-        Exhausted(TransientException fault) {
+        public Exhausted(TransientException fault) {
             super(fault.getMessage(), fault);
             this.fault = fault;
         }
 
-        TransientException fault() {
+        public TransientException fault() {
             return fault;
         }
     }
@@ -29,15 +30,15 @@ final class Retrier {
     private final RetryPolicy policy;
     private final RunStatistics statistics;
 
-    Retrier(RetryPolicy policy, RunStatistics statistics) {
+    public Retrier(RetryPolicy policy, RunStatistics statistics) {
         this.policy = policy;
         this.statistics = statistics;
     }
 
-    <T> T call(Supplier<T> work) {
+    public <T> T call(Supplier<T> work) {
         try {
             return policy.call(work, fault -> {
-                LOG.warn("Retrying after a passing fault: {}", fault.getMessage());
+                LOG.warn("Retrying after a transient error: {}", fault.getMessage());
                 statistics.retried(fault);
             });
         } catch (TransientException e) {
@@ -45,7 +46,7 @@ final class Retrier {
         }
     }
 
-    void run(Runnable work) {
+    public void run(Runnable work) {
         call(() -> {
             work.run();
             return true;
@@ -53,7 +54,7 @@ final class Retrier {
     }
 
     /** Runs work as {@link #run} does, except that an attempt which has got further starts the count of attempts anew. */
-    void runWhileProgressing(Runnable work, Supplier<?> progress) {
+    public void runWhileProgressing(Runnable work, Supplier<?> progress) {
         // The fault that ended such an attempt, which the next round of attempts takes for its first.
         Deque<TransientException> carried = new ArrayDeque<>();
         do {
