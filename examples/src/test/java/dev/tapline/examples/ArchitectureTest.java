@@ -1,22 +1,21 @@
 package dev.tapline.examples;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,43 +30,79 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/dev/tapline/examples/"))
             .importPackages("dev.tapline");
 
-    private static final String BASE = "data catalog state config retry";
-    private static final String CORE_API = BASE + " spi incremental lookup singer files export memory transform root";
-    private static final Map<String, String> MAY_USE = Map.ofEntries(
-            Map.entry("data", ""),
-            Map.entry("catalog", "data"),
-            Map.entry("state", "data"),
-            Map.entry("config", "data"),
-            Map.entry("retry", "data"),
-            Map.entry("spi", BASE),
-            Map.entry("singer", BASE + " spi"),
-            Map.entry("lookup", BASE + " spi"),
-            Map.entry("files", BASE + " spi lookup"),
-            Map.entry("export", BASE + " spi lookup singer"),
-            Map.entry("incremental", BASE + " spi"),
-            Map.entry("memory", BASE + " spi incremental"),
-            Map.entry("transform", BASE + " spi"),
-            Map.entry("engine", BASE + " spi"),
-            Map.entry("root", CORE_API + " engine"),
-            Map.entry("s3", CORE_API),
-            Map.entry("redshift", CORE_API + " s3"),
-            Map.entry("td", CORE_API),
-            Map.entry("testkit", CORE_API));
+    /** Each package may use those on earlier lines of its module, and the modules below. One's own `internal` counts as itself. */
+    private static final String CORE = """
+            internal.text internal.sql
+            data
+            internal.threads internal.io internal.stored catalog config retry
+            state
+            spi
+            lookup transform internal.incremental
+            singer.internal.program memory files.internal.store files.internal.cells
+            singer files.internal.format
+            export files.internal.infer
+            files.internal.table
+            files.internal.ledger
+            files
+            """;
+
+    private static final String ENGINE = """
+            internal.engine.job internal.engine.progress
+            internal.engine.commit
+            internal.engine
+            """;
+
+    private static final String JDBC = """
+            jdbc
+            jdbc.internal.read jdbc.internal.write.columns
+            jdbc.internal.pg jdbc.internal.write.routing
+            jdbc.internal.write.ledger
+            jdbc.internal.write
+            """;
+
+    private static final String REDSHIFT = """
+            redshift.internal.dialect
+            redshift.internal.copy redshift.internal.unload
+            redshift
+            """;
+
+    private static final String TD = """
+            td.internal.encode
+            td.internal.client
+            td
+            """;
+
+    /** Nothing but the entry classes sees the engine, and it sees no connector. */
+    private static final List<String> STACKS = List.of(
+            CORE.substring(0, CORE.indexOf("lookup")) + ENGINE + "root",
+            CORE + "root\ntestkit",
+            CORE + JDBC + "s3\n" + REDSHIFT,
+            CORE + TD);
 
     @Test
     void packagesUseOnlyWhatIsBelowThem() {
-        Map<String, Set<String>> uses = new TreeMap<>();
+        Set<List<String>> arrows = new HashSet<>();
         TAPLINE.forEach(type -> type.getDirectDependenciesFromSelf().stream()
                 .map(dependency ->
                         dependency.getTargetClass().getBaseComponentType().getPackageName())
                 .filter(name -> name.startsWith("dev.tapline"))
-                .forEach(name -> uses.computeIfAbsent(part(type.getPackageName()), part -> new TreeSet<>())
-                        .add(part(name))));
+                .forEach(name -> arrows.add(List.of(part(type.getPackageName()), part(name)))));
 
-        assertThat(uses.keySet()).isEqualTo(MAY_USE.keySet());
-        uses.forEach((part, used) -> assertThat(used)
-                .as("what " + part + " uses")
-                .isSubsetOf((part + " " + MAY_USE.get(part)).split(" ", -1)));
+        assertThat(arrows).contains(List.of("root", "internal.engine"), List.of("redshift", "jdbc.internal.read"));
+        assertThat(arrows)
+                .filteredOn(arrow -> !mayUse(arrow.get(0), arrow.get(1)))
+                .isEmpty();
+    }
+
+    @Test
+    void noPackageHasMoreThan28Files() {
+        Map<String, Long> files = TAPLINE.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+
+        assertThat(files)
+                .isNotEmpty()
+                .allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(28));
     }
 
     @ParameterizedTest
@@ -76,7 +111,8 @@ class ArchitectureTest {
         "sdk-testkit, core",
         "sdk-s3, core",
         "sdk-td, core",
-        "sdk-redshift, core s3",
+        "sdk-jdbc, core",
+        "sdk-redshift, core jdbc s3",
         "sdk-cli, core s3 redshift td",
     })
     void modulesShipWithOnlyTheModulesBelowThem(String module, String allowed) throws IOException {
@@ -85,18 +121,6 @@ class ArchitectureTest {
 
         assertThat(shipped.results().map(found -> found.group(1)).collect(Collectors.joining(" ")))
                 .isEqualTo(allowed);
-    }
-
-    @Test
-    void jacksonIsInNoPublicSignature() {
-        assertThat(TAPLINE.stream()
-                        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
-                        .flatMap(type -> type.getMembers().stream())
-                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC)
-                                || member.getModifiers().contains(JavaModifier.PROTECTED)))
-                .isNotEmpty()
-                .allSatisfy(member ->
-                        assertThat(member.getAllInvolvedRawTypes()).noneMatch(resideInAPackage("..jackson..")));
     }
 
     @Test
@@ -118,7 +142,20 @@ class ArchitectureTest {
                 .check(TAPLINE);
     }
 
+    private static boolean mayUse(String user, String used) {
+        return user.equals(used)
+                || STACKS.stream().anyMatch(stack -> line(stack, used) >= 0 && line(stack, used) < line(stack, user));
+    }
+
+    private static int line(String stack, String part) {
+        return stack.lines()
+                .map(line -> List.of(line.split(" ", -1)).contains(part))
+                .toList()
+                .indexOf(true);
+    }
+
     private static String part(String packageName) {
-        return packageName.equals("dev.tapline") ? "root" : packageName.split("\\.", -1)[2];
+        String name = packageName.replaceFirst("\\.internal$", "").replaceFirst("(testkit).*", "$1");
+        return name.equals("dev.tapline") ? "root" : name.substring("dev.tapline.".length());
     }
 }

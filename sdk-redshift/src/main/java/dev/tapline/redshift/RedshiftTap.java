@@ -4,13 +4,14 @@ import dev.tapline.jdbc.internal.read.JdbcTap;
 import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.redshift.internal.dialect.RedshiftReading;
 import dev.tapline.redshift.internal.unload.Unloader;
+import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Tap;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads Redshift tables, views and queries. Get one from {@code Taps.redshift}; it connects when first used. Thread-safe. */
-public final class RedshiftTap extends JdbcTap {
+public final class RedshiftTap extends JdbcTap implements Previewing {
     private final RedshiftConfig config;
 
     RedshiftTap(RedshiftConfig config) {
