@@ -58,7 +58,11 @@ final class Dates {
         int secondEnd = partEnd(text, secondStart);
         int thirdStart = gapEnd(text, secondEnd);
         int end = Numbers.digitsEnd(text, thirdStart);
-        if (firstEnd == 0 || secondStart == firstEnd || thirdStart == secondEnd || end == thirdStart) {
+        if (firstEnd == 0
+                || secondStart == firstEnd
+                || secondEnd == secondStart
+                || thirdStart == secondEnd
+                || end == thirdStart) {
             return null;
         }
         String first = text.substring(0, firstEnd);
@@ -111,7 +115,8 @@ final class Dates {
         String minutes = rest.substring(hourEnd).toUpperCase(Locale.ROOT).replace('\u202f', ' ');
         int half = Math.max(minutes.indexOf("AM"), minutes.indexOf("PM"));
         if (half >= 0) {
-            if (hour < 1 || hour > 12) {
+            boolean endsTime = half + 2 == minutes.length() || " +-Z".indexOf(minutes.charAt(half + 2)) >= 0;
+            if (hour < 1 || hour > 12 || !endsTime) {
                 return null;
             }
             hour = hour % 12 + (minutes.charAt(half) == 'P' ? 12 : 0);
