@@ -194,6 +194,14 @@ public final class FileTable {
             return set("column_names", "keep");
         }
 
+        /**
+         * Names columns in snake case, so that {@code customerEmail} is {@code customer_email} and {@code Body Mass (g)}
+         * is {@code body_mass_g}. By default they are {@code customeremail} and {@code body_mass_g_}.
+         */
+        public Builder snakeCaseColumnNames() {
+            return set("column_names", "snake_case");
+        }
+
         @Override
         protected Builder self() {
             return this;

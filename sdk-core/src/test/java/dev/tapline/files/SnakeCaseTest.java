@@ -1,0 +1,51 @@
+package dev.tapline.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tapline.data.Type;
+import dev.tapline.files.internal.format.ColumnNaming;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SnakeCaseTest extends FolderFixture {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+                    Customer Email | customer_email
+                    customerEmail  | customer_email
+                    Body Mass (g)  | body_mass_g
+                    HTTPStatus     | http_status
+                    userIDs        | user_ids
+                    line2Total     | line2_total
+                    B2B            | b2b
+                    P&L %          | p_l
+                    Owner's Name   | owners_name
+                    (caféName)     | cafe_name
+                    _id            | _id
+                    """)
+    void splitsWordsAndLeavesItsOwnNamesAlone(String header, String name) {
+        assertThat(ColumnNaming.SNAKE_CASE.of(header)).isEqualTo(name);
+        assertThat(ColumnNaming.SNAKE_CASE.of(name)).isEqualTo(name);
+    }
+
+    @Test
+    void namesThatCollideAreNumberedAndSettingsTakeEitherSpelling() {
+        write("a.csv", "Customer Email,customerEmail,%,Body Mass (g)\na,b,c,1\n");
+
+        sync(table -> table.snakeCaseColumnNames().columnType("Body Mass (g)", Type.TEXT))
+                .run();
+
+        assertThat(rows())
+                .containsExactly(
+                        "{\"customer_email\":\"a\",\"customer_email_2\":\"b\",\"column_3\":\"c\",\"body_mass_g\":\"1\"}");
+    }
+
+    @Test
+    void isNotTheDefault() {
+        write("a.csv", "customerEmail,Body Mass (g)\na,1\n");
+
+        sync().run();
+
+        assertThat(rows()).containsExactly("{\"customeremail\":\"a\",\"body_mass_g_\":1}");
+    }
+}
