@@ -42,9 +42,9 @@ final class CsvFile extends RecordFile {
         this.header = hasHeader ? readHeader() : null;
         Line names = options.fieldNames().isEmpty() ? header : null;
         this.cellsPerRow = names == null ? options.fieldNames().size() : names.cells.length;
-        long chars = 0;
-        while (ahead.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS && readAhead()) {
-            chars += ahead.getLast().length;
+        SampleBudget budget = new SampleBudget();
+        while (budget.hasRoom() && readAhead()) {
+            budget.spend(ahead.getLast());
         }
         this.isSmall = ended;
         this.columns = naming.of(names == null ? options.fieldNames() : headers(names));

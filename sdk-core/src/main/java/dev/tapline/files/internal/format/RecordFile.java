@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** One open file of records, or one member of an archive: its column names, its first rows, and then all its rows. */
 public abstract class RecordFile implements Closeable {
     public static final int SAMPLE_ROWS = 1_000;
-    static final int SAMPLE_CHARS = 1 << 21;
     private static final int LINES_NAMED = 20;
 
     /** What reading a file may have to tell the user. */
@@ -85,10 +84,10 @@ public abstract class RecordFile implements Closeable {
     /** Reads the first rows, and takes the digest to which each row is added as it is handed out. */
     public final void start(RowDigest ofFile) throws IOException {
         digest = ofFile;
-        long chars = 0;
-        for (Line line; sample.size() < SAMPLE_ROWS && chars < SAMPLE_CHARS && (line = readNext()) != null; ) {
+        SampleBudget budget = new SampleBudget();
+        for (Line line; budget.hasRoom() && (line = readNext()) != null; ) {
             sample.add(line);
-            chars += line.length;
+            budget.spend(line);
         }
     }
 
