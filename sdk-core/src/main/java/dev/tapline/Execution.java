@@ -122,7 +122,8 @@ final class Execution implements Observer {
                         rows.skipped(),
                         rows.table(),
                         rows.bytes(),
-                        rows.sources())));
+                        rows.sources(),
+                        rows.readAsNull())));
         Meter meter = statistics.meter();
         return new SyncReport(
                 skipped,

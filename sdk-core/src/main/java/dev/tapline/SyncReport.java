@@ -8,12 +8,14 @@ import dev.tapline.spi.TableChanges;
 import dev.tapline.state.State;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -49,6 +51,8 @@ public record SyncReport(
      * @param table how many rows of the table were inserted, updated and deleted, if the target is one that counts them
      * @param bytes roughly the size of the rows at their source, uncompressed
      * @param sources the files, or other named sources, that the rows came from
+     * @param readAsNull how many cells held a word such as {@code NA}, or one of {@code null_values}, and were read as null,
+     *     by the column's name at the tap. Empty cells are not counted
      */
     public record StreamReport(
             String name,
@@ -59,9 +63,11 @@ public record SyncReport(
             long skipped,
             Optional<TableChanges> table,
             long bytes,
-            List<String> sources) {
+            List<String> sources,
+            Map<String, Long> readAsNull) {
         public StreamReport {
             sources = List.copyOf(sources);
+            readAsNull = Collections.unmodifiableMap(new TreeMap<>(readAsNull));
         }
     }
 
@@ -119,7 +125,8 @@ public record SyncReport(
                         .with("updated", s.table().map(TableChanges::updated).orElse(null))
                         .with("deleted", s.table().map(TableChanges::deleted).orElse(null))
                         .with("bytes", s.bytes())
-                        .with("sources", s.sources()))
+                        .with("sources", s.sources())
+                        .with("read_as_null", s.readAsNull()))
                 .toList();
         return Json.object()
                 .with("skipped", skipped)
@@ -163,6 +170,7 @@ public record SyncReport(
         if (recoveredRows > 0) {
             text.add("Also finished an earlier run's commit of " + count(recoveredRows, "row", "rows"));
         }
+        streams.stream().filter(s -> !s.readAsNull().isEmpty()).forEach(s -> text.add(nulls(s)));
         schemaChanges.forEach(change -> text.add("Schema: " + change));
         warnings.forEach(warning -> text.add("Warning: " + warning));
         return text.toString();
@@ -194,6 +202,13 @@ public record SyncReport(
                                 counts.values().stream().map(count -> number(count.applyAsLong(s))),
                                 from(s.sources())))
                         .toList());
+    }
+
+    private static String nulls(StreamReport stream) {
+        List<String> columns = stream.readAsNull().entrySet().stream()
+                .map(column -> column.getKey() + " (" + number(column.getValue()) + ")")
+                .toList();
+        return "Cells such as NA read as null in " + stream.name() + ": " + Names.list(columns);
     }
 
     private static List<String> line(String first, Stream<String> counts, String last) {

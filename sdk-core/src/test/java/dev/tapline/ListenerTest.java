@@ -50,7 +50,7 @@ class ListenerTest {
                         new SyncEvent.Finished(report));
         assertThat(report.toJson().listAt("streams").get(0))
                 .hasToString(
-                        "{\"name\":\"items\",\"read\":2,\"written\":1,\"rejected\":1,\"filtered\":0,\"skipped\":0,\"inserted\":1,\"updated\":0,\"deleted\":0,\"bytes\":2,\"sources\":[]}");
+                        "{\"name\":\"items\",\"read\":2,\"written\":1,\"rejected\":1,\"filtered\":0,\"skipped\":0,\"inserted\":1,\"updated\":0,\"deleted\":0,\"bytes\":2,\"sources\":[],\"read_as_null\":{}}");
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -60,8 +61,17 @@ class SyncTest {
                 false,
                 List.of(
                         new SyncReport.StreamReport(
-                                "orders", 12_345, 12_344, 1, 0, 0, Optional.empty(), 99, List.of("a.csv", "b.csv")),
-                        new SyncReport.StreamReport("a", 0, 0, 0, 0, 0, Optional.empty(), 0, List.of())),
+                                "orders",
+                                12_345,
+                                12_344,
+                                1,
+                                0,
+                                0,
+                                Optional.empty(),
+                                99,
+                                List.of("a.csv", "b.csv"),
+                                Map.of()),
+                        new SyncReport.StreamReport("a", 0, 0, 0, 0, 0, Optional.empty(), 0, List.of(), Map.of())),
                 7,
                 1,
                 2,

@@ -109,6 +109,9 @@ public interface Output {
      */
     default void skip(String stream, String source, long lines) {}
 
+    /** Counts a column's cells that held a word such as {@code NA} and were sent as null. By default it does nothing. */
+    default void readAsNull(String stream, String column, long cells) {}
+
     /** Adds a warning to the report. It must hold no value from a row. */
     void warn(String message);
 

@@ -9,12 +9,15 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Values;
 import dev.tapline.files.internal.format.RecordFile;
+import dev.tapline.state.State;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +56,77 @@ class CsvTypesTest extends FolderFixture {
         sync().run();
 
         assertThat(rows()).containsExactly("{\"phone_number\":\"4155551234\",\"mobile\":1,\"hotel\":4155551234}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    zip,ZIP Code,billingZip,zip5,PostalCode,post_code,PLZ         | 10115      | text
+                    sku,SKU No.,product_sku,version,appVersion,OS Version         | 1.10       | text
+                    sku,version                                                   | 1,234      | text
+                    api_version                                                   | 2024-01-31 | text
+                    conversion,gzip,zip_count,sku_price,sales_by_zip,num_sku,post | 12         | integer
+                    has_zip                                                       | true       | boolean
+                    """)
+    void codesAreKnownByTheirColumn(String names, String cell, String type) {
+        write("a.csv", names + "\n" + names.replaceAll("[^,]+", '"' + cell + '"') + "\n");
+
+        assertThat(sync().run().warnings()).isEmpty();
+        assertThat(target.rows("t").get(0).schema().columns())
+                .allSatisfy(column -> assertThat(column.type()).hasToString(type));
+    }
+
+    @Test
+    void aLaterPostalCodeKeepsItsZero() {
+        write("a.csv", "zip\n10115\n");
+        sync().run();
+        write("b.csv", "zip\n02134\n");
+
+        sync().run();
+
+        assertThat(column("zip")).containsExactly("10115", "02134");
+    }
+
+    @Test
+    void codesThatTheReleaseCommittedAsNumbersStayNumbers() {
+        Json.Obj bookmark = Json.parse("""
+                        {"ledger": {"format": 1, "columns": {"zip": "integer", "sku": "decimal decimal_point"},
+                         "files": {"abfcbabf": "WweT8QWS5vikhaW0l7w5K1"}}}""").asObject();
+        store.compareAndSet(store.load().next("release", State.EMPTY.withBookmark("t", bookmark), Optional.empty()));
+        write("b.csv", "zip,sku\n20095,2.5\n");
+
+        sync().run();
+        sync().run();
+
+        assertThat(rows()).containsExactly("{\"zip\":20095,\"sku\":2.5}");
+    }
+
+    @Test
+    void aDeclaredTypeAndAJsonNumberWinOverTheName() {
+        write("a.jsonl", "{\"zip\":\"10115\",\"version\":3}\n");
+
+        sync(table -> table.columnType("zip", Type.INTEGER)).run();
+
+        assertThat(rows()).containsExactly("{\"zip\":10115,\"version\":3}");
+    }
+
+    @Test
+    void theReportCountsWordsThatWereReadAsNull() {
+        write("a.csv", "n,m,country\nNA,1,NA\n,2,DE\n3,,NO\n");
+        write(
+                "b.csv",
+                "n,m,country\n" + "1,1,DE\n".repeat(RecordFile.SAMPLE_ROWS) + "n/a,1.5,DE\n2,null,DE\nNA,1,tbd\n");
+
+        SyncReport report = sync().run();
+
+        assertThat(report.stream("t").readAsNull()).isEqualTo(Map.of("n", 3L, "m", 1L));
+        assertThat(report.toString()).contains("read as null in t: ", "m (1)", "n (3)");
+    }
+
+    @Test
+    void wordsInAColumnThatTurnsToTextAreNotCountedAsNull() {
+        write("a.csv", PAST_THE_SAMPLE + "NA\ntbd\n");
+
+        assertThat(sync().run().stream("t").readAsNull()).isEmpty();
     }
 
     @Test
@@ -113,15 +187,15 @@ class CsvTypesTest extends FolderFixture {
 
     @Test
     void aColumnThatWasTextStaysTextWhenOnlyNumbersAreLeft() throws IOException {
-        Path first = write("a.csv", "zip\n01234\n");
+        Path first = write("a.csv", "room\n01234\n");
         sync().run();
         Files.delete(first);
-        write("b.csv", "zip\n98765\n");
+        write("b.csv", "room\n98765\n");
 
         SyncReport report = sync().run();
 
-        assertThat(report.state().json().pretty()).contains("\"zip\": \"text\"");
-        assertThat(column("zip")).containsExactly("01234", "98765");
+        assertThat(report.state().json().pretty()).contains("\"room\": \"text\"");
+        assertThat(column("room")).containsExactly("01234", "98765");
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.ConfigException;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.FilesTargetConfig;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** No row is dropped or shifted on a guess: a line that could be data is data, a bad record or a refusal. */
 class OrdinaryCsvTest extends FolderFixture {
     private static final String FIRMS = "company,revenue,refineries\nBP,200,1\nShell,300,2\n";
+
+    private static final String CODES = "zip,sku,price\n10115,1.10,19.99\n20095,2.5,5.00\n";
 
     private final List<BadRecord> bad = new ArrayList<>();
 
@@ -81,6 +84,14 @@ class OrdinaryCsvTest extends FolderFixture {
                         "name",
                         List.of("Ann", "Bob", "Cy", "Di")),
                 Arguments.of(",0,1,2\n0,1.5,2.5,3.5\n1,4.5,5.5,6.5\n", "column_1", List.of(0L, 1L)),
+                Arguments.of(
+                        "id,age_band\n1,18 - 24 years\n2,2019 - 2020\n3,1 / 2 price\n",
+                        "age_band",
+                        List.of("18 - 24 years", "2019 - 2020", "1 / 2 price")),
+                Arguments.of("region,18 - 24 years\nNorth,5\n", "18_24_years", List.of(5L)),
+                Arguments.of(CODES, "zip", List.of("10115", "20095")),
+                Arguments.of(CODES, "sku", List.of("1.10", "2.5")),
+                Arguments.of(CODES, "price", List.of(new BigDecimal("19.99"), new BigDecimal("5.00"))),
                 Arguments.of("country,2019,2020\nNO,5,6\n", "2019", List.of(5L)),
                 Arguments.of("word,kind\nword,kind\nrun,verb\n", "word", List.of("word", "run")),
                 Arguments.of("a,b\n\"\",\"\"\nx,y\n", "a", List.of("", "x")),
@@ -92,6 +103,15 @@ class OrdinaryCsvTest extends FolderFixture {
     void aLineThatCouldBeDataIsLoaded(String content, String name, List<Object> values) {
         assertThat(load(content).stream("t").skipped()).isZero();
         assertThat(column(name)).isEqualTo(values);
+    }
+
+    @Test
+    void aRangeInAJsonStringIsText() {
+        write("a.jsonl", "{\"id\":1,\"season\":\"2019 - 2020\"}\n");
+
+        sync().run();
+
+        assertThat(column("season")).containsExactly("2019 - 2020");
     }
 
     static Stream<Arguments> inDoubt() {

@@ -68,7 +68,7 @@ class SparkEngineTest extends SparkFixture {
 
     @Test
     void plansAgainForAColumnThatTurnsOutToBeText() {
-        S3.put(bucket, "zips/1.csv", "zip\n" + "1\n".repeat(5_000) + "007\n");
+        S3.put(bucket, "zips/1.csv", "code\n" + "1\n".repeat(5_000) + "007\n");
 
         try (Tap tap = Taps.s3(S3Config.fromMap(s3("zips")))) {
             // snippet: spark sync
@@ -81,7 +81,7 @@ class SparkEngineTest extends SparkFixture {
             assertThat(report.warnings()).anyMatch(warning -> warning.contains("widens from integer to text"));
         }
 
-        assertThat(query("SELECT zip, COUNT(*) FROM zips GROUP BY 1 ORDER BY 1"))
+        assertThat(query("SELECT code, COUNT(*) FROM zips GROUP BY 1 ORDER BY 1"))
                 .containsExactly("007,1", "1,5000");
     }
 

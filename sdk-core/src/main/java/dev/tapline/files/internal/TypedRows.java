@@ -7,6 +7,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Limits;
+import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.format.Line;
 import dev.tapline.files.internal.format.RecordFile;
@@ -39,6 +40,7 @@ final class TypedRows {
         ColumnReader reader;
 
         int index = -1;
+        long readAsNull;
 
         Slot(String name, int position) {
             this.name = name;
@@ -55,6 +57,7 @@ final class TypedRows {
     private final Output out;
     private final List<Slot> slots = new ArrayList<>();
     private final Set<String> toText = new TreeSet<>();
+    private final List<Slot> nullWordsOfRow = new ArrayList<>();
     private int columnsSeen;
     private @Nullable ColumnBatcher batcher;
     private boolean adapted;
@@ -92,6 +95,9 @@ final class TypedRows {
             throw new Replan(new FileMark.ToText(List.copyOf(toText)).toJson(table.stream()));
         }
         flush();
+        slots.stream()
+                .filter(slot -> slot.readAsNull > 0)
+                .forEach(slot -> out.readAsNull(stream, slot.name, slot.readAsNull));
         return sent;
     }
 
@@ -213,7 +219,11 @@ final class TypedRows {
             if (cell != null && !(cell instanceof Json.Null)) {
                 if (slot.reader == null || !read(slot.reader, line, cell, into, slot.index)) {
                     into.discard();
+                    nullWordsOfRow.clear();
                     return false;
+                } else if (!into.vector(slot.index).hasValue(row)
+                        && !Cells.text(cell).isBlank()) {
+                    nullWordsOfRow.add(slot);
                 }
             } else if (slot.index >= 0 && (cell != null || !omitsCells)) {
                 into.vector(slot.index).set(row, null);
@@ -223,6 +233,10 @@ final class TypedRows {
             setSource(into, SourceColumns.LOCATION, table.location());
             setSource(into, SourceColumns.FILE, key);
             setSource(into, SourceColumns.LINE, line.number);
+        }
+        if (!nullWordsOfRow.isEmpty()) {
+            nullWordsOfRow.forEach(slot -> slot.readAsNull++);
+            nullWordsOfRow.clear();
         }
         into.add(line.number, line.length);
         return true;

@@ -175,6 +175,11 @@ final class SplitOutput implements Output {
     }
 
     @Override
+    public void readAsNull(String stream, String column, long cells) {
+        ifSelected(stream, () -> sink.count(counts -> counts.readAsNull(stream, column, cells)));
+    }
+
+    @Override
     public void warn(String message) {
         statistics.warn(message);
     }

@@ -46,6 +46,7 @@ public final class ColumnSample {
     private boolean sawFormatting;
     private boolean sawNested;
     private boolean sawCode;
+    private boolean sawText;
     private boolean sawMoreThanPair;
     private int values;
     private int serials;
@@ -87,6 +88,7 @@ public final class ColumnSample {
         }
         currency = currency.isEmpty() ? Currency.sign(cell) : currency;
         Type plain = typeOf(cell, Notation.PLAIN);
+        sawText |= cell instanceof String || cell instanceof Json.Str;
         sawNested |= plain.equals(Type.JSON);
         sawFormatting |= !currency.isEmpty() || (cell instanceof String text && text.contains(","));
         types.merge(Notation.PLAIN, plain, Type::widen);
@@ -131,6 +133,7 @@ public final class ColumnSample {
     Optional<ColumnType> typeOfNulls() {
         return Optional.ofNullable(ofListedNulls)
                 .filter(type -> !type.equals(Type.TEXT) && !type.equals(Type.BOOLEAN))
+                .filter(type -> !CodeNames.includes(column))
                 .map(ColumnType::of);
     }
 
@@ -163,7 +166,8 @@ public final class ColumnSample {
         boolean phones = type.equals(Type.INTEGER)
                 && longAsPhones * 2 > values
                 && NAME_OF_A_PHONE.matcher(column).find();
-        return inDoubt || phones
+        boolean codes = !type.equals(Type.BOOLEAN) && !sawNested && holdsCodes();
+        return inDoubt || phones || codes
                 ? ColumnType.TEXT
                 : new ColumnType(type, notation, type.equals(Type.DECIMAL) ? currency : "").with(type);
     }
@@ -192,7 +196,9 @@ public final class ColumnSample {
     }
 
     private Optional<String> whyText() {
-        if (fitting().size() == 2 || mayBeLists()) {
+        if (holdsCodes()) {
+            return Optional.empty();
+        } else if (fitting().size() == 2 || mayBeLists()) {
             return Optional.of("in " + source + " " + Notation.doubt(fitting()));
         } else if (firstText == 0 || sawCode || lookalikes * 2 <= values) {
             return Optional.empty();
@@ -201,6 +207,11 @@ public final class ColumnSample {
                 + " is not plainly one, as a word, a spreadsheet error, a second currency, a unit, quotes or a"
                 + " two-digit year is not. Correct the file, or declare the type in column_types, with date_format or"
                 + " null_values if need be.");
+    }
+
+    /** A JSON number is a number whatever its name, since its writer could have quoted it. */
+    private boolean holdsCodes() {
+        return sawText && CodeNames.includes(column);
     }
 
     /** Among whole numbers in a comma-separated file, a quoted {@code 2,2} is as likely two of them as a decimal. */

@@ -24,6 +24,7 @@ public final class Counts implements Serializable {
         private long bytes;
         private @Nullable TableChanges table;
         private final Set<String> sources = new LinkedHashSet<>();
+        private final Map<String, Long> readAsNull = new LinkedHashMap<>();
 
         public long read() {
             return read;
@@ -55,6 +56,10 @@ public final class Counts implements Serializable {
 
         public List<String> sources() {
             return List.copyOf(sources);
+        }
+
+        public Map<String, Long> readAsNull() {
+            return Map.copyOf(readAsNull);
         }
     }
 
@@ -96,6 +101,10 @@ public final class Counts implements Serializable {
         of(stream).skipped += lines;
     }
 
+    public void readAsNull(String stream, String column, long cells) {
+        of(stream).readAsNull.merge(column, cells, Long::sum);
+    }
+
     /** Takes rows that were staged, and then not needed or not wanted, off those written. */
     public void skipped(String stream, long rows) {
         of(stream).written -= rows;
@@ -118,6 +127,7 @@ public final class Counts implements Serializable {
             more.table().ifPresent(changes -> changed(stream, changes));
             counts.bytes += more.bytes;
             counts.sources.addAll(more.sources);
+            more.readAsNull.forEach((column, cells) -> readAsNull(stream, column, cells));
         });
     }
 
