@@ -63,9 +63,14 @@ record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources s
             return Optional.of(FixedTypeReason.DEFINED);
         } else if (policy.frozen()) {
             return FixedTypeReason.chosen("schema_changes is fail, so change the column yourself.");
-        } else if (type.family() != Family.VARCHAR && (narrow || !origin.createdByTapline())) {
+        } else if (narrow) {
+            return FixedTypeReason.chosen("Tapline never widens a SMALLINT, INTEGER or REAL, even one that it created."
+                    + " Change the column yourself: add a wider one, such as "
+                    + SqlType.of(type.family()).sql()
+                    + ", copy the values into it, drop the old column and give the new one its name.");
+        } else if (type.family() != Family.VARCHAR && !origin.createdByTapline()) {
             return FixedTypeReason.chosen(
-                    "Tapline changes only the types that it chose. Change the column, or the tap's type for it.");
+                    "Tapline changes types only in a table that it created. Change the column, or the tap's type for it.");
         }
         return structure.whyFixed(name, options);
     }
