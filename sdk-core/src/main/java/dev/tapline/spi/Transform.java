@@ -5,6 +5,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
+import dev.tapline.spi.internal.Chain;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +39,9 @@ public interface Transform extends Serializable {
         return input -> new Bound(input, function);
     }
 
-    /** Returns a transform that applies this one and then another. */
+    /** Returns a transform that applies this one and then another, except that aliases apply before all else. */
     default Transform andThen(Transform next) {
-        return new Chain(this, next);
+        return Chain.of(this, next);
     }
 
     /** The schema of the rows that come out, which may have another stream name, and how to make them. */

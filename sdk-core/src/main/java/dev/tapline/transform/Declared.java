@@ -25,6 +25,11 @@ final class Declared {
                     "rename",
                     "{COLUMN: NEW_NAME}",
                     json -> each(json, (column, name) -> Transforms.rename(column, name.asText()))),
+            kind(
+                    "alias",
+                    "{COLUMN: [OTHER_NAME, ...]}",
+                    json -> each(json, (column, others) -> Transforms.alias(column, names(others)))),
+            kind("truncate_times", "DIGITS or {digits: DIGITS, columns: [COLUMN, ...]}", Declared::truncateTimes),
             ofColumns("drop", Transforms::drop),
             ofColumns("keep_only", Transforms::keepOnly),
             ofColumns("key", Transforms::key),
@@ -91,6 +96,15 @@ final class Declared {
     private static Stream<Transform> hash(Json json) {
         Json.Obj hash = json.asObject();
         return Stream.of(Transforms.hash(hash.get("secret").asText(), names(hash.get("columns"))));
+    }
+
+    private static Stream<Transform> truncateTimes(Json json) {
+        Json digits = json instanceof Json.Obj step ? step.get("digits") : json;
+        if (!(Casts.to(Type.INT32, digits) instanceof Long count)) {
+            throw new DataException("the digits must be a whole number");
+        }
+        String[] columns = json instanceof Json.Obj step ? names(step.get("columns")) : new String[0];
+        return Stream.of(Transforms.truncateTimes(count.intValue(), columns));
     }
 
     private static Transform constant(String column, Json json) {

@@ -13,6 +13,9 @@ import dev.tapline.spi.Transform.Bound;
 import dev.tapline.spi.Transform.Fate;
 import dev.tapline.spi.internal.Projection;
 import java.io.Serializable;
+import java.math.BigInteger;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -39,6 +42,7 @@ public final class Transforms {
     }
 
     private static final String MASK = "****";
+    private static final int NANO_DIGITS = 9;
 
     private Transforms() {}
 
@@ -67,6 +71,18 @@ public final class Transforms {
                             .bound();
                 },
                 name -> new Fate(name.equals(column) ? newName : name, Fate.Kind.PASSED));
+    }
+
+    /**
+     * Folds the other names that the source has for a column into that column, in the key too. Aliases apply before all
+     * other steps, wherever they are listed, so a mask, drop or exclusion of the column covers all its names. The stream
+     * may have any of the names, or none. Types widen to hold them all, a value wins over null, and two different values
+     * in one record make it a bad record.
+     *
+     * @throws ConfigException if no other name is given, or the column's own is among them
+     */
+    public static Transform alias(String column, String... otherNames) {
+        return Alias.of(column, List.of(otherNames));
     }
 
     /** Leaves columns out. Their values appear in no dead letter or error. */
@@ -125,6 +141,34 @@ public final class Transforms {
         }));
     }
 
+    /**
+     * Cuts timestamps and times to so many digits of a second, and never rounds up. With no column given it cuts all
+     * columns of those types. The run fails if one is in the key, or if a given column holds no dates or times.
+     *
+     * @throws ConfigException unless the digits are from 0 to 9
+     */
+    public static Transform truncateTimes(int digits, String... columns) {
+        if (digits < 0 || digits > NANO_DIGITS) {
+            throw new ConfigException("Times can be cut to 0 to 9 digits of a second, not to " + digits);
+        }
+        int unit = BigInteger.TEN.pow(NANO_DIGITS - digits).intValueExact();
+        List<String> named = List.of(columns);
+        return Step.showing(input -> {
+            Projection projection = Projection.byPosition(input);
+            for (String column : named.isEmpty() ? input.names() : named) {
+                Type type = input.column(column).type();
+                if (type.kind() == Type.Kind.TIMESTAMP || type.kind() == Type.Kind.TIME) {
+                    refuseKey(input, column, "cut", "Name only other columns, or set the key after this step");
+                    projection.changing(column, time -> truncated((Temporal) time, unit));
+                } else if (!named.isEmpty() && type.kind() != Type.Kind.DATE) {
+                    throw new ConfigException("Cannot cut the times in \"" + column + "\" of stream " + input.stream()
+                            + ": it is of type " + type + ". Cast it to timestamp first.");
+                }
+            }
+            return projection.bound();
+        });
+    }
+
     /** Replaces every value but null with the text {@code ****}. */
     public static Transform mask(String... columns) {
         List<String> masked = List.of(columns);
@@ -168,6 +212,11 @@ public final class Transforms {
     static Schema withNew(Schema input, String column, Type type) {
         requireNew(input, column);
         return input.with(Column.of(column, type));
+    }
+
+    private static Temporal truncated(Temporal time, int unitNanos) {
+        int nanos = time.get(ChronoField.NANO_OF_SECOND);
+        return time.with(ChronoField.NANO_OF_SECOND, nanos - nanos % unitNanos);
     }
 
     private static boolean isPartialDelete(Row row) {

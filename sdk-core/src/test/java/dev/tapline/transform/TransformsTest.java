@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tapline.Sync;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
+import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Rows;
+import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Values;
@@ -22,6 +24,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -159,6 +163,23 @@ class TransformsTest {
     }
 
     @Test
+    void timesAreCutAndNeverRounded() {
+        Schema schema = Schema.of("s", Column.of("at", Type.LOCAL_TIMESTAMP), Column.of("time", Type.TIME));
+        Row row = Row.of(schema, Instant.parse("1969-12-31T23:59:59.9999999Z"), LocalTime.parse("01:02:03.4567891"));
+        Transform all = Transforms.fromJson(Json.parse("[{\"truncate_times\": 2}]"));
+        Transform one =
+                Transforms.fromJson(Json.parse("[{\"truncate_times\": {\"digits\": 0, \"columns\": \"time\"}}]"));
+
+        assertThat(all.bind(schema).function().apply(row))
+                .isEqualTo(Row.of(schema, Instant.parse("1969-12-31T23:59:59.99Z"), LocalTime.parse("01:02:03.45")));
+        assertThat(one.bind(schema).function().apply(row)).isEqualTo(row.with("time", LocalTime.parse("01:02:03")));
+        assertThatThrownBy(() -> all.bind(schema.withKey("at"))).hasMessageContaining("in the key");
+        assertThatThrownBy(() -> through(Transforms.truncateTimes(6, "card"))).hasMessageContaining("Cast it");
+        assertThatThrownBy(() -> declared("[{'truncate_times': 10}]")).hasMessageContaining("0 to 9");
+        assertThatThrownBy(() -> declared("[{'truncate_times': 'ms'}]")).hasMessageContaining("truncate_times: DIGITS");
+    }
+
+    @Test
     void aMalformedStepSaysHowToWriteIt() {
         assertThatThrownBy(() -> declared("[{'maks': ['card']}]")).hasMessageContaining("Did you mean \"mask\"?");
         assertThatThrownBy(() -> declared("[{'hash': ['card']}]")).hasMessageContaining("hash: {secret: TEXT");
@@ -171,7 +192,8 @@ class TransformsTest {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
             out.writeObject(Transforms.fromJson(Json.parse("""
-                    [{"hash": {"secret": "k", "columns": "card"}}, {"add": {"on": true}}, {"filter": {"id": {"is": 1}}}, {"rename": {"on": "off"}}]""")));
+                    [{"hash": {"secret": "k", "columns": "card"}}, {"alias": {"card": "pan"}}, {"truncate_times": 6},
+                     {"add": {"on": true}}, {"filter": {"id": {"is": 1}}}, {"rename": {"on": "off"}}]""")));
         }
         Transform copy = (Transform) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
 

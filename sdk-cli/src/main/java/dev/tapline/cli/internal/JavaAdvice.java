@@ -15,25 +15,20 @@ public final class JavaAdvice {
     private static final Pattern RESOLVE =
             Pattern.compile("call resolve\\((\".*\"), Resolution\\.LOADED\\) on this Sync");
 
-    private static final Map<String, String> WAYS = Map.of(
-            "Sync.onBadRecord",
-            "\"on_bad_record\" in a pipeline file",
-            "Sync.map",
-            "\"transform\" in a pipeline file",
-            "Sync.withState",
-            "\"state\" in a pipeline file",
-            "Sync.withCatalog",
-            "\"select\" or \"catalog\" in a pipeline file, or a tap's --catalog",
-            "Sync.withLease",
-            "\"lease\" in a pipeline file",
-            "Sync.reset",
-            "tapline state reset",
-            "Sync.rebuild",
-            "tapline sync --rebuild",
-            "Transforms.allow",
-            "the step allow: [COLUMN] under \"transform\" in a pipeline file",
-            "SingerOptions.withBatchFiles",
-            "\"batch_s3\" in the target's config");
+    private static final Map<String, String> WAYS = Map.ofEntries(
+            Map.entry("Sync.onBadRecord", "\"on_bad_record\" in a pipeline file"),
+            Map.entry("Sync.map", "\"transform\" in a pipeline file"),
+            Map.entry("Sync.withState", "\"state\" in a pipeline file"),
+            Map.entry("Sync.withCatalog", "\"select\" or \"catalog\" in a pipeline file, or a tap's --catalog"),
+            Map.entry("Sync.withLease", "\"lease\" in a pipeline file"),
+            Map.entry("Sync.reset", "tapline state reset"),
+            Map.entry("Sync.rebuild", "tapline sync --rebuild"),
+            Map.entry(
+                    "Transforms.alias",
+                    "the step alias: {COLUMN: [OTHER_NAME]} under \"transform\" in a pipeline file"),
+            Map.entry("Transforms.truncateTimes", "the step truncate_times: 6 under \"transform\" in a pipeline file"),
+            Map.entry("Transforms.allow", "the step allow: [COLUMN] under \"transform\" in a pipeline file"),
+            Map.entry("SingerOptions.withBatchFiles", "\"batch_s3\" in the target's config"));
 
     private JavaAdvice() {}
 

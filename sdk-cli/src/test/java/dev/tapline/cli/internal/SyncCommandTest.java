@@ -217,6 +217,19 @@ class SyncCommandTest extends CommandFixture {
     }
 
     @Test
+    void anAliasPutsARenamedColumnUnderAMaskOfEveryStream() {
+        people();
+        write("in/b.csv", "id,name,pan\n3,Edsger,4333\n");
+        String masked = FILES_TO_FILES + "transform:\n  '*': [ { mask: card } ]\n";
+
+        assertThat(sync(masked).failedWith(2)).contains("pan", "the step alias: {");
+        sync(masked + "  people: [ { alias: { card: pan } }, { truncate_times: 6 } ]")
+                .succeeded();
+
+        assertThat(lines("out/people")).hasSize(3).contains(json("{'id':3,'name':'Edsger','card':'****'}"));
+    }
+
+    @Test
     void aTransformOfAMistypedStreamLetsNothingThrough() {
         people();
 

@@ -7,6 +7,7 @@ import dev.tapline.data.Json;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.Transform.Fate;
+import dev.tapline.spi.internal.Chain;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the catalog and the transforms keep of one stream from its destination. Thread-safe. */
@@ -36,17 +38,24 @@ final class HiddenColumns {
                 .filter(column -> !present.contains(column) && isGuarded(column))
                 .forEach(missing::add));
         for (String hidden : missing) {
-            List<Set<String>> beside = seenTogether.stream()
-                    .filter(columns -> columns.contains(hidden))
-                    .toList();
+            String folded = folded(hidden);
+            if (present.stream().anyMatch(column -> folded(column).equals(folded) && isGuarded(column))) {
+                continue;
+            }
+            Set<String> beside = seenTogether.stream()
+                    .map(columns -> columns.stream().map(this::folded).toList())
+                    .filter(columns -> columns.contains(folded))
+                    .flatMap(List::stream)
+                    .collect(Collectors.toSet());
             List<String> strangers = present.stream()
-                    .filter(column -> beside.stream().noneMatch(columns -> columns.contains(column)))
+                    .filter(column -> !beside.contains(folded(column)))
                     .filter(column -> fate(column) == Fate.Kind.PASSED)
                     .toList();
             if (!strangers.isEmpty()) {
                 throw new ConfigException("Stream " + stream + " hides the column " + hidden + ", but "
                         + (source.isEmpty() ? "its schema" : source) + " lacks it and has " + Names.list(strangers)
-                        + ", which may be the same under another name. If so, hide that too or correct the source."
+                        + ", which may be the same under another name. If so, fold it into " + folded
+                        + " with Transforms.alias, or correct the source."
                         + " If not, let it through with Transforms.allow.");
             }
         }
@@ -66,7 +75,7 @@ final class HiddenColumns {
     /** Says whether a transform may keep the values of a selected column from the destination. */
     boolean mayHideSelectedValues() {
         Map<String, Json> probe = new HashMap<>();
-        catalogued().stream().filter(this::isSelected).forEach(column -> probe.put(column, Json.Null.INSTANCE));
+        catalogued().stream().filter(this::isSelected).forEach(column -> probe.put(folded(column), Json.Null.INSTANCE));
         return transform
                 .filter(steps -> steps.conceal(new Json.Obj(probe)).members().size() < probe.size())
                 .isPresent();
@@ -98,10 +107,16 @@ final class HiddenColumns {
     }
 
     private boolean isSelected(String column) {
-        return entry.map(stream -> stream.isSelected(column)).orElse(true);
+        return entry.map(stream -> stream.isSelected(column) && stream.isSelected(folded(column)))
+                .orElse(true);
+    }
+
+    private String folded(String column) {
+        return transform.map(steps -> Chain.foldedName(steps, column)).orElse(column);
     }
 
     private boolean hasHiddenFields(String column) {
-        return entry.flatMap(stream -> stream.nestedSelection(column)).isPresent();
+        return entry.flatMap(stream -> stream.nestedSelection(column).or(() -> stream.nestedSelection(folded(column))))
+                .isPresent();
     }
 }

@@ -15,6 +15,7 @@ import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.spi.Replan;
 import dev.tapline.spi.Transform;
+import dev.tapline.spi.internal.Chain;
 import dev.tapline.spi.internal.ColumnFunction;
 import dev.tapline.spi.internal.Projection;
 import java.util.ArrayList;
@@ -43,13 +44,17 @@ final class Route {
             Optional<CatalogStream> entry,
             Optional<Transform> transform,
             Function<Schema, Optional<String>> saltForOutput) {
-        Schema selected = entry.map(e -> input.keep(name -> input.key().contains(name) || e.isSelected(name)))
+        // What the catalog leaves out of a column, it leaves out of the column's aliases.
+        UnaryOperator<String> folded =
+                name -> transform.map(t -> Chain.foldedName(t, name)).orElse(name);
+        Schema selected = entry.map(e -> input.keep(
+                        name -> input.key().contains(name) || (e.isSelected(name) && e.isSelected(folded.apply(name)))))
                 .orElse(input);
         Optional<Transform.Bound> bound = transform.map(t -> t.bind(selected));
         this.input = input;
         this.transform = transform;
         this.output = bound.map(Transform.Bound::output).orElse(selected);
-        this.selection = entry.flatMap(e -> selection(input, selected, e));
+        this.selection = entry.flatMap(e -> selection(input, selected, e, folded));
         this.function = bound.map(Transform.Bound::function);
         this.key = output.key().stream().mapToInt(output::indexOf).toArray();
         this.digests = saltForOutput.apply(output).map(salt -> new RowDigests(selected, salt));
@@ -166,12 +171,17 @@ final class Route {
         return true;
     }
 
-    private static Optional<Projection> selection(Schema input, Schema selected, CatalogStream entry) {
+    private static Optional<Projection> selection(
+            Schema input, Schema selected, CatalogStream entry, UnaryOperator<String> folded) {
         Projection projection = Projection.byName(input, selected);
         boolean changes = !selected.equals(input);
         for (Column column : selected.columns()) {
-            Optional<UnaryOperator<Json>> pruner =
-                    column.type().equals(Type.JSON) ? entry.nestedSelection(column.name()) : Optional.empty();
+            Optional<UnaryOperator<Json>> pruner = column.type().equals(Type.JSON)
+                    ? Stream.of(column.name(), folded.apply(column.name()))
+                            .distinct()
+                            .flatMap(name -> entry.nestedSelection(name).stream())
+                            .reduce((a, b) -> json -> b.apply(a.apply(json)))
+                    : Optional.empty();
             pruner.ifPresent(prune -> projection.changing(column.name(), json -> prune.apply((Json) json)));
             changes |= pruner.isPresent();
         }
