@@ -210,12 +210,12 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
             return set("schema_changes", "fail");
         }
 
-        /** Loads NUL and lone surrogates as U+FFFD, where by default they make a bad record. */
+        /** Loads NUL and lone surrogates as U+FFFD, in nested values too, where by default they make a bad record. */
         public Builder replaceInvalidCharacters() {
             return set("invalid_characters", "replace");
         }
 
-        /** Cuts text at 65,535 bytes, where by default longer text makes a bad record. */
+        /** Cuts text at 65,535 bytes, in nested values too, where by default longer text makes a bad record. */
         public Builder cutLongText() {
             return set("long_text", "cut");
         }

@@ -13,20 +13,27 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.files.FilesConfig;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.redshift.internal.dialect.RedshiftWriting;
 import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.transform.Transforms;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TargetTablesTest extends TargetFixture {
     @Test
@@ -223,6 +230,58 @@ class TargetTablesTest extends TargetFixture {
                 .containsExactly("a\ufffdb\ufffd😀", "é".repeat(32_767));
         assertThatThrownBy(sync(Map.of("long_text", "cut"), Row.of(NOTES, 3, "\0"))::run)
                 .hasMessageContainingAll("NUL", "invalid_characters");
+    }
+
+    @Test
+    void mendsNestedTextOnlyAsAsked() {
+        Map<String, String> mending = Map.of("invalid_characters", "replace", "long_text", "cut");
+        Row broken = single("docs", Type.JSON, Json.of(Map.of("k\0", List.of("a\0b\ud83d", 1))));
+        Row lengthy = single("docs", Type.JSON, Json.of(List.of(Map.of("k", "é".repeat(35_000)))));
+        Row clashing = single("docs", Type.JSON, Json.of(Map.of("k\0", 1, "k\ufffd", 2)));
+
+        assertThatThrownBy(sync(Map.of("long_text", "cut"), broken)::run)
+                .hasMessageContainingAll("NUL", "invalid_characters");
+        assertThatThrownBy(sync(Map.of("invalid_characters", "replace"), lengthy)::run)
+                .hasMessageContainingAll("70000 bytes", "long_text");
+        assertThatThrownBy(sync(mending, clashing)::run).hasMessageContaining("equal another");
+        sync(mending, broken, lengthy).run();
+
+        assertThat(warehouse.query("SELECT c FROM docs"))
+                .map(Json::parse)
+                .containsExactlyInAnyOrder(
+                        Json.of(Map.of("k\ufffd", List.of("a\ufffdb\ufffd", 1))),
+                        Json.of(List.of(Map.of("k", "é".repeat(32_767)))));
+    }
+
+    @Test
+    void sevenDigitsOfASecondLoadOnceTheyAreCut(@TempDir Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("events.csv"),
+                "id,at\n1,2024-05-06T07:08:09.1234567Z\n2,9999-12-31T23:59:59.9999999Z\n");
+        Supplier<Sync> sync = () -> Sync.from(
+                        Taps.files(FilesConfig.builder().table("events", folder).build()))
+                .to(warehouse.target(Map.of()));
+
+        assertThatThrownBy(sync.get()::run).hasMessageContaining("Transforms.truncateTimes(6)");
+        sync.get().map(Transforms.truncateTimes(6)).run();
+
+        assertThat(warehouse.query("SELECT TO_CHAR(\"at\", 'YYYY HH24:MI:SS.US') FROM events ORDER BY id"))
+                .containsExactly("2024 07:08:09.123456", "9999 23:59:59.999999");
+    }
+
+    @Test
+    void aNarrowColumnThatTaplineCreatedSaysHowToWidenIt() {
+        load(single("counts", Type.INT16, 1L));
+        Row large = single("counts", Type.INTEGER, 70_000L);
+
+        assertThatThrownBy(() -> load(large)).hasMessageContainingAll("even one that it created", "BIGINT");
+        warehouse.execute("ALTER TABLE counts ADD COLUMN wide BIGINT");
+        warehouse.execute("UPDATE counts SET wide = c");
+        warehouse.execute("ALTER TABLE counts DROP COLUMN c");
+        warehouse.execute("ALTER TABLE counts RENAME COLUMN wide TO c");
+        load(large);
+
+        assertThat(warehouse.query("SELECT c FROM counts")).containsExactlyInAnyOrder("1", "70000");
     }
 
     @Test

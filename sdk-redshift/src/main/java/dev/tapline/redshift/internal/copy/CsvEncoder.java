@@ -161,8 +161,8 @@ final class CsvEncoder {
         }
         Object value = given;
         String problem = Storable.problem(value);
-        if (problem != null && given instanceof String text) {
-            value = options.mend(text);
+        if (problem != null) {
+            value = options.mend(given);
             problem = Storable.problem(value);
         }
         if (problem != null) {

@@ -3,8 +3,11 @@ package dev.tapline.redshift.internal.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.config.Settings;
+import dev.tapline.data.Json;
 import dev.tapline.redshift.internal.dialect.RedshiftTypes;
 import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -51,8 +54,33 @@ public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, 
                 settings.choice("long_text", LongText.class).equals(Optional.of(LongText.CUT)));
     }
 
-    /** Returns text as the user has asked for it to be mended, which may be not at all. */
-    String mend(String text) {
+    /** Returns a value with its text, nested or not, mended as the user has asked, which may be not at all. */
+    Object mend(Object value) {
+        if (value instanceof String text) {
+            return mendText(text);
+        }
+        return value instanceof Json json ? mendJson(json) : value;
+    }
+
+    private Json mendJson(Json json) {
+        if (json instanceof Json.Str text) {
+            return new Json.Str(mendText(text.value()));
+        } else if (json instanceof Json.Arr array) {
+            return new Json.Arr(array.items().stream().map(this::mendJson).toList());
+        } else if (json instanceof Json.Obj object) {
+            Map<String, Json> members = new LinkedHashMap<>();
+            object.members().forEach((key, value) -> {
+                String mended = mendText(key);
+                // Two keys that became one would lose a value. Left as it is, the key makes a bad record.
+                boolean taken = members.containsKey(mended) || object.members().containsKey(mended);
+                members.put(taken ? key : mended, mendJson(value));
+            });
+            return new Json.Obj(members);
+        }
+        return json;
+    }
+
+    private String mendText(String text) {
         String mended = text;
         if (replaceInvalid) {
             int[] points = text.codePoints()

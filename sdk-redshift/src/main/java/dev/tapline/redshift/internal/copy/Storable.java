@@ -29,15 +29,16 @@ final class Storable {
             problem = inText(text);
             return problem == null ? null : problem + " To have it mended, set invalid_characters or long_text.";
         } else if (value instanceof Instant instant) {
-            problem = instant.isBefore(FIRST) || instant.isAfter(LAST) ? outOfRange() : inFraction(instant);
+            boolean inRange = !instant.isBefore(FIRST) && instant.getEpochSecond() <= LAST.getEpochSecond();
+            return inRange ? inFraction(instant) : outOfRange() + MEND;
         } else if (value instanceof LocalDate date) {
             problem = date.getYear() < 1 || date.getYear() > 9999 ? outOfRange() : null;
         } else if (value instanceof LocalTime time) {
-            problem = inFraction(time);
+            return inFraction(time);
         } else if (value instanceof byte[] bytes && bytes.length == 0) {
             problem = "COPY would load an empty binary value as NULL.";
         } else if (value instanceof Json json) {
-            problem = inJson(json);
+            return inJson(json);
         }
         return problem == null ? null : problem + MEND;
     }
@@ -73,7 +74,7 @@ final class Storable {
     private static @Nullable String inFraction(TemporalAccessor time) {
         return time.get(ChronoField.NANO_OF_SECOND) % 1_000 == 0
                 ? null
-                : "Redshift holds no time finer than a microsecond.";
+                : "Redshift holds no time finer than a microsecond. Cut it with Transforms.truncateTimes(6).";
     }
 
     private static String outOfRange() {
@@ -83,15 +84,20 @@ final class Storable {
     private static @Nullable String inJson(Json json) {
         Stream<Json> nested = Stream.empty();
         if (json instanceof Json.Str text) {
-            return inText(text.value());
+            return problem(text.value());
         } else if (json instanceof Json.Num number
                 && number.value().stripTrailingZeros().precision() > RedshiftTypes.MOST_DIGITS) {
-            return "SUPER would round a number of more than 38 digits.";
+            return "SUPER would round a number of more than 38 digits." + MEND;
         } else if (json instanceof Json.Arr array) {
             nested = array.items().stream();
         } else if (json instanceof Json.Obj object) {
-            nested =
-                    Stream.concat(object.members().keySet().stream().map(Json::of), object.members().values().stream());
+            for (String key : object.members().keySet()) {
+                String problem = problem(key);
+                if (problem != null) {
+                    return problem + " It is a nested key, which is not mended if it would then equal another.";
+                }
+            }
+            nested = object.members().values().stream();
         }
         return nested.map(Storable::inJson).filter(Objects::nonNull).findFirst().orElse(null);
     }
