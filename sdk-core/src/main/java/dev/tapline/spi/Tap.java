@@ -3,6 +3,7 @@ package dev.tapline.spi;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
 import dev.tapline.data.TransientException;
 import dev.tapline.state.State;
 import java.util.List;
@@ -47,6 +48,14 @@ public interface Tap extends AutoCloseable {
      */
     default State forget(State from, String streamId) {
         return from.withBookmark(streamId, Json.object());
+    }
+
+    /**
+     * Returns all of a stream's columns, in the types in which a run from this state would send them. A target is
+     * checked against them before any row is read. By default they are the catalog's.
+     */
+    default Schema schema(CatalogStream stream, State from) {
+        return stream.schema();
     }
 
     /**

@@ -94,6 +94,7 @@ class CsvTypesTest extends FolderFixture {
         store.compareAndSet(store.load().next("release", State.EMPTY.withBookmark("t", bookmark), Optional.empty()));
         write("b.csv", "zip,sku\n20095,2.5\n");
 
+        assertThat(sync().dryRun().streams().get(0).column("zip").type()).isEqualTo(Type.INTEGER);
         sync().run();
         sync().run();
 

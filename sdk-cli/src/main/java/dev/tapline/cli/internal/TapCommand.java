@@ -81,7 +81,7 @@ final class TapCommand extends SingerCommand {
         CountingOutputStream out = new CountingOutputStream(terminal.out());
         try (Metrics metrics = new Metrics(terminal.err())) {
             Sync.from(tap)
-                    .to(new TapOutput(out, catalog, metrics))
+                    .to(new TapOutput(out, tap, catalog, metrics))
                     .withCatalog(catalog)
                     .withState(StateStores.memory(from))
                     .withCheckpoints(ROWS_A_STATE, BETWEEN_STATES)

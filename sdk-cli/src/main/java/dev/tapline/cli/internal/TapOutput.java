@@ -1,11 +1,11 @@
 package dev.tapline.cli.internal;
 
 import dev.tapline.catalog.Catalog;
-import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Batch;
 import dev.tapline.singer.internal.SingerTarget;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Relay;
+import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
 import java.io.OutputStream;
 import java.time.Clock;
@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * A tap executable's standard output. Even a run with nothing new sends each stream's SCHEMA and a STATE, or a pipe that
  * keeps its last line as the next state would be left with none.
  */
-record TapOutput(OutputStream out, Catalog catalog, Metrics metrics) implements Relay {
+record TapOutput(OutputStream out, Tap tap, Catalog catalog, Metrics metrics) implements Relay {
     @Override
     public Session start(Consumer<State> confirmed) {
         Session lines =
@@ -53,7 +53,7 @@ record TapOutput(OutputStream out, Catalog catalog, Metrics metrics) implements 
             public void ending(State current, Map<String, String> incomplete) {
                 catalog.selected().streams().stream()
                         .filter(stream -> !announced.contains(stream.name()))
-                        .map(CatalogStream::selectedSchema)
+                        .map(stream -> tap.schema(stream, current).keep(stream::isSelected))
                         .filter(schema -> !schema.columns().isEmpty())
                         .forEach(schema -> write(Batch.of(schema, List.of())));
                 lines.ending(current, incomplete);

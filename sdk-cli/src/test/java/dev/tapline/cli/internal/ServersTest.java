@@ -119,6 +119,28 @@ class ServersTest extends CommandFixture {
     }
 
     @Test
+    void aCommittedTypeOutranksTheSampleAlsoWhenNoRowIsSent() {
+        redshiftTarget("");
+        String pipeline = """
+                tap: { type: files, config: { tables: { zips: { path: in%s } } } }
+                target: { type: redshift, config: target-redshift.json }
+                state: { type: file, path: state.json }
+                """;
+        write("in/a.csv", "zip\n10115\n");
+        sync(pipeline.formatted(", column_types: { zip: integer }")).succeeded();
+        write("in/b.csv", "zip\n20095\n");
+
+        sync(pipeline.formatted("")).succeeded();
+
+        assertThat(redshift.query("SELECT SUM(zip) FROM zips")).containsExactly(List.of("30210"));
+        Path tap = config("tap.json", Map.of("tables", Map.of("zips", Map.of("path", folder.resolve("in")))), "");
+        assertThat(run("tap-files", "-c", tap, "-s", folder.resolve("state.json"))
+                        .succeeded())
+                .contains(json("'zip':{'type':['null','integer']}"))
+                .doesNotContain("RECORD");
+    }
+
+    @Test
     void targetRedshiftTakesPipelinewisesInputSettings() {
         String input = json("""
                 {'type':'SCHEMA','stream':'nested','key_properties':['id'],'schema':{'properties':{'id':{'type':'integer'},'home':{'type':'object','properties':{'city':{'type':'string'}}}}}}

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
+import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
 import dev.tapline.files.FileTap;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.FileLedger;
@@ -123,6 +125,23 @@ public final class StoreTap implements FileTap {
     @Override
     public State forget(State from, String streamId) {
         return from.withBookmark(streamId, FileLedger.forget(from.bookmark(streamId)));
+    }
+
+    /** A committed type outranks what a later sample suggests, unless the column is declared. */
+    @Override
+    public Schema schema(CatalogStream stream, State from) {
+        TableConfig table = table(stream.id()).table();
+        Map<String, ColumnType> committed = new FileLedger(table, from.bookmark(stream.id())).types();
+        Schema sampled = stream.schema();
+        List<Column> columns = sampled.columns().stream()
+                .map(column -> table.types()
+                        .fixedType(column.name())
+                        .or(() -> Optional.ofNullable(committed.get(column.name()))
+                                .map(ColumnType::type))
+                        .map(type -> new Column(column.name(), type, column.nullable()))
+                        .orElse(column))
+                .toList();
+        return new Schema(sampled.stream(), columns, sampled.key());
     }
 
     @Override

@@ -87,7 +87,7 @@ public final class Engine {
                 Catalog offered = retrier.call(job.tap()::discover);
                 streams.toPlan().streams().forEach(stream -> offered.stream(stream.id()));
             }
-            List<Schema> schemas = streams.catalogSchemas();
+            List<Schema> schemas = streams.catalogSchemas(from);
             List<String> statements = List.of();
             List<String> deletions = List.of();
             if (job.target() instanceof TwoPhaseTarget target) {

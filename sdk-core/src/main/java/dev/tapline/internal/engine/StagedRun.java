@@ -54,7 +54,7 @@ final class StagedRun {
     }
 
     void run() {
-        check(streams.knownSchemas().stream()
+        check(streams.knownSchemas(committed).stream()
                 .map(schema -> run.feed(schema, committed))
                 .toList());
         RunId id = protocol.begin();

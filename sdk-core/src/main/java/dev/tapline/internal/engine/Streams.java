@@ -67,20 +67,20 @@ final class Streams {
     }
 
     /** Returns what the target will be sent, as far as the catalog tells. */
-    List<Schema> knownSchemas() {
+    List<Schema> knownSchemas(State from) {
         if (job.hasOutsideTap()) {
             return List.of();
         }
         selected.keySet().forEach(source -> statistics.expect(source, job.canRemove(Scope.Kind.WHOLE_SOURCE)));
-        return catalogSchemas();
+        return catalogSchemas(from);
     }
 
     /** Returns the catalog's selected streams as the target would be sent them. */
-    List<Schema> catalogSchemas() {
+    List<Schema> catalogSchemas(State from) {
         // A table that has no files yet has no columns either, and nothing for a transform to bind to.
         return selected.values().stream()
                 .distinct()
-                .map(CatalogStream::schema)
+                .map(stream -> job.tap().schema(stream, from))
                 .filter(schema -> !schema.columns().isEmpty())
                 .map(schema -> route(schema).output())
                 .toList();
