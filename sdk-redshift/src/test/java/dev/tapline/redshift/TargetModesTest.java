@@ -131,6 +131,27 @@ class TargetModesTest extends TargetFixture {
                 .containsExactly("2");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void skipUpdatesAddsAKeyAgainAfterItsDelete(boolean marked) {
+        load(Row.of(KEYED, 1, "a"), Row.of(KEYED, 2, "b"), Row.of(KEYED, 3, "c"));
+        Row delete = marked
+                ? Row.of(DELETABLE, 1, null, Instant.EPOCH)
+                : Row.of(DELETABLE, 1, null, null).asDelete();
+
+        sync(
+                        Map.of("skip_updates", true, "hard_delete", marked),
+                        Row.of(DELETABLE, 1, "skipped", null),
+                        delete,
+                        Row.of(DELETABLE, 1, "a2", null),
+                        Row.of(DELETABLE, 2, "skipped", null),
+                        delete.with("id", 2),
+                        Row.of(DELETABLE, 3, "skipped", null))
+                .run();
+
+        assertThat(warehouse.query("SELECT id, text FROM notes")).containsExactlyInAnyOrder("1|a2", "3|c");
+    }
+
     @Test
     void skipUpdatesOnlyAddsKeys() {
         load(Row.of(KEYED, 1, "old"));

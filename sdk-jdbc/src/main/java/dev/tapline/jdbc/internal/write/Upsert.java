@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 /**
  * Loads parts into a temporary table, keeps the last record of each key, and updates or inserts those. Where records
  * lack values, the last of each key and set of absent values is kept, and they are applied in rounds, oldest first.
+ * Where updates are skipped, so are the last delete and the last other record, since the first makes room for the second.
  */
 public final class Upsert {
     static final String DELETED_AT = DeletedAt.COLUMN.name();
@@ -56,12 +57,12 @@ public final class Upsert {
         session.execute("CREATE TEMP TABLE " + LATEST + " (" + staging.definitions() + ", " + absent + ", "
                 + OwnNames.RANK + " BIGINT)");
         long records = session.change("INSERT INTO " + LATEST + " " + latest());
-        long rounds = masked.isEmpty() ? 1 : session.number("SELECT MAX(" + OwnNames.RANK + ") FROM " + LATEST);
+        long rounds = !inRounds() ? 1 : session.number("SELECT MAX(" + OwnNames.RANK + ") FROM " + LATEST);
         List<String> deletions = new ArrayList<>();
         if (hardDeletes()) {
             deletions.add(isDeleted(LATEST));
         }
-        String sent = LATEST + "." + OwnNames.ABSENT + " = '" + DELETE_MASK + "'";
+        String sent = isSentAsDelete(LATEST);
         // Asked first, so that a load without deletes needs no right to delete.
         if (mayHaveDeletes && session.number("SELECT COUNT(*) FROM " + LATEST + " WHERE " + sent) > 0) {
             deletions.add(sent);
@@ -71,7 +72,7 @@ public final class Upsert {
             changes = changes.plus(apply(
                     session,
                     deletions,
-                    masked.isEmpty() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));
+                    !inRounds() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));
         }
         long live = !deletions.isEmpty() ? session.number("SELECT COUNT(*) FROM " + LATEST) : records;
         session.execute("DROP TABLE " + StagingTable.NAME + ", " + LATEST);
@@ -85,8 +86,11 @@ public final class Upsert {
         String order = OwnNames.PART + "%s, " + OwnNames.ROW + "%<s";
         List<String> alike = identity(StagingTable.NAME);
         String round = "1";
-        if (!masked.isEmpty()) {
-            alike.add(OwnNames.ABSENT);
+        if (inRounds()) {
+            alike.add(
+                    policy.skipUpdates()
+                            ? "CASE WHEN " + isSentAsDelete(StagingTable.NAME) + " THEN 1 ELSE 0 END"
+                            : OwnNames.ABSENT);
             if (hardDeletes()) {
                 alike.add("CASE WHEN " + isDeleted(StagingTable.NAME) + " THEN 1 ELSE 0 END");
             }
@@ -133,6 +137,14 @@ public final class Upsert {
                 ? staged
                 : "CASE WHEN SUBSTRING(" + LATEST + "." + OwnNames.ABSENT + ", " + place + ", 1) = '1' THEN "
                         + table.sql() + "." + Sql.name(name) + " ELSE " + staged + " END";
+    }
+
+    private boolean inRounds() {
+        return mayHaveDeletes || (policy.skipUpdates() && hardDeletes());
+    }
+
+    private static String isSentAsDelete(String owner) {
+        return owner + "." + OwnNames.ABSENT + " = '" + DELETE_MASK + "'";
     }
 
     private boolean hardDeletes() {
