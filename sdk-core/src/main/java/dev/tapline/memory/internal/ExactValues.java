@@ -22,10 +22,18 @@ import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.Calendar;
+import java.util.Date;
+import java.util.GregorianCalendar;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +80,7 @@ final class ExactValues extends SimpleModule {
                 Type.TIMESTAMP,
                 value -> value.toInstant(ZoneOffset.UTC),
                 value -> LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC));
+        addLegacyTimes();
         addSerializer(Optional.class, new Writer<>(Optional.class, Type.JSON, value -> value));
         addDeserializer(Optional.class, new OptionalReader(null));
     }
@@ -108,6 +117,40 @@ final class ExactValues extends SimpleModule {
         Map<Object, @Nullable Object> changed = new LinkedHashMap<>();
         map.forEach((key, value) -> changed.put(key, change.apply(value)));
         return changed;
+    }
+
+    /** Jackson would write these as milliseconds. Each is read back only if nothing is lost. */
+    @SuppressWarnings("JavaUtilDate")
+    private void addLegacyTimes() {
+        addChecked(Timestamp.class, Type.TIMESTAMP, Timestamp::toInstant, value -> Timestamp.from((Instant) value));
+        addChecked(Date.class, Type.TIMESTAMP, Date::toInstant, value -> Date.from((Instant) value));
+        addChecked(
+                Calendar.class,
+                Type.TIMESTAMP,
+                Calendar::toInstant,
+                value -> GregorianCalendar.from(((Instant) value).atZone(ZoneOffset.UTC)));
+        addChecked(
+                java.sql.Date.class,
+                Type.DATE,
+                java.sql.Date::toLocalDate,
+                value -> java.sql.Date.valueOf((LocalDate) value));
+        // Time's own conversions leave out its milliseconds.
+        addChecked(
+                Time.class,
+                Type.TIME,
+                time -> time.toLocalTime().with(ChronoField.MILLI_OF_SECOND, Math.floorMod(time.getTime(), 1000)),
+                value -> new Time(Time.valueOf((LocalTime) value).getTime()
+                        + ((LocalTime) value).get(ChronoField.MILLI_OF_SECOND)));
+    }
+
+    private <T> void addChecked(Class<T> held, Type type, Function<T, Object> toValue, Function<Object, T> fromValue) {
+        add(held, type, toValue, value -> {
+            T read = fromValue.apply(value);
+            if (!toValue.apply(read).equals(value)) {
+                throw new ArithmeticException();
+            }
+            return read;
+        });
     }
 
     @SuppressWarnings("unchecked") // A primitive's class is typed as its box's.
