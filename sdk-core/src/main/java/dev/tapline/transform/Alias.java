@@ -76,6 +76,10 @@ record Alias(String column, List<String> otherNames) implements Chain.Leading {
             if (targets[i] == folded && value != null) {
                 Object wide = Values.widen(value, output.columns().get(folded).type());
                 if (found != null && !found.equals(wide) && Values.compare(found, wide) != 0) {
+                    if (row.isDelete() && !output.key().contains(column)) {
+                        // A delete needs neither value.
+                        return withoutFolded(row, output);
+                    }
                     throw new DataException("column " + column + " and its alias " + String.join(" or ", otherNames)
                             + " have different values. Mend the record, or remove the alias if they are two columns.");
                 }
@@ -84,6 +88,10 @@ record Alias(String column, List<String> otherNames) implements Chain.Leading {
             into.set(targets[i], targets[i] == folded ? found : value);
         }
         return Projection.build(into, row);
+    }
+
+    private Row withoutFolded(Row row, Schema output) {
+        return row.as(output.keep(name -> !name.equals(column))).as(output);
     }
 
     /** A column that another step gives one of the names would get past the masks on the folded one. */

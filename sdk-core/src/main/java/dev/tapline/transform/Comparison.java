@@ -33,11 +33,11 @@ final class Comparison {
             Predicate<Optional<Object>> passes = tests.members().entrySet().stream()
                     .map(test -> test(input.column(column), test.getKey(), test.getValue()))
                     .reduce(value -> true, Predicate::and);
-            // A delete that lacks the value may be of a row that passed.
+            // A delete that lacks the value, or has null in its place, may be of a row that passed.
             return new Transform.Bound(
                     input,
                     new ColumnFunction(
-                            row -> (row.isDelete() && row.isAbsent(position))
+                            row -> (row.isDelete() && row.get(position) == null)
                                             || passes.test(Optional.ofNullable(row.get(position)))
                                     ? row
                                     : null,
@@ -46,7 +46,7 @@ final class Comparison {
                                 ColumnVector cells = columns.vector(position);
                                 return Columns.filter(
                                         batch,
-                                        row -> (columns.isDelete(row) && cells.isAbsent(row))
+                                        row -> (columns.isDelete(row) && !cells.hasValue(row))
                                                 || passes.test(Optional.ofNullable(cells.get(row))));
                             }));
         });

@@ -11,6 +11,7 @@ import dev.tapline.data.internal.Casts;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.Transform.Bound;
 import dev.tapline.spi.Transform.Fate;
+import dev.tapline.spi.internal.Deletes;
 import dev.tapline.spi.internal.Projection;
 import java.io.Serializable;
 import java.math.BigInteger;
@@ -46,9 +47,12 @@ public final class Transforms {
 
     private Transforms() {}
 
-    /** Keeps the rows that pass the test. A delete that lacks some of its values is kept without one. */
+    /**
+     * Keeps the rows that pass the test. A delete is also kept if it lacks some of its values, has only nulls beside its
+     * key, or makes the test throw.
+     */
     public static Transform filter(Condition keep) {
-        return Step.showing(input -> new Bound(input, row -> isPartialDelete(row) || keep.test(row) ? row : null));
+        return Step.showing(input -> new Bound(input, row -> passes(keep, row) ? row : null));
     }
 
     /** Loads the stream under another name. Its bookmark and its line in the report keep the tap's name. */
@@ -190,13 +194,23 @@ public final class Transforms {
         return Step.hiding(hashed, input -> replace(input, hashed, Type.TEXT, new KeyedHash(secret)));
     }
 
-    /** Adds a column, last. The formula returns null or a value of the type's {@linkplain Type.Kind#javaClass class}. */
+    /**
+     * Adds a column, last. The formula returns null or a value of the type's {@linkplain Type.Kind#javaClass class}. A
+     * delete for which it throws goes on without the value, and is a bad record only if the column becomes its key.
+     */
     public static Transform compute(String column, Type type, Formula formula) {
         return Step.showing(input -> {
             Schema output = withNew(input, column, type);
             Projection copy = Projection.byName(input, output);
             int last = input.columns().size();
-            return new Bound(output, row -> Projection.build(copy.fill(row).set(last, formula.compute(row)), row));
+            return new Bound(output, row -> {
+                try {
+                    return Projection.build(copy.fill(row).set(last, formula.compute(row)), row);
+                } catch (RuntimeException e) {
+                    throwUnlessDelete(e, row);
+                    return row.as(output);
+                }
+            });
         });
     }
 
@@ -217,6 +231,21 @@ public final class Transforms {
     private static Temporal truncated(Temporal time, int unitNanos) {
         int nanos = time.get(ChronoField.NANO_OF_SECOND);
         return time.with(ChronoField.NANO_OF_SECOND, nanos - nanos % unitNanos);
+    }
+
+    private static boolean passes(Condition keep, Row row) {
+        try {
+            return isPartialDelete(Deletes.withoutFiller(row)) || keep.test(row);
+        } catch (RuntimeException e) {
+            throwUnlessDelete(e, row);
+            return true;
+        }
+    }
+
+    private static void throwUnlessDelete(RuntimeException failure, Row row) {
+        if (!row.isDelete() || Deletes.endsThePass(failure)) {
+            throw failure;
+        }
     }
 
     private static boolean isPartialDelete(Row row) {

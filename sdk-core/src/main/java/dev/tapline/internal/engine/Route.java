@@ -9,19 +9,17 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
-import dev.tapline.spi.Replan;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.internal.Chain;
 import dev.tapline.spi.internal.ColumnFunction;
+import dev.tapline.spi.internal.Deletes;
 import dev.tapline.spi.internal.Projection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -121,9 +119,7 @@ final class Route {
         try {
             return function.orElseThrow().apply(row);
         } catch (RuntimeException e) {
-            boolean endsThePass =
-                    e instanceof TaplineException || e instanceof CancellationException || e instanceof Replan;
-            if (endsThePass && !(e instanceof DataException)) {
+            if (Deletes.endsThePass(e)) {
                 throw e;
             }
             Json.Obj values = row.toJson();

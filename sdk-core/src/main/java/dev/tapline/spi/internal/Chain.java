@@ -47,12 +47,13 @@ public record Chain(Transform first, Transform second) implements Transform {
             Row between = before.function().apply(row);
             return between == null ? null : after.function().apply(row.isDelete() ? between.asDelete() : between);
         };
+        // Once a step has added a value, a filter could no longer tell that a delete's nulls say nothing.
         return new Bound(
                 after.output(),
                 before.function() instanceof ColumnFunction a && after.function() instanceof ColumnFunction b
                         ? new ColumnFunction(
                                 both, batch -> b.onColumns().apply(a.onColumns().apply(batch)))
-                        : both);
+                        : row -> both.apply(Deletes.withoutFiller(row)));
     }
 
     @Override

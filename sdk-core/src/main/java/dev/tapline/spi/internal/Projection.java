@@ -1,6 +1,7 @@
 package dev.tapline.spi.internal;
 
 import dev.tapline.data.Batch;
+import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.internal.ColumnVector;
@@ -56,7 +57,11 @@ public final class Projection {
             if (sources[i] < 0) {
                 into.set(i, constant);
             } else if (!row.isAbsent(sources[i])) {
-                into.set(i, changed(i, row.get(sources[i])));
+                try {
+                    into.set(i, changed(i, row.get(sources[i])));
+                } catch (DataException e) {
+                    throwUnlessSpare(e, row.isDelete(), i);
+                }
             }
         }
         return into;
@@ -85,10 +90,21 @@ public final class Projection {
             if (source == null) {
                 filled.set(row, constant);
             } else if (!source.isAbsent(row)) {
-                filled.set(row, changed(position, source.get(row)));
+                try {
+                    filled.set(row, changed(position, source.get(row)));
+                } catch (DataException e) {
+                    throwUnlessSpare(e, input.isDelete(row), position);
+                }
             }
         }
         return filled;
+    }
+
+    /** A delete goes on without a value that cannot be changed, unless that is of its key. */
+    private void throwUnlessSpare(DataException failure, boolean delete, int position) {
+        if (!delete || output.key().contains(output.columns().get(position).name())) {
+            throw failure;
+        }
     }
 
     private @Nullable Object changed(int position, @Nullable Object value) {
