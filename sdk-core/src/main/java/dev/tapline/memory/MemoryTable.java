@@ -3,6 +3,7 @@ package dev.tapline.memory;
 import dev.tapline.data.Column;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.data.internal.Values;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Scope;
@@ -149,8 +150,10 @@ final class MemoryTable {
     private Row updated(Row old, Row row) {
         Row result = row;
         for (int i = 0; i < schema.columns().size(); i++) {
-            if (row.isAbsent(i) && !old.isAbsent(i)) {
-                result = result.with(schema.columns().get(i).name(), old.get(i));
+            String name = schema.columns().get(i).name();
+            // A record that comes without the mark of deletion says that its row is not deleted.
+            if (row.isAbsent(i) && !old.isAbsent(i) && !name.equals(DeletedAt.COLUMN.name())) {
+                result = result.with(name, old.get(i));
             }
         }
         return result;

@@ -23,10 +23,17 @@ public final class Columns extends AbstractList<Row> implements RandomAccess {
     private final @Nullable ColumnVector[] vectors;
     private final long[] lines;
     private final BitSet deletes;
+    private final boolean deletedAtAdded;
     private volatile @Nullable List<Row> rows;
 
     /** Takes over its arguments. There is a line for each row. */
     public Columns(Schema schema, @Nullable ColumnVector[] vectors, long[] lines, BitSet deletes) {
+        this(schema, vectors, lines, deletes, false);
+    }
+
+    private Columns(
+            Schema schema, @Nullable ColumnVector[] vectors, long[] lines, BitSet deletes, boolean deletedAtAdded) {
+        this.deletedAtAdded = deletedAtAdded;
         this.schema = schema;
         this.vectors = vectors;
         this.lines = lines;
@@ -80,6 +87,15 @@ public final class Columns extends AbstractList<Row> implements RandomAccess {
     /** Returns the same records with other columns. */
     public Columns with(Schema other, ColumnVector[] otherVectors) {
         return new Columns(other, otherVectors, lines, deletes);
+    }
+
+    Columns withDeletedAtAdded(Schema other, ColumnVector[] otherVectors) {
+        return new Columns(other, otherVectors, lines, deletes, true);
+    }
+
+    /** Says whether the column of {@link DeletedAt} is there only to spell deletes, and is not the source's own. */
+    public boolean isDeletedAtAdded() {
+        return deletedAtAdded;
     }
 
     public synchronized ColumnVector vector(int position) {

@@ -38,6 +38,7 @@ public final class DeletedAt {
         }
         ColumnVector[] vectors = Arrays.copyOf(given.vectors(), schema.columns().size());
         vectors[schema.indexOf(COLUMN.name())] = times;
-        return batch.with(schema, given.with(schema, vectors)).withTags(batch.tags());
+        Columns spelled = own < 0 ? given.withDeletedAtAdded(schema, vectors) : given.with(schema, vectors);
+        return batch.with(schema, spelled).withTags(batch.tags());
     }
 }

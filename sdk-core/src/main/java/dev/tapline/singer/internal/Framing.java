@@ -15,6 +15,10 @@ import java.util.Set;
  */
 final class Framing {
     static final String KEY = "tapline";
+    /** In a SCHEMA's member, says that {@code _sdc_deleted_at} is only there for other targets. */
+    static final String DELETED_AT_ADDED = "deleted_at_added";
+    /** In a RECORD's member, says that it is a delete. */
+    static final String DELETE = "delete";
 
     private final Output out;
     private final Set<String> withRecords = new HashSet<>();
@@ -86,7 +90,7 @@ final class Framing {
         }
     }
 
-    private static boolean isSet(Json.Obj members, String flag) {
+    static boolean isSet(Json.Obj members, String flag) {
         return members.find(flag).equals(Optional.of(Json.of(true)));
     }
 }

@@ -44,6 +44,7 @@ public final class SingerReader {
         RecordDecoder decoded;
 
         int recordOffset = -1;
+        boolean delete;
     }
 
     /** A BATCH message whose files are being read. */
@@ -191,6 +192,8 @@ public final class SingerReader {
                 }
             } else if (token == JsonToken.START_OBJECT && key.equals("schema")) {
                 skipSchema(parser);
+            } else if (token == JsonToken.START_OBJECT && key.equals(Framing.KEY)) {
+                envelope.delete = saysDelete(parser);
             } else if (token == JsonToken.START_OBJECT && key.equals("record")) {
                 RecordDecoder decoder = envelope.type.equals("RECORD") ? declarations.decoder(envelope.stream) : null;
                 if (decoder != null) {
@@ -202,6 +205,15 @@ public final class SingerReader {
             }
             parser.skipChildren();
         }
+    }
+
+    private static boolean saysDelete(JsonParser parser) throws IOException {
+        boolean delete = false;
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            delete |= parser.nextToken() == JsonToken.VALUE_TRUE && name.equals(Framing.DELETE);
+            parser.skipChildren();
+        }
+        return delete;
     }
 
     /** Counts the columns on the way, since a tree of too many would fill the heap before it was refused. */
@@ -241,7 +253,10 @@ public final class SingerReader {
             }
             envelope.decoded = decoder;
         }
-        return decoder.finish(lines, envelope.version, envelope.timeExtracted);
+        Message message = decoder.finish(lines, envelope.version, envelope.timeExtracted);
+        return envelope.delete && message instanceof Message.RecordMessage record
+                ? new Message.RecordMessage(record.row().asDelete(), record.version(), record.timeExtracted())
+                : message;
     }
 
     private void nextFile(OpenBatch of) {

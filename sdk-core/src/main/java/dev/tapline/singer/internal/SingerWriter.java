@@ -40,6 +40,8 @@ public final class SingerWriter {
         }
     }
 
+    private static final byte[] DELETE = (",\"" + Framing.KEY + "\":{\"" + Framing.DELETE + "\":true}").getBytes(UTF_8);
+
     private final OutputStream lines;
     private final TextBuffer out = new TextBuffer();
     private final Map<String, Declared> declared = new HashMap<>();
@@ -70,6 +72,8 @@ public final class SingerWriter {
     }
 
     void write(Batch batch, Optional<Instant> timeExtracted) {
+        Columns columns = Columns.of(batch);
+        boolean framed = frameDeletes(columns);
         Declared shape = declare(batch.schema());
         byte[] closing = closing(batch.version(), timeExtracted);
         ColumnVector[] vectors = Columns.of(batch).vectors();
@@ -77,6 +81,9 @@ public final class SingerWriter {
         for (int row = 0; row < rows; row++) {
             out.put(shape.opening);
             shape.encoder.write(vectors, row, out);
+            if (framed && columns.isDelete(row)) {
+                out.put(DELETE);
+            }
             out.put(closing);
             drainIfFull();
         }
@@ -85,6 +92,18 @@ public final class SingerWriter {
     /** Has a stream's SCHEMA messages carry a {@link Framing} member. */
     void frame(String stream, Json member) {
         framing.put(stream, member);
+    }
+
+    /** Keeps a framed stream's SCHEMA true about whose {@code _sdc_deleted_at} is, and says whether it is framed. */
+    private boolean frameDeletes(Columns columns) {
+        String stream = columns.schema().stream();
+        if (!(framing.get(stream) instanceof Json.Obj member)) {
+            return false;
+        } else if (Framing.isSet(member, Framing.DELETED_AT_ADDED) != columns.isDeletedAtAdded()) {
+            framing.put(stream, member.with(Framing.DELETED_AT_ADDED, columns.isDeletedAtAdded()));
+            declared.remove(stream);
+        }
+        return true;
     }
 
     void writeLast(State state, Json member) {

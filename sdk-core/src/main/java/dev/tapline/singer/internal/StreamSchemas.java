@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The SCHEMA that each stream last sent, and the decoder that the options and the catalog make of it. */
 final class StreamSchemas {
-    private record Declared(Json.Obj jsonSchema, List<String> key, RecordDecoder decoder) {}
+    private record Declared(Json.Obj jsonSchema, List<String> key, boolean deletedAtAdded, RecordDecoder decoder) {}
 
     private final SingerOptions options;
     private final Map<String, CatalogStream> entries = new HashMap<>();
@@ -47,9 +47,13 @@ final class StreamSchemas {
         }
         List<String> key =
                 message.find("key_properties").map(StreamSchemas::key).orElse(List.of());
+        boolean added = Framing.isSet(message.objectAt(Framing.KEY), Framing.DELETED_AT_ADDED);
         Declared last = streams.get(stream);
-        if (last == null || !last.jsonSchema().equals(jsonSchema) || !last.key().equals(key)) {
-            last = new Declared(jsonSchema, key, decoder(stream, jsonSchema, key));
+        if (last == null
+                || !last.jsonSchema().equals(jsonSchema)
+                || !last.key().equals(key)
+                || last.deletedAtAdded() != added) {
+            last = new Declared(jsonSchema, key, added, decoder(stream, jsonSchema, key, added));
             streams.put(stream, last);
         }
         return last.decoder().declared();
@@ -69,10 +73,11 @@ final class StreamSchemas {
         }
     }
 
-    private RecordDecoder decoder(String stream, Json.Obj jsonSchema, List<String> key) {
+    private RecordDecoder decoder(String stream, Json.Obj jsonSchema, List<String> key, boolean deletedAtAdded) {
         Optional<CatalogStream> entry = Optional.ofNullable(entries.get(stream));
-        Predicate<String> selected =
-                name -> key.contains(name) || entry.map(e -> e.isSelected(name)).orElse(true);
+        Predicate<String> selected = name -> key.contains(name)
+                || (!(deletedAtAdded && name.equals(MetadataStamp.DELETED_AT.name()))
+                        && entry.map(e -> e.isSelected(name)).orElse(true));
         Schema schema = JsonSchema.parse(stream, jsonSchema, key).keep(selected);
         FlatShape flat = FlatShape.of(schema, jsonSchema, options.flatteningDepth(), options.flattenedNameLimit());
         // The engine prunes deselected nested fields by their path, which flattening takes away.

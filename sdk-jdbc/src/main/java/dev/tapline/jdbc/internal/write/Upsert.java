@@ -70,9 +70,7 @@ public final class Upsert {
         TableChanges changes = TableChanges.NONE;
         for (long round = 1; round <= rounds; round++) {
             changes = changes.plus(apply(
-                    session,
-                    deletions,
-                    !inRounds() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));
+                    session, deletions, !inRounds() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));
         }
         long live = !deletions.isEmpty() ? session.number("SELECT COUNT(*) FROM " + LATEST) : records;
         session.execute("DROP TABLE " + StagingTable.NAME + ", " + LATEST);
