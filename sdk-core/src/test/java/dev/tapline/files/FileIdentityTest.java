@@ -75,6 +75,18 @@ class FileIdentityTest extends FolderFixture {
         assertThat(origin(after)).isEqualTo(origin(before)).isNotEqualTo(origin(narrower));
     }
 
+    @Test
+    void aRowThatWasTakenForTotalsLoadsOnceRowsFollowIt() {
+        write("a.csv", "name,n\na,1\nb,2\nTotal,3\n");
+        assertThat(sync().run().rowsWritten()).isEqualTo(2);
+        write("a.csv", "name,n\na,1\nb,2\nTotal,3\nc,4\n");
+
+        sync().run();
+        sync().run();
+
+        assertThat(column("name")).containsExactly("a", "b", "Total", "c");
+    }
+
     static Stream<Arguments> growth() {
         String many = "n,v\n" + "1,x\n".repeat(2_500);
         return Stream.of(

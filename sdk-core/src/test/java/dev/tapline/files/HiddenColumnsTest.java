@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.Sync;
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.Column;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
 import dev.tapline.transform.Transforms;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -111,6 +116,50 @@ class HiddenColumnsTest extends FolderFixture {
         write("c.csv", "id,E-mail\n3,c@example.com\n");
 
         assertThatThrownBy(sync().withCatalog(saved)::run).hasMessageContainingAll("c.csv", "e_mail");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"customerEmail", "mail"})
+    void aColumnThatOnlyTheCatalogKnowsIsGuarded(String header) {
+        write("a.csv", "id," + header + "\n1,a@example.com\n");
+        Sync sync = sync(FileTable.Builder::snakeCaseColumnNames);
+
+        assertThatThrownBy(sync.withCatalog(excluding("customeremail", "id"))::run)
+                .hasMessageContainingAll("a.csv", "hides the column customeremail");
+    }
+
+    @Test
+    void aJsonKeyThatOnlyTheCatalogKnowsIsGuarded() {
+        write("a.jsonl", "{\"id\":1,\"mail\":\"a@example.com\"}\n");
+
+        assertThatThrownBy(sync().withCatalog(excluding("email", "id"))::run)
+                .hasMessageContainingAll("a.jsonl", "hides the column email");
+    }
+
+    @Test
+    void aColumnThatOnlyTheCatalogKnowsMayBeMissingIfNothingIsNew() {
+        write("a.csv", "id\n1\n");
+
+        assertThat(sync().withCatalog(excluding("email", "id")).run().rowsWritten())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aCatalogDoesNotVouchForColumnsThatTheFilesShowApart() {
+        write("a.csv", "id,email\n1,a@example.com\n");
+        write("b.csv", "id,mail\n2,b@example.com\n");
+
+        assertThatThrownBy(sync().withCatalog(excluding("email", "id", "mail"))::run)
+                .hasMessageContainingAll("b.csv", "hides the column email");
+    }
+
+    /** Returns a catalog that says nothing of which file has which column. */
+    private static Catalog excluding(String hidden, String... others) {
+        List<Column> columns = Stream.concat(Stream.of(hidden), Stream.of(others))
+                .map(name -> Column.of(name, Type.TEXT))
+                .toList();
+        return new Catalog(List.of(CatalogStream.of(new Schema("t", columns, List.of()))))
+                .select("t", stream -> stream.exclude(hidden));
     }
 
     private Sync hashed() {

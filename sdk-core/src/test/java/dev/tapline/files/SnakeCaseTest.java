@@ -1,6 +1,7 @@
 package dev.tapline.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.data.Type;
 import dev.tapline.files.internal.format.ColumnNaming;
@@ -38,6 +39,30 @@ class SnakeCaseTest extends FolderFixture {
         assertThat(rows())
                 .containsExactly(
                         "{\"customer_email\":\"a\",\"customer_email_2\":\"b\",\"column_3\":\"c\",\"body_mass_g\":\"1\"}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"unitPrice,unitprice,unit_price", "Mass (g),mass_g_,mass_g", "P&L,pl,p_l"})
+    void aTypeDeclaredUnderTheOldNameStopsTheRun(String header, String old, String name) {
+        write("a.csv", "id," + header + "\n1,1.50\n");
+        sync(table -> table.columnType(old, Type.TEXT)).run();
+        write("b.csv", "id," + header + "\n2,2.50\n");
+
+        assertThatThrownBy(sync(table -> table.snakeCaseColumnNames().columnType(old, Type.TEXT))::run)
+                .hasMessageContainingAll("b.csv", "Declare the type of \"" + name + "\"");
+
+        sync(table -> table.snakeCaseColumnNames().columnType(name, Type.TEXT)).run();
+        assertThat(rows()).hasSize(2).last().asString().contains("\"" + name + "\":\"2.50\"");
+    }
+
+    @Test
+    void aColumnSeenBesideADeclaredOneIsAnotherColumn() {
+        write("a.csv", "ab,a_b\n1,2\n");
+        write("b.csv", "a_b\n3\n");
+
+        sync(table -> table.columnType("ab", Type.TEXT)).run();
+
+        assertThat(column("a_b")).containsExactly(2L, 3L);
     }
 
     @Test

@@ -1,10 +1,13 @@
 package dev.tapline.files.internal;
 
 import dev.tapline.data.Column;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.Spelling;
+import dev.tapline.files.internal.format.ColumnNaming;
+import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.table.TableConfig;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +65,47 @@ final class SplitColumns {
                     .toList();
         }
         return seenTogether;
+    }
+
+    /**
+     * Returns {@link #seenTogether} and, for hidden columns that no known file has, the catalog's columns and the state's as
+     * a set each. Those lists merge many files, so they never vouch for the neighbours of a column that a file has shown.
+     */
+    List<Set<String>> seenOrListedTogether(List<String> ofFile, Predicate<String> isHidden) {
+        List<Set<String>> seen = seenTogether(ofFile);
+        List<Set<String>> all = new ArrayList<>(seen);
+        for (Set<String> listed :
+                List.of(plan.sampled().keySet(), plan.committed().keySet())) {
+            all.add(withSourceColumns(listed.stream()
+                    .filter(name -> !isHidden.test(name) || seen.stream().noneMatch(set -> set.contains(name)))
+                    .toList()));
+        }
+        return all;
+    }
+
+    /** Refuses a file that has a declared column under another spelling, since its cells would be read in another way. */
+    void checkDeclared(RecordFile file) {
+        for (String declared : table.types().declared().keySet()) {
+            if (file.columns().contains(declared)) {
+                continue;
+            }
+            String letters = letters(declared);
+            for (String name : file.columns()) {
+                if (letters(name).equals(letters)
+                        && !isExcluded(name)
+                        && !table.types().declared().containsKey(name)
+                        && seenTogether(file.columns()).stream()
+                                .noneMatch(set -> set.contains(name) && set.contains(declared))) {
+                    throw new ConfigException("Stream " + stream + " declares the type of \"" + declared + "\", but "
+                            + file.name() + " lacks it and has \"" + name + "\". Declare the type of \"" + name
+                            + "\" in column_types.");
+                }
+            }
+        }
+    }
+
+    private static String letters(String name) {
+        return ColumnNaming.CLEAN.of(name).replace("_", "");
     }
 
     /** Returns the columns that the catalog or the state names. */

@@ -136,7 +136,8 @@ final class TypedRows {
                     stream,
                     file.name(),
                     columns.withSourceColumns(file.columns()),
-                    columns.seenTogether(file.columns()));
+                    columns.seenOrListedTogether(file.columns(), name -> out.hides(stream, name)));
+            columns.checkDeclared(file);
         }
         for (; columnsSeen < file.columns().size(); columnsSeen++) {
             Slot slot = new Slot(file.columns().get(columnsSeen), columnsSeen);

@@ -64,7 +64,12 @@ final class CsvFile extends RecordFile {
     }
 
     @Override
-    boolean skipsAsTotal(Line line) {
+    boolean skipsAsFormerTotal(Line line) {
+        return skipsAsTotal(line, false);
+    }
+
+    /** Skips a row if it can only be totals, and says whether it did. Sums show that only of the last row. */
+    private boolean skipsAsTotal(Line line, boolean isLast) {
         if (options.footerLines() >= 0 || !CsvShape.looksLikeTotal(line)) {
             return false;
         }
@@ -74,7 +79,7 @@ final class CsvFile extends RecordFile {
         List<Line> plain =
                 above.stream().filter(row -> !CsvShape.looksLikeTotal(row)).toList();
         boolean certain = CsvShape.hasLabelAmongValues(line, plain)
-                || (seesAllAbove && (CsvShape.addsUp(line, above) || CsvShape.addsUp(line, plain)));
+                || (isLast && seesAllAbove && (CsvShape.addsUp(line, above) || CsvShape.addsUp(line, plain)));
         if (certain) {
             skip(Note.SKIPPED_TOTAL, line.number, "skipped a row of totals. To load it, set footer_lines to 0.");
         }
@@ -99,7 +104,7 @@ final class CsvFile extends RecordFile {
             if (isRepeatedHeader(line)) {
                 skip(Note.REPEATED_HEADER, line.number, "skipped a repetition of the header");
             } else if (ahead.isEmpty() && options.footerLines() < 0 && CsvShape.looksLikeTotal(line)) {
-                return skipsAsTotal(line) ? null : doubtfulTotal(line);
+                return skipsAsTotal(line, true) ? null : doubtfulTotal(line);
             } else {
                 return checked(line);
             }

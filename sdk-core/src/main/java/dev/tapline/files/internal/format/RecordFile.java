@@ -76,8 +76,8 @@ public abstract class RecordFile implements Closeable {
     @Override
     public void close() throws IOException {}
 
-    /** Skips a row if it can only be totals, and says whether it did. */
-    boolean skipsAsTotal(Line line) {
+    /** Skips what was once the last row if it cannot be data even with rows below it, and says whether it did. */
+    boolean skipsAsFormerTotal(Line line) {
         return false;
     }
 
@@ -106,7 +106,7 @@ public abstract class RecordFile implements Closeable {
         return line;
     }
 
-    /** Moves past the rows that an earlier version of the file had, and past its totals if they are still there. */
+    /** Moves past the rows that an earlier version of the file had, and past its totals if they cannot be data. */
     public final void skip(ContentDigest earlier) throws IOException {
         RowDigest soFar = requireNonNull(digest);
         boolean more = true;
@@ -115,7 +115,7 @@ public abstract class RecordFile implements Closeable {
         }
         if (more && earlier.endsInTotals() && soFar.rows() == earlier.rows()) {
             Line line = take();
-            peeked = line == null || skipsAsTotal(line) ? null : line;
+            peeked = line == null || skipsAsFormerTotal(line) ? null : line;
         }
     }
 
