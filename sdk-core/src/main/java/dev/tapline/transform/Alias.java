@@ -10,12 +10,17 @@ import dev.tapline.data.internal.Values;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.internal.Chain;
 import dev.tapline.spi.internal.Projection;
+import java.text.Normalizer;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Folds the other names that a source has for a column into one. */
 record Alias(String column, List<String> otherNames) implements Chain.Leading {
+    private static final Pattern ACCENTS_AND_SIGNS = Pattern.compile("(?<=\\p{IsLatin})\\p{M}+|[^\\p{L}\\p{N}\\p{M}]");
+
     static Transform of(String column, List<String> otherNames) {
         if (otherNames.isEmpty() || otherNames.contains(column)) {
             throw new ConfigException("The alias of \"" + column + "\" must list the column's other names");
@@ -62,7 +67,24 @@ record Alias(String column, List<String> otherNames) implements Chain.Leading {
     }
 
     private String nameOf(String name) {
-        return otherNames.contains(name) ? column : name;
+        return spells(column, name) || otherNames.stream().anyMatch(other -> spells(other, name)) ? column : name;
+    }
+
+    /** A tap makes {@code e_mail} of the header {@code E-mail}, and the user may have listed either. */
+    private static boolean spells(String listed, String name) {
+        String bare = bare(listed);
+        return listed.equals(name)
+                || (!bare.isEmpty() && bare.equals(bare(name)) && !setApart(listed, name) && !setApart(name, listed));
+    }
+
+    /** Sources have {@code _id} beside {@code id}, and mean two things. */
+    private static boolean setApart(String marked, String plain) {
+        return marked.startsWith("_") && Character.isLetterOrDigit(plain.codePointAt(0));
+    }
+
+    private static String bare(String name) {
+        String letters = Normalizer.normalize(name.toLowerCase(Locale.ROOT), Normalizer.Form.NFD);
+        return ACCENTS_AND_SIGNS.matcher(letters).replaceAll("");
     }
 
     private Row fold(Row row, Schema output, int[] targets, int folded) {

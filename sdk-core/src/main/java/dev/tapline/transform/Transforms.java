@@ -81,7 +81,8 @@ public final class Transforms {
      * Folds the other names that the source has for a column into that column, in the key too. Aliases apply before all
      * other steps, wherever they are listed, so a mask, drop or exclusion of the column covers all its names. The stream
      * may have any of the names, or none. Types widen to hold them all, a value wins over null, and two different values
-     * in one record make it a bad record.
+     * in one record make it a bad record. Names match whatever their case, accents and punctuation, except that
+     * {@code _id} is not {@code id}.
      *
      * @throws ConfigException if no other name is given, or the column's own is among them
      */

@@ -25,6 +25,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AliasTest {
@@ -130,6 +131,62 @@ class AliasTest {
         assertThatThrownBy(sync(csv("id,email,other\n1,a@x,b@x\n")).map(steps)::run)
                 .hasMessageContaining("another step makes that column");
         assertThatThrownBy(() -> Transforms.alias("email")).hasMessageContaining("other names");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"E-mail", "Mail (work)", "# Mail", "M\u00e9l", "workMail", "Owner's mail"})
+    void anAliasMatchesTheHeaderAsWritten(String header) throws IOException {
+        Tap tap = csv(OLD, "id,email," + header + "\n2,,b@x\n", "id," + header + "\n3,c@x\n");
+        Transform alias = Transforms.alias("email", header);
+
+        sync(tap).map(Transforms.mask("email").andThen(alias)).run();
+        assertThat(target.rows("t")).extracting(row -> row.get("email")).containsExactly("****", "****", "****");
+        assertThat(target.rows("t").toString()).doesNotContain("@");
+
+        MemoryTarget without = Targets.memory();
+        Sync.from(tap)
+                .to(without)
+                .withCatalog(tap.discover().select("t", stream -> stream.exclude("email")))
+                .map(alias)
+                .run();
+        assertThat(without.rows("t")).hasSize(3);
+        assertThat(without.rows("t").toString()).doesNotContain("@");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"E-mail,x,e_mail,true", "a,id,_id,false", "a,_id,id,false", "a,%,#,false", "a,%,%,true", "a,b,b_2,false"
+    })
+    void onlyAnotherSpellingIsFolded(String column, String otherName, String given, boolean folds) {
+        assertThat(Transforms.alias(column, otherName).fate(given).name()).isEqualTo(folds ? column : given);
+    }
+
+    @Test
+    void anExclusionHoldsWhenOnlyAnotherNameIsLeft() throws IOException {
+        Tap tap = csv("id,E-mail\n1,a@x\n");
+
+        sync(tap)
+                .withCatalog(
+                        tap.discover().select("t", stream -> stream.withColumnMetadata("email", "selected", false)))
+                .map(Transforms.alias("email", "E-mail"))
+                .run();
+
+        assertThat(target.rows("t")).singleElement().hasToString("{\"id\":1}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id,v\n1,a\n|ident,v\n1,b\n", "ident,v\n1,b\n"})
+    void theErrorForARenamedKeyNamesTheStepThatEndsIt(String files) throws IOException {
+        Tap keyless = csv(files.split("\\|"));
+        Tap keyed = Taps.files(FilesConfig.builder()
+                .table("t", folder, table -> table.key("id"))
+                .build());
+        Transform alias = Transforms.alias("id", "ident");
+
+        assertThatThrownBy(Sync.from(keyed).to(Targets.memory()).map(alias)::run)
+                .hasMessageContainingAll("primary_key", "before any alias", "\"key\" transform");
+        sync(keyless).map(alias.andThen(Transforms.key("id"))).run();
+
+        assertThat(target.rows("t")).extracting(row -> row.get("v")).containsExactly("b");
     }
 
     private Tap csv(String... files) throws IOException {

@@ -229,6 +229,19 @@ class SyncCommandTest extends CommandFixture {
         assertThat(lines("out/people")).hasSize(3).contains(json("{'id':3,'name':'Edsger','card':'****'}"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"people", "'*'"})
+    void anExclusionHoldsWhenOnlyAnAliasIsLeft(String stream) {
+        write("in/a.csv", "id,E-mail\n1,a@x\n");
+        String pipeline = FILES_TO_FILES + "select: { " + stream + ": { exclude: [email] } }\n";
+
+        assertThat(sync(pipeline).failedWith(2)).contains("has no column");
+        sync(pipeline + "transform: { people: [ { alias: { email: [E-mail] } } ] }")
+                .succeeded();
+
+        assertThat(lines("out/people")).containsExactly(json("{'id':1}"));
+    }
+
     @Test
     void aTransformOfAMistypedStreamLetsNothingThrough() {
         people();

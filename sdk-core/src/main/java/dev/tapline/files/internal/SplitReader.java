@@ -223,7 +223,7 @@ final class SplitReader {
                     && !file.columns().contains(name)
                     && !SourceColumns.includes(table, name)) {
                 throw new DataException("Cannot read " + file.name() + ": it lacks the key column \"" + name + "\". "
-                        + Names.hint(name, file.columns()));
+                        + TableCatalog.keyAdvice(name, file.columns()));
             }
         }
         for (String name : file.columns()) {

@@ -2,6 +2,7 @@ package dev.tapline.files.internal;
 
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Column;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
@@ -59,7 +60,12 @@ final class TableCatalog {
             for (Column source : SourceColumns.of(table)) {
                 schema = schema.with(source);
             }
-            table.key().forEach(schema::require);
+            for (String name : table.key()) {
+                if (schema.indexOf(name) < 0) {
+                    throw new ConfigException("Stream " + table.stream() + " has no column \"" + name + "\". "
+                            + keyAdvice(name, schema.names()));
+                }
+            }
         }
         types.values().removeIf(type -> type.equals(ColumnType.of(type.type())));
         CatalogStream stream = CatalogStream.of(schema)
@@ -115,5 +121,12 @@ final class TableCatalog {
 
     private static Json.Obj object(CatalogStream stream, String key) {
         return stream.metadata(key).map(Json::asObject).orElse(Json.object());
+    }
+
+    /** Says what to do about a key column that is not among these. */
+    static String keyAdvice(String name, List<String> columns) {
+        return Names.hint(name, columns)
+                + " If the column was renamed: primary_key is checked before any alias applies,"
+                + " so remove it, and name the key in a \"key\" transform beside the alias.";
     }
 }

@@ -67,7 +67,9 @@ public final class Pipeline implements AutoCloseable {
     public Catalog catalog() {
         if (catalog == null) {
             catalog = StreamChoice.apply(
-                    file.select(), file.catalog().map(Catalog::fromFile).orElseGet(this::discover));
+                    file.select(),
+                    file.catalog().map(Catalog::fromFile).orElseGet(this::discover),
+                    entry -> transform(List.of(entry.id(), entry.name())));
         }
         return catalog;
     }

@@ -3,8 +3,11 @@ package dev.tapline.cli.internal.pipeline;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.config.Settings;
+import dev.tapline.spi.Transform;
+import dev.tapline.spi.internal.Chain;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One stream of a pipeline file's {@code select}. */
 record StreamChoice(String stream, Optional<String> incremental, boolean fullTable, List<String> exclude) {
@@ -34,24 +37,39 @@ record StreamChoice(String stream, Optional<String> incremental, boolean fullTab
         return choice;
     }
 
-    static Catalog apply(List<StreamChoice> choices, Catalog catalog) {
+    static Catalog apply(List<StreamChoice> choices, Catalog catalog, Function<CatalogStream, Transform> transforms) {
         Catalog chosen = catalog;
         for (StreamChoice all : choices.stream()
                 .filter(choice -> choice.stream.equals(PipelineFile.EVERY_STREAM))
                 .toList()) {
-            chosen = new Catalog(
-                    chosen.selectAll().streams().stream().map(all::adjust).toList());
+            chosen = new Catalog(chosen.selectAll().streams().stream()
+                    .map(entry -> all.adjust(entry, transforms.apply(entry)))
+                    .toList());
         }
         for (StreamChoice choice : choices) {
             chosen = choice.stream.equals(PipelineFile.EVERY_STREAM)
                     ? chosen
-                    : chosen.select(choice.stream, choice::adjust);
+                    : chosen.select(choice.stream, entry -> choice.adjust(entry, transforms.apply(entry)));
         }
         return chosen;
     }
 
-    private CatalogStream adjust(CatalogStream entry) {
-        CatalogStream method = incremental.map(entry::incremental).orElse(fullTable ? entry.fullTable() : entry);
-        return method.exclude(exclude.toArray(String[]::new));
+    private CatalogStream adjust(CatalogStream entry, Transform transform) {
+        CatalogStream adjusted = incremental.map(entry::incremental).orElse(fullTable ? entry.fullTable() : entry);
+        for (String column : exclude) {
+            adjusted = without(adjusted, column, transform);
+        }
+        return adjusted;
+    }
+
+    /** The source may by now have a column only under its aliases. Its own name stays excluded, should it return. */
+    private static CatalogStream without(CatalogStream entry, String column, Transform transform) {
+        String[] names = entry.schema().names().stream()
+                .filter(name ->
+                        name.equals(column) || Chain.foldedName(transform, name).equals(column))
+                .toArray(String[]::new);
+        return names.length == 0
+                ? entry.exclude(column)
+                : entry.exclude(names).withColumnMetadata(column, "selected", false);
     }
 }
