@@ -55,6 +55,27 @@ class AliasTest {
     }
 
     @Test
+    void theManualsExampleHashesOneAddressAlikeUnderEachName() throws IOException {
+        csv("id,email\n1,a@x\n", "id,E-mail\n2,a@x\n", "id,mail\n3,a@x\n");
+        Sync sync =
+                sync(Taps.files(FilesConfig.builder().table("people", folder).build()));
+        String secret = "a secret that is long enough to use";
+
+        Sync mapped =
+                // snippet: alias
+                sync.map("people", Transforms.hash(secret, "email"), Transforms.alias("email", "E-mail", "mail"));
+        // end snippet
+        mapped.run();
+
+        assertThat(target.rows("people"))
+                .hasSize(3)
+                .extracting(row -> row.get("email"))
+                .doesNotContainNull()
+                .containsOnly(target.rows("people").get(0).get("email"));
+        assertThat(target.rows("people").toString()).doesNotContain("@");
+    }
+
+    @Test
     void theErrorForARenamedColumnNamesTheAliasThatEndsIt() throws IOException {
         Tap tap = csv("id,email,fax\n1,a@x,f\n", "id,mail,city\n2,b@x,Oslo\n");
 
