@@ -34,6 +34,11 @@ public final class Faults {
         arm(statementRegex, new Fault.Conflict());
     }
 
+    /** Answers that some schema does not exist, as an SVV view can while another session drops one. */
+    public void dropSchemaDuring(String statementRegex) {
+        arm(statementRegex, new Fault.DroppedSchema());
+    }
+
     /**
      * Holds the statement until the client cancels it or its {@code statement_timeout} passes, which is SQLSTATE 57014.
      * It never runs; after ten minutes the connection is cut.

@@ -8,6 +8,7 @@ import dev.tapline.testkit.redshift.wire.WireProxy;
 import dev.tapline.testkit.s3.LocalS3;
 import dev.tapline.testkit.server.StandIn;
 import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -182,6 +183,25 @@ public final class LocalRedshift extends StandIn {
      */
     public void serverless(boolean on) {
         serverless.set(on);
+    }
+
+    /** From now on refuses a fetch of more than 1,000 rows, as a cluster of one node does, or again allows it. */
+    public void singleNode(boolean on) {
+        traffic.singleNode(on);
+    }
+
+    /**
+     * From now on agrees to TLS with clients that ask for it; by default it declines. Returns its self-signed
+     * certificate in PEM, for a file that {@code sslrootcert} names. The certificate is for {@link #host} alone.
+     *
+     * @throws IllegalStateException if the JVM cannot make an elliptic-curve key
+     */
+    public String offerTls() {
+        try {
+            return proxy.offerTls();
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException("Cannot make a certificate for the local Redshift", e);
+        }
     }
 
     /** Where a test stages failures. */

@@ -14,6 +14,7 @@ final class Traffic implements WireProxy.Observer {
 
     private final Deque<String> statements = new ArrayDeque<>();
     private final Faults faults = new Faults();
+    private volatile boolean singleNode;
 
     @Override
     public synchronized void received(String sql) {
@@ -26,6 +27,15 @@ final class Traffic implements WireProxy.Observer {
     @Override
     public Optional<Fault> faultFor(String sql) {
         return faults.take(sql);
+    }
+
+    @Override
+    public boolean isSingleNode() {
+        return singleNode;
+    }
+
+    void singleNode(boolean on) {
+        singleNode = on;
     }
 
     synchronized List<String> statements() {

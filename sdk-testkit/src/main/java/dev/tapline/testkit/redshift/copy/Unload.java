@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,6 +25,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 /** One run of an UNLOAD: deals a query's rows out to the slices, each of which writes files of its own. */
 final class Unload {
     private static final int SLICES = 4;
+    private static final Map<String, String> NON_FINITE = Map.of("NaN", "nan", "Infinity", "inf", "-Infinity", "-inf");
 
     private final UnloadStatement unload;
     private final LocalS3 s3;
@@ -78,6 +80,9 @@ final class Unload {
             var line = new StringJoiner(String.valueOf(unload.delimiter()), "", "\n");
             for (int i = 0; i < row.size(); i++) {
                 String value = row.get(i);
+                if (value != null && columns.get(i).isFloat()) {
+                    value = NON_FINITE.getOrDefault(value, value);
+                }
                 line.add(field(value != null ? value : columns.get(i).isSuper() ? "null" : unload.nullMarker()));
             }
             try {

@@ -125,10 +125,7 @@ final class AlterTable {
         String column = tokens.name();
         String behaviour = dropBehaviour();
         return database -> {
-            refuseIf(
-                    new Trait(column, Trait.Kind.DISTKEY).holds(table, database)
-                            || new Trait(column, Trait.Kind.SORTKEY).holds(table, database),
-                    "Dropping a DISTKEY or SORTKEY column");
+            refuseIf(isLayoutKey(column, database), "Dropping a DISTKEY or SORTKEY column");
             refuseIf(
                     behaviour.isEmpty() && TableRules.isKey(table, column, database),
                     "Dropping a key column without CASCADE");
@@ -154,12 +151,20 @@ final class AlterTable {
                     "ALTER COLUMN TYPE of a column that is not VARCHAR");
             refuseIf(database.isTrue("SELECT atthasdef FROM " + attribute), "Resizing a column with a default");
             refuseIf(TableRules.isKey(table, column, database), "Resizing a key column");
+            if (isLayoutKey(column, database)) {
+                throw SqlError.internal("found unexpected dependency on column \"" + column + "\"");
+            }
             refuseIf(
                     new Trait(column, Trait.Kind.RIGID_ENCODING).holds(table, database),
                     "Resizing a column with this encoding");
             database.run("SELECT standin_resize(" + table.oid() + ", " + Token.quoteString(column) + ", '" + type.sql()
                     + "')");
         };
+    }
+
+    private boolean isLayoutKey(String column, Database database) {
+        return new Trait(column, Trait.Kind.DISTKEY).holds(table, database)
+                || new Trait(column, Trait.Kind.SORTKEY).holds(table, database);
     }
 
     private String dropBehaviour() {

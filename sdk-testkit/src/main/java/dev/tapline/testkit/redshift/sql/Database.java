@@ -11,7 +11,7 @@ public interface Database {
     String CASE_SENSITIVE = "redshift.enable_case_sensitive_identifier";
 
     /** A column of a result. */
-    record ResultColumn(String name, boolean isSuper) {}
+    record ResultColumn(String name, boolean isSuper, boolean isFloat) {}
 
     /** Runs a query and passes on its columns, then each row in Redshift's text forms, with null for NULL. */
     void stream(String sql, Consumer<List<ResultColumn>> columns, Consumer<List<@Nullable String>> rows);

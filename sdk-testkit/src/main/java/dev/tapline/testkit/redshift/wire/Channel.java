@@ -19,14 +19,20 @@ final class Channel implements AutoCloseable {
     private static final int HANG_UP_MILLIS = 5_000;
 
     private final Socket socket;
-    private final DataInputStream in;
-    private final DataOutputStream out;
+    private Socket transport;
+    private DataInputStream in;
+    private DataOutputStream out;
 
     Channel(Socket socket) throws IOException {
         this.socket = socket;
         socket.setTcpNoDelay(true);
-        this.in = new DataInputStream(new BufferedInputStream(socket.getInputStream(), BUFFER_BYTES));
-        this.out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), BUFFER_BYTES));
+        speakOver(socket);
+    }
+
+    private void speakOver(Socket next) throws IOException {
+        transport = next;
+        in = new DataInputStream(new BufferedInputStream(next.getInputStream(), BUFFER_BYTES));
+        out = new DataOutputStream(new BufferedOutputStream(next.getOutputStream(), BUFFER_BYTES));
     }
 
     static Channel to(PostgresLogin server) throws IOException {
@@ -86,6 +92,12 @@ final class Channel implements AutoCloseable {
         flush();
     }
 
+    void acceptEncryption(Tls tls) throws IOException {
+        out.write('S');
+        out.flush();
+        speakOver(tls.secure(socket));
+    }
+
     void declineEncryption() throws IOException {
         out.write('N');
         out.flush();
@@ -94,7 +106,7 @@ final class Channel implements AutoCloseable {
     /** Ends the output and waits for the peer to leave; closing at once could reset away what it has yet to read. */
     void hangUp() throws IOException {
         out.flush();
-        socket.shutdownOutput();
+        transport.shutdownOutput();
         socket.setSoTimeout(HANG_UP_MILLIS);
         in.transferTo(OutputStream.nullOutputStream());
     }

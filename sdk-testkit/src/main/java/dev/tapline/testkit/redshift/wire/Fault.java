@@ -11,6 +11,9 @@ public sealed interface Fault {
     /** The statement does not run, and its transaction is aborted with error 1023. */
     record Conflict() implements Fault {}
 
+    /** The statement fails as a system view does when another session drops a schema under it. */
+    record DroppedSchema() implements Fault {}
+
     /** The statement does not run, and gets no answer until it is cancelled. */
     record Stall() implements Fault {}
 

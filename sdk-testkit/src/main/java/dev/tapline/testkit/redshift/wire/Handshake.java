@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The start of a connection: checks the client's login and turns its settings into PostgreSQL's. */
 final class Handshake {
@@ -40,11 +41,15 @@ final class Handshake {
     private Handshake() {}
 
     /** Returns the user, or nothing if the client came only to cancel another session's statement. */
-    static Optional<String> perform(Channel client, Channel server, PostgresLogin login)
+    static Optional<String> perform(Channel client, Channel server, PostgresLogin login, @Nullable Tls tls)
             throws IOException, GeneralSecurityException, SQLException {
         Message packet = client.readBody(MessageType.UNTYPED);
         while (packet.buffer().getInt() == SSL_REQUEST || packet.buffer().getInt() == GSS_REQUEST) {
-            client.declineEncryption();
+            if (tls != null && packet.buffer().getInt() == SSL_REQUEST) {
+                client.acceptEncryption(tls);
+            } else {
+                client.declineEncryption();
+            }
             packet = client.readBody(MessageType.UNTYPED);
         }
         if (packet.buffer().getInt() == CANCEL_REQUEST) {

@@ -69,6 +69,8 @@ final class Portal {
                 backend.run("ROLLBACK");
             }
             throw SqlError.serializationFailure();
+        } else if (fault instanceof Fault.DroppedSchema) {
+            throw new SqlError("3F000", "schema \"dropped_meanwhile\" does not exist");
         } else if (fault instanceof Fault.Silence) {
             throw new Silenced();
         } else if (fault instanceof Fault.Stall) {

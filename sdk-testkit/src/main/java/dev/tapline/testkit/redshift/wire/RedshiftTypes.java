@@ -14,6 +14,8 @@ import java.util.function.UnaryOperator;
 
 /** Gives SUPER and VARBYTE the OIDs and text forms that they have on Redshift. See {@code types.sql}. */
 record RedshiftTypes(int superOid, int varbyteOid) {
+    private static final int FLOAT4 = 700;
+    private static final int FLOAT8 = 701;
     private static final int REDSHIFT_SUPER = 4000;
     private static final int REDSHIFT_VARBYTE = 6551;
     private static final int BYTEA = 17;
@@ -76,7 +78,8 @@ record RedshiftTypes(int superOid, int varbyteOid) {
         for (int left = Message.readCount(buffer); left > 0; left--) {
             String name = Message.readString(buffer);
             skipInt32AndInt16(buffer);
-            columns.add(new Database.ResultColumn(name, buffer.getInt() == REDSHIFT_SUPER));
+            int type = buffer.getInt();
+            columns.add(new Database.ResultColumn(name, type == REDSHIFT_SUPER, type == FLOAT4 || type == FLOAT8));
             skipInt32AndInt16(buffer);
             buffer.getShort();
         }

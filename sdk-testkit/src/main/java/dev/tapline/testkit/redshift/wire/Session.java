@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 
 /** Answers one logged-in client's messages, by the simple and the extended protocol, on one thread. */
 final class Session {
+    private static final int SINGLE_NODE_FETCH = 1_000;
     private static final Prepared EMPTY = new Prepared("", new Plan.Forward(""));
 
     private final Channel client;
@@ -168,7 +169,12 @@ final class Session {
         if (!portal.started()) {
             portal.start(observer, types);
         }
-        portal.execute(request.getInt(), client);
+        int rows = request.getInt();
+        if (rows > SINGLE_NODE_FETCH && observer.isSingleNode()) {
+            throw SqlError.internal("Fetch size " + rows + " exceeds the limit of " + SINGLE_NODE_FETCH
+                    + " for a single node configuration");
+        }
+        portal.execute(rows, client);
     }
 
     private void close(ByteBuffer request) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +35,7 @@ public final class WireProxy implements Closeable {
     private final Observer observer;
     private final Set<Channel> channels = ConcurrentHashMap.newKeySet();
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Tls tls;
 
     /** Sees the clients' statements, on the sessions' threads. */
     public interface Observer {
@@ -42,6 +44,9 @@ public final class WireProxy implements Closeable {
 
         /** Called just before a statement runs. */
         Optional<Fault> faultFor(String sql);
+
+        /** Whether a fetch is limited as on a cluster of one node. */
+        boolean isSingleNode();
     }
 
     private WireProxy(PostgresLogin login, Function<SqlText, Plan> planner, Observer observer) throws IOException {
@@ -62,6 +67,16 @@ public final class WireProxy implements Closeable {
     /** The port that the proxy listens on. */
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** From now on agrees to TLS, and returns the certificate in PEM. */
+    public synchronized String offerTls() throws IOException, GeneralSecurityException {
+        Tls offered = tls;
+        if (offered == null) {
+            offered = Tls.create();
+            tls = offered;
+        }
+        return offered.certificatePem();
     }
 
     private void spawn(String role, Runnable work) {
@@ -113,7 +128,7 @@ public final class WireProxy implements Closeable {
         try (server) {
             // close() may have passed over these channels before they were added.
             if (!listener.isClosed()) {
-                Handshake.perform(client, server, login)
+                Handshake.perform(client, server, login, tls)
                         .ifPresent(user -> new Session(client, server, planner, observer).serve(user));
             }
         } catch (SqlError refusal) {

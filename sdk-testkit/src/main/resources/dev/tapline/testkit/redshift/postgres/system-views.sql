@@ -1,6 +1,7 @@
 -- Redshift's system views.
 
 -- Built on the catalog itself: joined back from information_schema, a look-up slows with each table of the same name.
+-- Like svv_tables, it shows every user everything.
 CREATE VIEW svv_columns AS
 SELECT current_database()::varchar AS table_catalog, n.nspname::varchar AS table_schema, r.relname::varchar AS table_name,
   a.attname::varchar AS column_name, a.attnum::int AS ordinal_position,
@@ -22,8 +23,7 @@ FROM pg_class r
 JOIN pg_namespace n ON n.oid = r.relnamespace
 JOIN pg_attribute a ON a.attrelid = r.oid
 JOIN pg_type t ON t.oid = a.atttypid
-WHERE r.relkind IN ('r', 'v') AND a.attnum > 0 AND NOT a.attisdropped AND NOT pg_is_other_temp_schema(n.oid)
-  AND (pg_has_role(r.relowner, 'USAGE') OR has_column_privilege(r.oid, a.attnum, 'SELECT, INSERT, UPDATE, REFERENCES'));
+WHERE r.relkind IN ('r', 'v') AND a.attnum > 0 AND NOT a.attisdropped AND NOT pg_is_other_temp_schema(n.oid);
 
 -- Every encoding that forbids a resize shows as bytedict. The places in an interleaved sort key alternate in sign.
 CREATE VIEW svv_redshift_columns AS
@@ -38,13 +38,24 @@ FROM svv_columns c, LATERAL (
   WHERE nspname = c.table_schema::name AND relname = c.table_name::name AND attnum = c.ordinal_position) t;
 
 CREATE VIEW svv_tables AS
-SELECT t.table_catalog::varchar, t.table_schema::varchar, t.table_name::varchar,
+SELECT current_database()::varchar AS table_catalog, n.nspname::varchar AS table_schema, r.relname::varchar AS table_name,
   (CASE WHEN r.oid IN (SELECT relid FROM standin_kinds WHERE kind = 'EXTERNAL') THEN 'EXTERNAL TABLE'
-    ELSE t.table_type END)::varchar AS table_type,
+    WHEN r.relkind = 'v' THEN 'VIEW' WHEN r.relpersistence = 't' THEN 'LOCAL TEMPORARY' ELSE 'BASE TABLE' END)::varchar AS table_type,
   obj_description(r.oid, 'pg_class')::varchar AS remarks
-FROM information_schema.tables t
-JOIN pg_namespace n ON n.nspname = t.table_schema
-JOIN pg_class r ON r.relnamespace = n.oid AND r.relname = t.table_name;
+FROM pg_class r
+JOIN pg_namespace n ON n.oid = r.relnamespace
+WHERE r.relkind IN ('r', 'v') AND NOT pg_is_other_temp_schema(n.oid);
+
+-- Only what the user may read.
+CREATE VIEW svv_all_tables AS
+SELECT current_database()::varchar AS database_name, n.nspname::varchar AS schema_name, r.relname::varchar AS table_name,
+  (CASE WHEN r.oid IN (SELECT relid FROM standin_kinds WHERE kind = 'EXTERNAL') THEN 'EXTERNAL TABLE'
+    WHEN r.relkind = 'v' THEN 'VIEW' ELSE 'TABLE' END)::varchar AS table_type,
+  array_to_string(r.relacl, '~')::varchar AS table_acl, obj_description(r.oid, 'pg_class')::varchar AS remarks
+FROM pg_class r
+JOIN pg_namespace n ON n.oid = r.relnamespace
+WHERE r.relkind IN ('r', 'v') AND NOT pg_is_other_temp_schema(n.oid)
+  AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(r.oid, 'SELECT');
 
 -- Only svv_columns has the columns of late-binding views and external tables.
 ALTER VIEW information_schema.columns RENAME TO standin_all_columns;
@@ -82,5 +93,5 @@ SELECT 100 AS user_id, copy_id::bigint AS query_id, 0::bigint AS transaction_id,
   reason::char(512) AS error_message
 FROM standin_load_errors;
 
-GRANT SELECT ON svv_columns, svv_redshift_columns, svv_tables, information_schema.table_constraints, stl_load_errors,
-  sys_load_error_detail TO PUBLIC;
+GRANT SELECT ON svv_columns, svv_redshift_columns, svv_tables, svv_all_tables, information_schema.table_constraints,
+  stl_load_errors, sys_load_error_detail TO PUBLIC;
