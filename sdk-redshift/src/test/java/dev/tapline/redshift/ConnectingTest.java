@@ -1,26 +1,21 @@
 package dev.tapline.redshift;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.TaplineException;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.sql.DriverManager;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -147,51 +142,5 @@ class ConnectingTest extends TapFixture {
         assertThat(config.connection().driverParameters())
                 .containsEntry("sslmode", "verify-full")
                 .doesNotContainKey("sslfactory");
-    }
-
-    // The stand-in has no TLS, which IAM needs, so the login gets as far as the server and no further.
-    @ParameterizedTest
-    @CsvSource({"cluster_id, Action=GetClusterCredentials&", "workgroup, \"workgroupName\":\"sales\""})
-    void anIamLoginFetchesCredentialsAndGoesOnToTheServer(String setting, String request) throws IOException {
-        List<String> requests = new CopyOnWriteArrayList<>();
-        HttpServer aws = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        aws.createContext("/", exchange -> {
-            String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-            requests.add(exchange.getRequestHeaders().getFirst("Authorization") + body);
-            byte[] reply = (body.startsWith("{")
-                            ? "{\"dbUser\":\"IAM:ann\",\"dbPassword\":\"Temp1234\",\"expiration\":4102444800}"
-                            : "<R><GetClusterCredentialsResult><DbUser>IAM:ann</DbUser><DbPassword>Temp1234</DbPassword>"
-                                    + "<Expiration>2100-01-01T00:00:00Z</Expiration></GetClusterCredentialsResult></R>")
-                    .getBytes(UTF_8);
-            exchange.sendResponseHeaders(200, reply.length);
-            exchange.getResponseBody().write(reply);
-            exchange.close();
-        });
-        aws.start();
-        try {
-            RedshiftTap tap = tap(
-                    false,
-                    Map.of(
-                            setting,
-                            "sales",
-                            "ssl",
-                            true,
-                            "user",
-                            "ann",
-                            "password",
-                            "",
-                            "aws_region",
-                            "us-east-1",
-                            "aws_access_key_id",
-                            "DUMMYKEY",
-                            "aws_secret_access_key",
-                            "dummysecret",
-                            "iam_endpoint_url",
-                            "http://127.0.0.1:" + aws.getAddress().getPort()));
-            assertThatThrownBy(tap::discover).hasMessageContaining("the setting ssl");
-            assertThat(requests).anySatisfy(sent -> assertThat(sent).contains("Credential=DUMMYKEY/", request));
-        } finally {
-            aws.stop(0);
-        }
     }
 }

@@ -43,6 +43,46 @@ class TapDiscoveryTest extends TapFixture {
 
     @Test
     @StandInOnly
+    void offersOnlyWhatTheUserMayReadAndNoStorageOfAMaterializedView() {
+        String user = warehouse.schema + "_reader";
+        warehouse.execute(
+                "CREATE TABLE t (id int); CREATE TABLE hidden (id int, pay int); CREATE TABLE mv_tbl__totals__0 (id int);"
+                        + " INSERT INTO hidden VALUES (1, 2); CREATE USER " + user
+                        + " PASSWORD 'Secret123'; GRANT USAGE ON SCHEMA "
+                        + warehouse.schema + " TO " + user + "; GRANT SELECT ON t, mv_tbl__totals__0 TO " + user
+                        + "; GRANT SELECT (id) ON hidden TO " + user);
+        RedshiftTap tap = tap(false, Map.of("user", user, "password", "Secret123"));
+        MemoryTarget target = Targets.memory();
+
+        assertThat(tap.discover().streams()).map(CatalogStream::name).containsExactly("t");
+
+        sync(tap, tap().discover().select("hidden", stream -> stream.exclude("pay")), target)
+                .run();
+        assertThat(target.rows("hidden")).map(Row::toString).containsExactly("{\"id\":1}");
+    }
+
+    @ParameterizedTest
+    @StandInOnly
+    @ValueSource(strings = {"svv_columns", "svv_tables", "svv_all_tables"})
+    void outlastsASchemaThatSomeoneDrops(String view) {
+        warehouse.execute("CREATE TABLE t (id int)");
+        REDSHIFT.faults().dropSchemaDuring(".*FROM " + view);
+
+        assertThat(tap().discover().streams()).hasSize(1);
+    }
+
+    @Test
+    @StandInOnly
+    void aSingleNodeIsReadWithinItsLimitOnAFetch() {
+        warehouse.execute("CREATE TABLE t (id int)");
+        fill(2_500, "n");
+        REDSHIFT.singleNode(true);
+
+        assertThat(read(tap(), stream -> stream)).hasSize(2_500);
+    }
+
+    @Test
+    @StandInOnly
     void findsEveryKindOfRelationInAFixedNumberOfQueries() {
         warehouse.execute("CREATE TABLE t (id int, PRIMARY KEY (id)); INSERT INTO t VALUES (1)");
         RedshiftTap tap = tap();

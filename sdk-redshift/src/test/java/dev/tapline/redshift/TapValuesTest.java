@@ -10,7 +10,10 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
+import dev.tapline.jdbc.internal.read.Source;
+import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.memory.MemoryTarget;
+import dev.tapline.redshift.internal.dialect.RedshiftReading;
 import dev.tapline.state.State;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -39,6 +42,8 @@ class TapValuesTest extends TapFixture {
             real | 1000.00006 | 1000.00006
             float8 | 0.30000000000000004 | 0.30000000000000004
             float8 | 'NaN' | "NaN"
+            float8 | 'Infinity' | "Infinity"
+            float4 | '-Infinity' | "-Infinity"
             boolean | false | false
             char(3) | 'a' | "a  "
             varchar(9) | '' | ""
@@ -135,5 +140,15 @@ class TapValuesTest extends TapFixture {
                         .rowsWritten())
                 .isEqualTo(5_000_000);
         assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(128L << 20);
+    }
+
+    // The stand-in's cast to text, through which the tap unloads a float, has PostgreSQL's spellings.
+    @ParameterizedTest
+    @CsvSource({"float8, nan, NaN", "float8, inf, Infinity", "float4, -inf, -Infinity"})
+    void readsUnloadsSpellingsOfFloatsThatAreNotFinite(String type, String text, double value) {
+        SourceColumn column = new RedshiftReading(false).column("v", type, 0, 0, true);
+        Source source = new Source("t", "t", "t", List.of(), List.of(column), List.of());
+
+        assertThat(source.decode(new Object[] {text})).containsExactly(value);
     }
 }

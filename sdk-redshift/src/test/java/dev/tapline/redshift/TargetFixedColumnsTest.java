@@ -256,6 +256,44 @@ class TargetFixedColumnsTest extends TargetFixture {
         assertThat(bad).hasSize(1);
     }
 
+    @Test
+    void textThatBecameASortAndDistributionKeyStillGrows() {
+        Schema schema = Schema.of("t", Column.of("a", Type.TEXT), Column.of("b", Type.INTEGER));
+        load(Row.of(schema, "x", 1));
+        warehouse.execute("ALTER TABLE t ALTER SORTKEY (b, a)");
+        warehouse.execute("ALTER TABLE t ALTER DISTKEY a");
+
+        load(Row.of(schema, "x".repeat(500), 2));
+
+        assertThat(warehouse.query("SELECT OCTET_LENGTH(a) FROM t")).containsExactlyInAnyOrder("1", "500");
+        assertThat(layout()).containsExactly("a|2|1", "b|1|0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SORTKEY", "DISTKEY"})
+    void aKeyOfTheUsersOwnTableIsNotLiftedForLongText(String key) {
+        warehouse.execute("CREATE TABLE t (c VARCHAR(4) " + key + ")");
+
+        sync(Map.of(), single("t", Type.TEXT, "fits"), single("t", Type.TEXT, "too long"))
+                .onBadRecord(bad::add)
+                .run();
+
+        assertThat(warehouse.query("SELECT c FROM t")).containsExactly("fits");
+        assertThat(bad).singleElement().asString().contains("sort or distribution key");
+    }
+
+    @ParameterizedTest
+    @StandInOnly
+    @CsvSource({"svv_columns", "svv_redshift_columns"})
+    void aLoadOutlastsASchemaThatSomeoneDrops(String view) {
+        load(single("t", Type.INTEGER, 1));
+        Warehouse.REDSHIFT.faults().dropSchemaDuring(".*FROM " + view);
+
+        load(single("t", Type.INTEGER, 2));
+
+        assertThat(warehouse.query("SELECT c FROM t")).containsExactlyInAnyOrder("1", "2");
+    }
+
     private Schema laidOutByHand() {
         Schema schema = Schema.of("t", Column.of("a", Type.INTEGER), Column.of("b", Type.INTEGER));
         load(Row.of(schema, 1, 1));

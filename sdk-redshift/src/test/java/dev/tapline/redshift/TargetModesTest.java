@@ -171,4 +171,19 @@ class TargetModesTest extends TargetFixture {
 
         assertThat(warehouse.query("SELECT * FROM notes")).containsExactly("7|" + "x".repeat(500) + "|1");
     }
+
+    @Test
+    @StandInOnly
+    void anUpsertFindsNewKeysWithoutACorrelatedSubquery() {
+        Schema keyed = NOTES.withKey("id");
+        load(Row.of(keyed, 1, "old"));
+
+        load(Row.of(keyed, 1, "new"), Row.of(keyed, 2, null));
+
+        assertThat(warehouse.query("SELECT * FROM notes")).containsExactlyInAnyOrder("1|new", "2|null");
+        assertThat(Warehouse.REDSHIFT.statements())
+                .filteredOn(sql -> sql.startsWith("INSERT INTO \"" + warehouse.schema + "\".\"notes\""))
+                .isNotEmpty()
+                .noneMatch(sql -> sql.contains("EXISTS"));
+    }
 }

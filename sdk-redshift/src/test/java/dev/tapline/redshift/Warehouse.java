@@ -136,6 +136,7 @@ final class Warehouse implements AfterEachCallback {
         List<String> unfired = REDSHIFT.faults().pending();
         REDSHIFT.faults().clear();
         REDSHIFT.serverless(false);
+        REDSHIFT.singleNode(false);
         if (ON_CLUSTER) {
             removeAll();
         }

@@ -1,5 +1,6 @@
 package dev.tapline.jdbc.internal;
 
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,6 +19,15 @@ public interface Dialect {
 
     /** Says whether COMMIT may be sent as a statement, which unlike the driver's commit can be cancelled. */
     boolean commitsByStatement();
+
+    default int mostRowsAFetch() {
+        return Integer.MAX_VALUE;
+    }
+
+    /** Returns a failure whose message and state tell its reason, where the driver's own does not. */
+    default SQLException clarify(SQLException fault) {
+        return fault;
+    }
 
     /** Returns what to do about a refused login that only this database reports in such words. */
     Optional<String> loginAdvice(String reason);

@@ -72,6 +72,7 @@ public final class Session extends Statements {
                     widest = Math.max(widest, size);
                     if (++count == fetchEnd) {
                         int next = (int) Math.max(1, Math.min(LARGEST_FETCH, BYTES_A_FETCH / widest));
+                        next = Math.min(next, dialect.mostRowsAFetch());
                         rows.setFetchSize(next);
                         fetchEnd += next;
                         widest = 1;

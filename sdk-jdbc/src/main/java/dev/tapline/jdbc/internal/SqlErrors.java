@@ -25,10 +25,12 @@ public final class SqlErrors {
     public static TaplineException explain(
             String action, Endpoint endpoint, Duration timeout, SQLException fault, List<Secret> secrets) {
         // A pool that timed out wraps the reason why it could not connect.
-        SQLException e =
-                fault instanceof SQLTransientConnectionException && fault.getCause() instanceof SQLException cause
-                        ? cause
-                        : fault;
+        SQLException e = endpoint.dialect()
+                .clarify(
+                        fault instanceof SQLTransientConnectionException
+                                        && fault.getCause() instanceof SQLException cause
+                                ? cause
+                                : fault);
         String state = Objects.requireNonNullElse(
                 e.getSQLState(), e instanceof SQLTransientConnectionException ? "08001" : "");
         String reason = Redaction.hide(
@@ -51,7 +53,8 @@ public final class SqlErrors {
         } else if (state.equals("3D000")) {
             return new ConfigException(cannotConnect + "there is no such database", cause);
         } else if (state.equals("08004") || isTlsRefusal(e, reason)) {
-            return new ConfigException(cannotConnect + reason + " Check the host name and the setting ssl.", cause);
+            return new ConfigException(
+                    cannotConnect + reason + " Check the host name, sslrootcert and the setting ssl.", cause);
         } else if (state.equals("08001")) {
             return new TransientException(
                     cannotConnect + "the host is unreachable (" + reason + "). Check the host, port and network rules.",

@@ -7,14 +7,17 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.internal.text.Names;
+import dev.tapline.jdbc.internal.CatalogRace;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.state.JdbcStateStore;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,11 +26,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds what the database offers, and what the entries of a catalog, which may be old, stand for in it now. */
 final class Discovery {
+    private static final String NO_PRIVILEGE = "42501";
 
     private final ReadOptions config;
     private final ReadDialect dialect;
@@ -43,7 +48,9 @@ final class Discovery {
         List<CatalogStream> streams = new ArrayList<>(database.autocommit("discover tables", session -> {
             checkSchemas(session, config.schemas());
             String name = dialect.catalog().databaseName(session);
-            return dialect.catalog().relations(session, config.schemas()).stream()
+            Listing listing = list(session, config.schemas());
+            return listing.relations().stream()
+                    .filter(relation -> listing.readable().test(relation.name()))
                     .filter(relation -> !isBookkeeping(relation.name()))
                     .map(Relation::withoutBookkeeping)
                     .map(relation -> CatalogEntries.of(name, streamName(relation.name()), relation))
@@ -60,13 +67,11 @@ final class Discovery {
                 .flatMap(stream -> readings(stream).stream())
                 .map(TableName::schema)
                 .collect(Collectors.toSet());
+        Listing listing = schemas.isEmpty()
+                ? new Listing(List.of(), table -> false)
+                : database.autocommit("describe the selected tables", session -> list(session, schemas));
         Map<TableName, Relation> relations = new HashMap<>();
-        if (!schemas.isEmpty()) {
-            database.autocommit(
-                            "describe the selected tables",
-                            session -> dialect.catalog().relations(session, schemas))
-                    .forEach(relation -> relations.put(relation.name(), relation));
-        }
+        listing.relations().forEach(relation -> relations.put(relation.name(), relation));
         return streams.stream()
                 .map(stream -> query(stream)
                         .map(query -> source(stream, from(query), List.of(), columns(query)))
@@ -76,13 +81,47 @@ final class Discovery {
                                     .filter(Objects::nonNull)
                                     .findFirst()
                                     .orElseThrow(() -> missing(stream));
-                            return source(
+                            Source source = source(
                                     stream,
                                     dialect.table(relation.name()),
                                     dialect.beforeReading(relation),
                                     relation.columns());
+                            if (!listing.readable().test(relation.name())) {
+                                requireAccess(source, relation);
+                            }
+                            return source;
                         }))
                 .toList();
+    }
+
+    private record Listing(List<Relation> relations, Predicate<TableName> readable) {}
+
+    private Listing list(Session session, Collection<String> schemas) throws SQLException {
+        return CatalogRace.retrying(
+                session,
+                same -> new Listing(dialect.catalog().relations(same, schemas), dialect.readable(same, schemas)));
+    }
+
+    /** A user without a privilege on the table may have one on the selected columns, which only a query tells. */
+    private void requireAccess(Source source, Relation relation) {
+        String columns = source.columns().stream().map(SourceColumn::sql).collect(Collectors.joining(", "));
+        String empty = dialect.firstRows(
+                "SELECT " + columns + " FROM " + dialect.table(relation.name()) + " " + Source.ALIAS, 0);
+        database.transaction("read stream " + source.id(), session -> {
+            checkSchemas(session, List.of(relation.name().schema()));
+            for (String statement : dialect.beforeReading(relation)) {
+                session.execute(statement);
+            }
+            try {
+                return session.inspect(empty, ResultSet::next);
+            } catch (SQLException e) {
+                if (NO_PRIVILEGE.equals(e.getSQLState())) {
+                    throw new ConfigException("Cannot read stream " + source.id() + ": the user has no privilege on "
+                            + relation.name() + ". Grant SELECT on it, or deselect the stream.");
+                }
+                throw e;
+            }
+        });
     }
 
     /** Tells Tapline's own tables, which selecting everything should not copy. */

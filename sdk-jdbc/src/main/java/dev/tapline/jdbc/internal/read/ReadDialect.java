@@ -1,13 +1,22 @@
 package dev.tapline.jdbc.internal.read;
 
 import dev.tapline.data.internal.Values;
+import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
+import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** What differs between databases in the tap's queries. The defaults are PostgreSQL's SQL. */
 public interface ReadDialect {
     TableCatalog catalog();
+
+    /** Tells which of the catalog's relations in these schemas are meant to be read, and open to the user in full. */
+    default Predicate<TableName> readable(Session session, Collection<String> schemas) throws SQLException {
+        return table -> true;
+    }
 
     /** Decides how a column of a table or of a query is selected and read. */
     SourceColumn column(String name, String typeName, int size, int scale, boolean nullable);

@@ -91,8 +91,8 @@ public record SourceColumn(
             case INT2, INT4, INT8 -> Long.valueOf(text);
             case NUMERIC -> new BigDecimal(text);
             // Widening the float itself would turn 0.1 into 0.10000000149011612.
-            case FLOAT4 -> Double.valueOf(Float.toString(Float.parseFloat(text)));
-            case FLOAT8 -> Double.valueOf(text);
+            case FLOAT4 -> Double.valueOf(Float.toString(Float.parseFloat(javaFloat(text))));
+            case FLOAT8 -> Double.valueOf(javaFloat(text));
             case BPCHAR ->
                 text.length() < size
                         ? text + " ".repeat(Math.max(0, size - text.codePointCount(0, text.length())))
@@ -106,6 +106,16 @@ public record SourceColumn(
             case JSON, NESTED -> Json.parse(text);
             case SPATIAL -> text.toUpperCase(Locale.ROOT);
             case VARCHAR, INTERVAL, OTHER -> text;
+        };
+    }
+
+    /** A bulk read may spell the values that are not finite as C does. */
+    private static String javaFloat(String text) {
+        return switch (text) {
+            case "nan", "-nan" -> "NaN";
+            case "inf" -> "Infinity";
+            case "-inf" -> "-Infinity";
+            default -> text;
         };
     }
 }

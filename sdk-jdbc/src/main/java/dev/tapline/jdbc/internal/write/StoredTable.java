@@ -71,6 +71,9 @@ record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources s
         } else if (type.family() != Family.VARCHAR && !origin.createdByTapline()) {
             return FixedTypeReason.chosen(
                     "Tapline changes types only in a table that it created. Change the column, or the tap's type for it.");
+        } else if (!origin.createdByTapline() && structure.isLayoutKey(name)) {
+            return FixedTypeReason.chosen(
+                    "It is a sort or distribution key, which cannot be resized. Make the table again with a wider one.");
         }
         return structure.whyFixed(name, options);
     }

@@ -16,6 +16,11 @@ public interface TableStructure {
     /** Says whether a column is NOT NULL. */
     boolean isRequired(String column);
 
+    /** Says whether widening a column would take off a sort or distribution key, and so rewrite the table. */
+    default boolean isLayoutKey(String column) {
+        return false;
+    }
+
     /** Returns the views that depend on the table. */
     List<String> views();
 

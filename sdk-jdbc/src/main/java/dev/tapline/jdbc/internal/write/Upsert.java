@@ -122,8 +122,11 @@ public final class Upsert {
             session.execute("UPDATE " + table.sql() + " SET " + String.join(", ", updates) + " FROM " + LATEST
                     + " WHERE " + sameKey() + ofRound);
         }
-        long inserted = session.change(staging.insertFrom(
-                LATEST + " WHERE NOT EXISTS (SELECT 1 FROM " + table.sql() + " WHERE " + sameKey() + ")" + ofRound));
+        // A join, since Redshift refuses some correlated subqueries.
+        long inserted = session.change(staging.insertFrom("(SELECT " + LATEST + ".* FROM " + LATEST + " LEFT JOIN "
+                + table.sql() + " ON " + sameKey() + " WHERE "
+                + identity(table.sql()).get(0) + " IS NULL" + ofRound
+                + ") unmatched"));
         return new TableChanges(inserted, 0, deleted, 0);
     }
 

@@ -7,6 +7,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.jdbc.internal.Dialect;
 import dev.tapline.jdbc.internal.DriverSource;
 import dev.tapline.jdbc.internal.Endpoint;
+import java.io.File;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -53,7 +54,16 @@ public final class Cluster implements Endpoint, Serializable {
         if (url.iam()) {
             requireIamModules();
         }
-        return new DriverSource(new Driver(), url.address(), url.parameters());
+        if (url.parameter("sslmode").isPresent()) {
+            url.parameter("sslrootcert").ifPresent(Cluster::requireRootCertificate);
+        }
+        JdbcUrl located = url.lacksHost() ? ClusterLookup.locate(url, this) : url;
+        return new DriverSource(new Driver(), located.forDriver(), located.parameters());
+    }
+
+    /** Returns the URL that the driver is given, which holds no secret; empty with the caller's DataSource. */
+    public String driverUrl() {
+        return url == null ? "" : url.forDriver();
     }
 
     public Map<String, String> driverParameters() {
@@ -82,6 +92,13 @@ public final class Cluster implements Endpoint, Serializable {
                         + url.parameter("dbuser")
                                 .or(() -> url.parameter("user"))
                                 .orElse("an IAM identity");
+    }
+
+    /** The driver would report this as a broken connection, which is retried. */
+    private static void requireRootCertificate(String file) {
+        if (!new File(file).canRead()) {
+            throw new ConfigException("Cannot read the file that sslrootcert names: " + file);
+        }
     }
 
     private static void requireIamModules() {

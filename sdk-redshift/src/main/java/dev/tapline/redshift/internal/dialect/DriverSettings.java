@@ -18,6 +18,7 @@ final class DriverSettings {
     private static final int LEAST_LOGIN_SECONDS = 2;
     private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[0-9a-fA-F:]+]");
     private static final List<String> SSL_MODES = List.of("verify-full", "verify-ca", "require", "disable");
+    private static final String NO_CHECKS = "com.amazon.redshift.ssl.NonValidatingFactory";
     private static final Map<String, String> IAM_PARAMETERS = Map.of(
             "cluster_id",
             "clusterid",
@@ -131,8 +132,11 @@ final class DriverSettings {
     private void tls(JdbcUrl given, boolean iam) {
         copy("sslrootcert", "sslrootcert");
         // The driver's default checks the certificate but not the host name.
-        String mode =
-                settings.text("sslmode").or(() -> given.parameter("sslmode")).orElse(SSL_MODES.get(0));
+        boolean unchecked =
+                given.parameter("sslfactory").filter(NO_CHECKS::equals).isPresent();
+        String mode = settings.text("sslmode")
+                .or(() -> given.parameter("sslmode"))
+                .orElse(unchecked ? "require" : SSL_MODES.get(0));
         if (!SSL_MODES.contains(mode)) {
             settings.problem("sslmode", "must be one of " + Names.list(SSL_MODES));
         }
@@ -144,8 +148,15 @@ final class DriverSettings {
         }
         parameters.put("ssl", Boolean.toString(on));
         parameters.remove("sslmode");
-        if (on) {
+        // The driver knows only the two modes that verify, and refuses them beside the factory that does not.
+        parameters.remove("sslfactory", NO_CHECKS);
+        if (on && !mode.equals("require")) {
             parameters.put("sslmode", mode.equals("disable") ? SSL_MODES.get(0) : mode);
+        } else if (on && parameters.containsKey("sslrootcert")) {
+            // As in libpq, a root certificate that is given is used.
+            parameters.put("sslmode", "verify-ca");
+        } else if (on) {
+            parameters.putIfAbsent("sslfactory", NO_CHECKS);
         }
     }
 

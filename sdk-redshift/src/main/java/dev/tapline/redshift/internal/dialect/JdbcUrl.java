@@ -6,10 +6,12 @@ import java.io.Serializable;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 record JdbcUrl(boolean iam, String server, String database, Map<String, String> parameters) implements Serializable {
     private static final Pattern FORM =
             Pattern.compile("jdbc:(?:redshift(:iam)?|postgresql)://([\\w.:\\[\\]-]+)/([^?;&=]+)(?:[?;](.*))?");
+    private static final Pattern CLUSTER_AND_REGION = Pattern.compile("[\\w-]+:[a-zA-Z][\\w-]*");
 
     /** Returns null, or throws {@link IllegalArgumentException}, if the text is no such URL. */
     static @Nullable JdbcUrl parse(String text) {
@@ -54,6 +57,20 @@ record JdbcUrl(boolean iam, String server, String database, Map<String, String> 
     /** Returns the URL for Redshift's driver, without parameters. */
     String address() {
         return "jdbc:redshift:" + (iam ? "iam:" : "") + "//" + server + "/" + URLEncoder.encode(database, UTF_8);
+    }
+
+    /** The driver takes the cluster or workgroup from the host's name, wrongly for a VPC endpoint, unless its URL names them. */
+    String forDriver() {
+        StringJoiner names = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (String name : List.of("clusterid", "serverlessworkgroup")) {
+            parameter(name).ifPresent(value -> names.add(name + "=" + URLEncoder.encode(value, UTF_8)));
+        }
+        return address() + names;
+    }
+
+    /** Says whether the server is given as a cluster and region. */
+    boolean lacksHost() {
+        return iam && CLUSTER_AND_REGION.matcher(server).matches();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.tapline.redshift.internal.dialect;
 
+import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.pg.PgCatalog;
 import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.jdbc.internal.read.Relation;
@@ -8,13 +10,18 @@ import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.SourceType;
 import dev.tapline.jdbc.internal.read.TableCatalog;
+import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +31,8 @@ import java.util.stream.Stream;
  */
 public record RedshiftReading(boolean borrowed) implements ReadDialect {
     private static final Pattern SIZED = Pattern.compile("([a-zA-Z ]+)\\((\\d{1,9})(?:, ?(\\d{1,9}))?\\)");
+    // Where a materialized view keeps its rows.
+    private static final Pattern VIEW_STORAGE = Pattern.compile("mv_tbl__.+__\\d+");
     // Redshift's own names for types, some of them only for external tables.
     private static final Map<String, String> STANDARD_NAMES = Map.of(
             "tinyint",
@@ -44,6 +53,17 @@ public record RedshiftReading(boolean borrowed) implements ReadDialect {
     @Override
     public TableCatalog catalog() {
         return new PgCatalog("svv_tables", "svv_columns", this);
+    }
+
+    /** Unlike the other two views, {@code svv_all_tables} has only what the user may read. */
+    @Override
+    public Predicate<TableName> readable(Session session, Collection<String> schemas) throws SQLException {
+        Set<TableName> granted = Set.copyOf(session.query(
+                "SELECT schema_name, table_name FROM svv_all_tables WHERE database_name = current_database() AND schema_name"
+                        + schemas.stream().map(session::literal).collect(Collectors.joining(", ", " IN (", ")")),
+                row -> new TableName(row.getString(1), row.getString(2))));
+        return table ->
+                granted.contains(table) && !VIEW_STORAGE.matcher(table.name()).matches();
     }
 
     /** For late-binding views and external tables, the sizes may be part of the type's name. */

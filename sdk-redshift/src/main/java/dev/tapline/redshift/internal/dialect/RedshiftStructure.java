@@ -85,6 +85,11 @@ record RedshiftStructure(
     }
 
     @Override
+    public boolean isLayoutKey(String column) {
+        return storage(column).sortKey() || storage(column).distributionKey();
+    }
+
+    @Override
     public List<String> views() {
         return views(uses.stream());
     }
@@ -100,7 +105,7 @@ record RedshiftStructure(
                 || (column.distributionKey()
                         && (interleaved || !asked.distributionKey().isEmpty()));
         List<String> views = views(uses.stream().filter(use -> use.column().equals(name)));
-        if (keys.contains(name) || (!text && laidOut)) {
+        if (keys.contains(name) || laidOut) {
             return FixedTypeReason.blocked(
                     "It is a key, which Redshift cannot change. Make the table again with a wider one.");
         } else if (!views.isEmpty()) {
@@ -121,18 +126,23 @@ record RedshiftStructure(
     public List<TableChange> widen(String name, SqlType to) {
         SqlType from = requireNonNull(columns.get(name));
         String column = Sql.name(name);
-        Optional<String> note = TableChange.widened(table, name, from, to);
-        if (from.family() == Family.VARCHAR) {
-            return List.of(new TableChange(
-                    List.of(alter("ALTER COLUMN " + column + " TYPE " + to.sql())), false, note, Optional.empty()));
-        }
         List<TableChange> changes = new ArrayList<>();
-        // Redshift drops no column of either key.
+        // Redshift neither drops nor resizes a column of either key.
         if (storage(name).sortKey()) {
             changes.add(lift("ALTER SORTKEY NONE", new LiftedKey(false, sortKey())));
         }
         if (storage(name).distributionKey()) {
             changes.add(lift("ALTER DISTSTYLE EVEN", new LiftedKey(true, List.of(name))));
+        }
+        if (from.family() == Family.VARCHAR) {
+            // A key goes to the widest at once, so that the table is rewritten only this time.
+            SqlType size = changes.isEmpty() ? to : SqlType.of(Family.VARCHAR, RedshiftTypes.MOST_TEXT_BYTES, 0);
+            changes.add(new TableChange(
+                    List.of(alter("ALTER COLUMN " + column + " TYPE " + size.sql())),
+                    false,
+                    TableChange.widened(table, name, from, size),
+                    Optional.empty()));
+            return changes;
         }
         ColumnTypes types = new RedshiftTypes();
         String value =
@@ -142,7 +152,7 @@ record RedshiftStructure(
                 "UPDATE " + table.sql() + " SET " + DRAFT + " = " + value,
                 alter("DROP COLUMN " + column),
                 alter("RENAME COLUMN " + DRAFT + " TO " + column));
-        changes.add(new TableChange(statements, true, note, Optional.empty()));
+        changes.add(new TableChange(statements, true, TableChange.widened(table, name, from, to), Optional.empty()));
         return changes;
     }
 

@@ -1,5 +1,6 @@
 package dev.tapline.redshift.internal.dialect;
 
+import dev.tapline.jdbc.internal.CatalogRace;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.pg.PgTables;
@@ -27,7 +28,8 @@ public final class RedshiftWriting implements WriteDialect {
 
     @Override
     public TableStructure structure(Session session, TableName table) throws SQLException {
-        return RedshiftStructure.read(session, table, columns(session, table));
+        Map<String, SqlType> columns = columns(session, table);
+        return CatalogRace.asConflict(session, same -> RedshiftStructure.read(same, table, columns));
     }
 
     @Override
@@ -42,7 +44,8 @@ public final class RedshiftWriting implements WriteDialect {
 
     @Override
     public Map<String, SqlType> columns(Session session, TableName table) throws SQLException {
-        Map<String, SqlType> columns = PgTables.columns(session, "svv_columns", table);
+        Map<String, SqlType> columns =
+                CatalogRace.asConflict(session, same -> PgTables.columns(same, "svv_columns", table));
         columns.replaceAll((name, type) -> RedshiftTypes.known(type));
         return columns;
     }
