@@ -33,6 +33,12 @@ class UnloadCommandTest extends RedshiftFixture {
     }
 
     @Test
+    void floatsThatAreNotFiniteAreSpelledAsInC() throws SQLException {
+        run(unload("SELECT ''NaN''::float8, ''-Infinity''::real, ''NaN''::varchar", "CSV PARALLEL OFF"));
+        assertThat(file("000")).isEqualTo("nan,-inf,NaN\n");
+    }
+
+    @Test
     void escapeAlsoEscapesTheMarkerWhichSuperIgnores() throws SQLException {
         run(unload(
                 "SELECT v, NULL::super, from_hex(''00ff''), true FROM t ORDER BY id",
