@@ -74,6 +74,14 @@ public final class S3Connection {
             return set("s3_kms_key_id", keyId);
         }
 
+        /**
+         * Agrees to be charged by a Requester Pays bucket, which otherwise denies access. By default it does not. With
+         * {@link #awsClient}, building the config throws {@code ConfigException}.
+         */
+        public B awsRequesterPays(boolean pays) {
+            return set("s3_requester_pays", pays);
+        }
+
         /** Says how long S3 may be silent before a request counts as failed, in place of 30 seconds. */
         public B awsTimeout(Duration silence) {
             return set("request_timeout", Math.max(1, silence.toSeconds()));

@@ -77,12 +77,20 @@ public final class S3StateStore implements StateStore, AutoCloseable {
         if (!next.follows(current.saved())) {
             return false;
         }
-        checkConditions(next);
-        return switch (write(next, current.etag())) {
+        if (current.etag() != null) {
+            checkConditions(next);
+        }
+        boolean saved = switch (write(next, current.etag())) {
             case WRITTEN -> true;
             case REFUSED -> false;
             case REFUSED_ON_RETRY -> hasLanded(next);
         };
+        if (saved) {
+            // A new object is tested only now, since MinIO has ignored If-Match on a missing key and obeyed it
+            // otherwise.
+            checkConditions(next);
+        }
+        return saved;
     }
 
     @Override

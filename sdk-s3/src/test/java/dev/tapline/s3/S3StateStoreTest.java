@@ -102,9 +102,31 @@ class S3StateStoreTest extends StateStoreContract {
 
     @Test
     void refusesAServerThatIgnoresConditions() {
-        s3.inject(S3Fault.status(200).on(S3Call.Action.PUT));
+        s3.inject(S3Fault.status(200).on(S3Call.Action.PUT).always());
 
         assertThatThrownBy(() -> store().compareAndSet(FIRST)).hasMessageContaining("ignores If-Match");
+    }
+
+    @Test
+    void refusesSuchAServerWhenThereIsAStateAlready() {
+        store().compareAndSet(FIRST);
+        s3.inject(S3Fault.status(200).on(S3Call.Action.PUT));
+
+        assertThatThrownBy(() -> store().compareAndSet(SECOND)).hasMessageContaining("ignores If-Match");
+    }
+
+    @Test
+    void takesAServerThatIgnoresIfMatchOnlyOnAMissingKeyAsMinioDid() {
+        s3.inject(S3Fault.status(200)
+                .on(S3Call.Action.PUT)
+                .when(call -> call.headers().containsKey("if-match")
+                        && s3.keys(bucket, call.key()).isEmpty())
+                .always());
+        StateStore store = store();
+
+        assertThat(store.compareAndSet(FIRST)).isTrue();
+        assertThat(store.compareAndSet(SECOND)).isTrue();
+        assertThat(store.load()).isEqualTo(SECOND);
     }
 
     @Test

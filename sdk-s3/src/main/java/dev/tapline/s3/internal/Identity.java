@@ -2,9 +2,11 @@ package dev.tapline.s3.internal;
 
 import dev.tapline.config.Secret;
 import dev.tapline.config.Settings;
+import dev.tapline.data.ConfigException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -26,6 +28,10 @@ record Identity(
         @Nullable String profile,
         List<Role> roles)
         implements Serializable {
+    /** The default chain's message gives each provider's reason in turn. */
+    private static final Pattern PROFILES_REASON =
+            Pattern.compile("ProfileCredentialsProvider\\(.*?\\): (.*?), ContainerCredentialsProvider", Pattern.DOTALL);
+
     record Role(String arn, @Nullable Secret externalId) implements Serializable {}
 
     static Identity read(Settings settings) {
@@ -58,6 +64,37 @@ record Identity(
         return profile == null
                 ? DefaultCredentialsProvider.builder().build()
                 : ProfileCredentialsProvider.create(profile);
+    }
+
+    /** Returns the same credentials, but says so when it is a profile that fails to give them. */
+    AwsCredentialsProvider explaining(AwsCredentialsProvider source) {
+        return () -> {
+            try {
+                return source.resolveCredentials();
+            } catch (RuntimeException e) {
+                Optional<String> reason = profilesReason(String.valueOf(e.getMessage()));
+                if (reason.isEmpty() || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                throw new ConfigException(
+                        "Cannot get credentials from the AWS profile" + (profile == null ? "" : " " + profile) + ": "
+                                + reason.get()
+                                + "\nCheck the profile. If it signs in, run `aws sso login` or `aws login` again.",
+                        e);
+            }
+        };
+    }
+
+    private Optional<String> profilesReason(String message) {
+        if (profile != null) {
+            return Optional.of(message);
+        }
+        return PROFILES_REASON
+                .matcher(message)
+                .results()
+                .map(found -> found.group(1))
+                .filter(reason -> !reason.startsWith("Profile file contained no credentials"))
+                .findFirst();
     }
 
     /** Reads a role that is given by its ARN or, as tap-s3-csv has it, by an account and a name. */

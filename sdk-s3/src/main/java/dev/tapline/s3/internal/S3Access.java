@@ -21,6 +21,7 @@ public final class S3Access implements Serializable {
     private final Identity identity;
     private final Encryption encryption;
     private final @Nullable String acl;
+    private final boolean requesterPays;
     private final Duration timeout;
     private final @Nullable S3Client borrowed;
 
@@ -38,6 +39,12 @@ public final class S3Access implements Serializable {
                 .orElse(null);
         region = settings.text("aws_region").map(String::strip).orElse(null);
         identity = Identity.read(settings);
+        requesterPays = settings.flag("s3_requester_pays").orElse(false);
+        if (requesterPays && borrowed != null) {
+            settings.problem(
+                    "s3_requester_pays",
+                    "cannot change your client. Give that the header x-amz-request-payer: requester");
+        }
         // As in tap-s3-csv, 0 stands for the default.
         int seconds = settings.integer("request_timeout", 0, MOST_TIMEOUT_SECONDS, 0);
         timeout = Duration.ofSeconds(seconds == 0 ? DEFAULT_TIMEOUT_SECONDS : seconds);
@@ -84,6 +91,16 @@ public final class S3Access implements Serializable {
 
     public Encryption encryption() {
         return encryption;
+    }
+
+    boolean requesterPays() {
+        return requesterPays;
+    }
+
+    /** Says whether the endpoint is another maker's, and not AWS's own or one of its VPC endpoints. */
+    boolean isOutsideAws() {
+        return endpoint != null
+                && !String.valueOf(endpoint.getHost()).matches("(?i).*\\.(amazonaws\\.com(\\.cn)?|api\\.aws)");
     }
 
     Duration timeout() {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
@@ -14,7 +15,9 @@ import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.CompletableFutureUtils;
@@ -79,17 +82,30 @@ public final class S3Buckets implements AutoCloseable {
                 .useIdleConnectionReaper(false)
                 .build()));
         AwsCredentialsProvider credentials = connection.identity().newSource();
+        if (credentials instanceof SdkAutoCloseable signIn) {
+            own(signIn);
+        }
+        credentials = connection.identity().explaining(credentials);
         for (Identity.Role role : connection.identity().roles()) {
             StsClient sts = own(aim(StsClient.builder(), connection, region, credentials)
                     .httpClient(http)
                     .build());
             credentials = own(assume(role, sts));
         }
-        return own(aim(S3Client.builder(), connection, region, credentials)
+        S3ClientBuilder s3 = aim(S3Client.builder(), connection, region, credentials)
                 .httpClient(http)
                 .crossRegionAccessEnabled(connection.endpoint().isEmpty())
-                .forcePathStyle(connection.endpoint().isPresent())
-                .build());
+                .forcePathStyle(connection.endpoint().isPresent());
+        if (connection.isOutsideAws()) {
+            // Google Cloud Storage, Ceph and others refuse checksum trailers, and want MD5 where a checksum is
+            // required.
+            s3.requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                    .addPlugin(LegacyMd5Plugin.create());
+        }
+        if (connection.requesterPays()) {
+            s3.overrideConfiguration(all -> all.putHeader("x-amz-request-payer", "requester"));
+        }
+        return own(s3.build());
     }
 
     private static <B extends AwsClientBuilder<B, ?>> B aim(

@@ -57,7 +57,10 @@ public final class S3Faults {
             case "InvalidObjectState" -> new DataException(cannot + "it is archived. Restore it first.", e);
             default ->
                 e.statusCode() == FORBIDDEN
-                        ? new ConfigException(cannot + "access is denied. Check the credentials and their policy.", e)
+                        ? new ConfigException(
+                                cannot + "access is denied. Check the credentials and their policy. A Requester Pays"
+                                        + " bucket needs s3_requester_pays.",
+                                e)
                         : new TaplineException(cannot + e.getMessage(), e);
         };
     }

@@ -9,10 +9,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
@@ -36,31 +39,42 @@ public final class S3FileStore implements FileStore {
     public List<Entry> list(String prefix, Predicate<String> wanted) {
         return S3Faults.call(
                 "list " + describe(prefix),
-                () ->
-                        client
-                                .listObjectsV2Paginator(
-                                        request -> request.bucket(bucket).prefix(prefix))
-                                .contents()
-                                .stream()
-                                .filter(object -> wanted.test(object.key()))
-                                .map(object -> new Entry(
-                                        object.key(),
-                                        object.size(),
-                                        object.lastModified(),
-                                        etag(object.key(), object.eTag())))
-                                .toList());
+                () -> objects(prefix, null)
+                        .filter(object -> wanted.test(object.key()))
+                        .map(object -> new Entry(
+                                object.key(), object.size(), object.lastModified(), etag(object.key(), object.eTag())))
+                        .toList());
     }
 
     @Override
     public List<String> someKeys(String prefix, int count) {
+        Integer pageSize = listable(prefix).equals(prefix) ? count : null;
         return S3Faults.call(
-                        "list " + describe(prefix),
-                        () -> client.listObjectsV2(
-                                request -> request.bucket(bucket).prefix(prefix).maxKeys(count)))
+                "list " + describe(prefix),
+                () -> objects(prefix, pageSize).limit(count).map(S3Object::key).toList());
+    }
+
+    /** Starts a request for a listing. Without URL encoding, one key with a control character would spoil its XML. */
+    ListObjectsV2Request.Builder listing(String prefix) {
+        return ListObjectsV2Request.builder().bucket(bucket).prefix(prefix).encodingType(EncodingType.URL);
+    }
+
+    private Stream<S3Object> objects(String prefix, @Nullable Integer pageSize) {
+        return client
+                .listObjectsV2Paginator(
+                        listing(listable(prefix)).maxKeys(pageSize).build())
                 .contents()
                 .stream()
-                .map(S3Object::key)
-                .toList();
+                .filter(object -> object.key().startsWith(prefix));
+    }
+
+    /** A directory bucket lists only whole folders. */
+    private String listable(String prefix) {
+        return isDirectoryBucket() ? prefix.substring(0, prefix.lastIndexOf('/') + 1) : prefix;
+    }
+
+    private boolean isDirectoryBucket() {
+        return bucket.endsWith("--x-s3") || bucket.endsWith("--xa-s3");
     }
 
     /** Goes on from the same byte of the same version when a connection drops. */
@@ -83,10 +97,13 @@ public final class S3FileStore implements FileStore {
         }
     }
 
-    /** The ETag of an upload in parts ends in a hyphen and their number, and depends on where they were cut. */
+    /**
+     * The ETag of an upload in parts ends in a hyphen and their number, and depends on where they were cut. Those of a
+     * directory bucket are no digests at all.
+     */
     @Override
     public boolean isEtagOfContent(Entry file) {
-        return !file.etag().contains("-");
+        return !isDirectoryBucket() && !file.etag().contains("-");
     }
 
     @Override

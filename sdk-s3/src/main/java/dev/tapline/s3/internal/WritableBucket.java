@@ -1,6 +1,7 @@
 package dev.tapline.s3.internal;
 
 import dev.tapline.export.internal.WritableStore;
+import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.io.TemporaryFiles;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,7 +12,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
-import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** The objects under a prefix, as a place to write files. */
 public final class WritableBucket implements WritableStore {
@@ -83,8 +83,10 @@ public final class WritableBucket implements WritableStore {
         return S3Faults.call(
                 "list " + describe(folder),
                 () -> client
-                        .listObjectsV2Paginator(
-                                list -> list.bucket(bucket).prefix(prefix).delimiter("/"))
+                        .listObjectsV2Paginator(buckets.bucket(bucket)
+                                .listing(prefix)
+                                .delimiter("/")
+                                .build())
                         .commonPrefixes()
                         .stream()
                         .map(found -> found.prefix()
@@ -94,15 +96,8 @@ public final class WritableBucket implements WritableStore {
 
     @Override
     public void deleteFolder(String folder) {
-        S3Faults.call(
-                        "list " + describe(folder),
-                        () -> client
-                                .listObjectsV2Paginator(
-                                        list -> list.bucket(bucket).prefix(root + withSlash(folder)))
-                                .contents()
-                                .stream()
-                                .map(S3Object::key)
-                                .toList())
+        buckets.bucket(bucket).list(root + withSlash(folder), key -> true).stream()
+                .map(FileStore.Entry::key)
                 .forEach(this::delete);
     }
 

@@ -66,6 +66,10 @@ final class Exchange {
         if (roles.isPresent()) {
             return roles.get().assume(request, new String(readBody(Integer.MAX_VALUE), UTF_8));
         }
+        Optional<ClassicHttpResponse> own = DirectoryBuckets.answer(request);
+        if (own.isPresent()) {
+            return own.get();
+        }
         if (request.getMethod().equals("PUT") && request.containsHeader(HttpHeaders.IF_MATCH)) {
             request.setEntity(new ByteArrayEntity(readBody(Integer.MAX_VALUE), null));
             synchronized (CONDITIONAL_WRITES) {
