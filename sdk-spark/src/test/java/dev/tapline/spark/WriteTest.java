@@ -144,7 +144,7 @@ class WriteTest extends SparkFixture {
 
         assertThat(TD.rows("frames", "orders"))
                 .extracting(row -> String.valueOf(row.get("total")))
-                .containsExactlyInAnyOrder("1.5", "20");
+                .containsExactlyInAnyOrder("1.5", "20.0");
         assertThat(TD.sessions()).isEmpty();
     }
 

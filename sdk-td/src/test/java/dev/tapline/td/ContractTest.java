@@ -53,7 +53,7 @@ class ContractTest extends TwoPhaseTargetContract {
         return switch (type.kind()) {
             case BOOLEAN -> (Long) value == 1;
             case INTEGER, DOUBLE, TEXT -> value;
-            case DECIMAL -> new BigDecimal((String) value);
+            case DECIMAL -> new BigDecimal(value.toString());
             case DATE -> LocalDate.parse((String) value);
             case TIME -> LocalTime.parse((String) value);
             case TIMESTAMP -> Instant.parse(((String) value).replace(' ', 'T') + "Z");

@@ -288,4 +288,65 @@ class RecoveryTest extends TdFixture {
         assertThatThrownBy(() -> sync(settings, new CountingTap(3, "orders")))
                 .isInstanceOf(UnknownOutcomeException.class);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "replace"})
+    void aKilledJobEndsTheWaitAndTheNextRunLoads(String mode) {
+        td.setPollsAJob(Integer.MAX_VALUE);
+        td.inject(Fault.first(() -> td.killJob(td.sessions().get(0))).on("job/status"));
+        String settings = "'poll_timeout_seconds':5,'mode':'" + mode + "'";
+
+        assertThatThrownBy(() -> sync(settings, orders(1)))
+                .isInstanceOf(DataException.class)
+                .hasMessageContainingAll("ended without making the session ready", "No row was loaded");
+        assertNothingLeftOver();
+
+        td.setPollsAJob(1);
+        sync(settings, orders(1));
+        assertThat(values("n")).containsExactly(1L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {403, 404, 500})
+    void aJobThatCannotBeSeenDoesNotStopTheLoad(int status) {
+        td.inject(Fault.status(status).on("job/status").always());
+
+        sync("", orders(1));
+
+        assertThat(td.calls("job/status")).isNotEmpty();
+        assertThat(values("n")).containsExactly(1L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bulk_import/upload_part", "bulk_import/perform", COMMIT})
+    void aSessionMayHaveNoStatus(String from) {
+        td.createTable("other", "theirs", List.of());
+        td.createSession("theirs", "other", "theirs");
+        td.hideStatus("theirs", Integer.MAX_VALUE);
+        td.inject(Fault.first(() -> td.hideStatus(td.sessions().get(0), 2)).on(from));
+
+        sync("", orders(1));
+
+        assertThat(values("n")).containsExactly(1L);
+        assertThat(td.sessions()).containsExactly("theirs");
+    }
+
+    @Test
+    void aCountThatLagsDoesNotPassForAnEmptyReplacement() {
+        sync("", orders(1));
+        try (TwoPhaseTarget target = target("'mode':'replace'")) {
+            Load dropped = new Load(new RunId("p", "r1"), "1", "orders", List.of());
+            target.prepare(dropped);
+            assertThat(target.abort(dropped)).isEqualTo(TwoPhaseTarget.Outcome.ABORTED);
+            assertThatThrownBy(() -> target.commit(dropped)).hasMessageContaining("has not taken its place");
+            assertThat(values("n")).containsExactly(1L);
+
+            Load done = new Load(new RunId("p", "r2"), "1", "orders", List.of());
+            target.prepare(done);
+            td.inject(Fault.loseReply().on("table/rename"));
+            target.commit(done);
+            assertThat(target.abort(done)).isEqualTo(TwoPhaseTarget.Outcome.COMMITTED);
+        }
+        assertThat(values("n")).isEmpty();
+    }
 }

@@ -100,9 +100,10 @@ class ValuesTest extends TdFixture {
             decimal(19,0) | 9999999999999999999    | string | 9999999999999999999
             decimal(15,2) | 9999999999999.99       | double | 9.99999999999999E12
             decimal(16,2) | 99999999999999.99      | string | 99999999999999.99
-            decimal       | 1E+25                  | string | 10000000000000000000000000
+            decimal       | 1E+25                  | double | 1.0E25
+            decimal       | 10000000000000000001   | string | 10000000000000000001
             """)
-    void aDecimalIsANumberOnlyIfEveryValueOfItsTypeFits(String type, String value, String declared, String sent) {
+    void aDecimalIsANumberOnlyIfItFits(String type, String value, String declared, String sent) {
         load("", Row.of(Schema.of("orders", Column.of("d", Type.parse(type))), new BigDecimal(value)));
 
         assertThat(columns()).containsExactly("d " + declared);

@@ -117,9 +117,9 @@ class WideningTest extends TdFixture {
 
     @Test
     void typesThatAreStoredAlikeNeedNoSetting() {
-        sync("", changing("number", "1.5", "string", "'x'"));
+        sync("", changing("string", "'x'", "number", "1.5"));
 
-        assertThat(values("c")).containsExactly("1.5", "x");
+        assertThat(values("c")).containsExactly("x", "1.5");
     }
 
     @Test
@@ -127,7 +127,7 @@ class WideningTest extends TdFixture {
         Files.writeString(folder.resolve("a.csv"), "c,d\n" + "1,x\n".repeat(3_000) + "2.5,x\n");
         FilesConfig files = FilesConfig.builder().table("orders", folder).build();
 
-        assertThatThrownBy(() -> sync("", files.create())).hasMessageContaining("c as long and string");
+        assertThatThrownBy(() -> sync("", files.create())).hasMessageContaining("c as double and long");
         sync("'column_options':{'c':{'type':'double'}}", files.create());
 
         assertThat(values("c")).hasSize(3_001).containsOnly(1.0, 2.5);

@@ -24,11 +24,21 @@ final class NewColumns {
      * Returns the types by key, in order.
      *
      * @param existing the types of the columns that the table has and keeps
+     * @param former those of all the columns that it has
      * @throws DataException if there is no such choice, since an uploaded part cannot be converted
      */
-    static Map<String, TdType> of(Load load, Destination to, Map<String, TdType> existing, TargetSettings config) {
+    static Map<String, TdType> of(
+            Load load,
+            Destination to,
+            Map<String, TdType> existing,
+            Map<String, TdType> former,
+            TargetSettings config) {
         Map<String, TdType> added = Layout.newColumns(
-                load.parts().stream().map(Load.Part::schema).toList(), existing, config.time(), config.values());
+                load.parts().stream().map(Load.Part::schema).toList(),
+                existing,
+                former,
+                config.time(),
+                config.values());
         Map<String, TdType> sent = new HashMap<>();
         Map<String, Set<String>> mixed = new LinkedHashMap<>();
         for (Load.Part part : load.parts()) {

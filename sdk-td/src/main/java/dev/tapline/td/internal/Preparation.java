@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,8 +30,14 @@ final class Preparation {
      * A session that takes parts.
      *
      * @param existing the types of the columns that the table has and keeps
+     * @param chosen the types that the table has, and those in which this JVM's writers first sent the other columns
      */
-    record Opened(Destination destination, String tableId, Map<String, TdType> existing, Instant at) {}
+    record Opened(
+            Destination destination,
+            String tableId,
+            Map<String, TdType> existing,
+            ConcurrentMap<String, TdType> chosen,
+            Instant at) {}
 
     private final Api api;
     private final Poller poller;
@@ -52,7 +60,12 @@ final class Preparation {
         Table loaded = current.filter(table -> !options.replaces())
                 .orElseGet(() -> api.createTable(to.database(), to.loaded()));
         requireSound(api.createSession(to.session(), to.database(), to.loaded()), to);
-        return new Opened(to, loaded.id(), options.keptTypes(current), Instant.now());
+        return new Opened(
+                to,
+                loaded.id(),
+                options.keptTypes(current),
+                new ConcurrentHashMap<>(Table.typesOf(current)),
+                Instant.now());
     }
 
     /** Returns a sentence for each column that it added to a table that had some. */
@@ -86,9 +99,8 @@ final class Preparation {
     private List<String> declareColumns(Load load, Destination to) {
         Optional<Table> current = api.table(to.database(), to.table());
         // A load without parts names no columns, and a table without any would break the queries on it.
-        Map<String, TdType> existing =
-                load.parts().isEmpty() ? current.map(Table::types).orElse(Map.of()) : options.keptTypes(current);
-        Map<String, TdType> added = NewColumns.of(load, to, existing, config);
+        Map<String, TdType> existing = load.parts().isEmpty() ? Table.typesOf(current) : options.keptTypes(current);
+        Map<String, TdType> added = NewColumns.of(load, to, existing, Table.typesOf(current), config);
         if (to.staging().isPresent() && current.isPresent()) {
             current.get().expireDays().ifPresent(days -> api.setExpireDays(to.database(), to.loaded(), days));
             if (!existing.isEmpty()) {

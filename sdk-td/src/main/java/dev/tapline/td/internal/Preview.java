@@ -38,7 +38,11 @@ final class Preview {
         String table = options.database() + "." + name;
         Optional<Table> current = api.table(options.database(), name);
         List<String> added = Layout.newColumns(
-                        List.of(schema), options.keptTypes(current), config.time(), config.values())
+                        List.of(schema),
+                        options.keptTypes(current),
+                        Table.typesOf(current),
+                        config.time(),
+                        config.values())
                 .entrySet()
                 .stream()
                 .map(column -> column.getKey() + " " + column.getValue())

@@ -46,7 +46,7 @@ final class Publication {
             return Outcome.COMMITTED;
         }
         Session session = api.session(to.session()).orElseThrow(this::noTrace);
-        if (session.status() == Session.Status.COMMITTING) {
+        if (session.status() == Session.Status.COMMITTING || session.status() == Session.Status.UNREPORTED) {
             session = settledSession();
         }
         if (session.status() == Session.Status.COMMITTED) {
@@ -95,13 +95,19 @@ final class Publication {
         }
     }
 
-    /** A load without parts has no receipt to give the staging table's id, and any empty table is what it wanted. */
+    /**
+     * A load without parts has no receipt to give the staging table's id, so its session must show the new name. The
+     * table's count of rows lags by minutes, and proves nothing.
+     */
     private boolean isRenamed() {
         List<Receipt> receipts = Receipt.of(load);
+        if (receipts.isEmpty()) {
+            return api.session(to.session())
+                    .filter(session -> session.table().equals(to.table()))
+                    .isPresent();
+        }
         return api.table(to.database(), to.table())
-                .filter(table -> receipts.isEmpty()
-                        ? table.rows() == 0
-                        : table.id().equals(receipts.get(0).tableId()))
+                .filter(table -> table.id().equals(receipts.get(0).tableId()))
                 .isPresent();
     }
 

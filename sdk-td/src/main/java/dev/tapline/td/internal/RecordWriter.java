@@ -14,11 +14,13 @@ import dev.tapline.td.internal.encode.Layout;
 import dev.tapline.td.internal.encode.PackedRow;
 import dev.tapline.td.internal.encode.PartFile;
 import dev.tapline.td.internal.encode.SentTypes;
+import dev.tapline.td.internal.encode.TdType;
 import dev.tapline.td.internal.encode.TimeOptions;
 import dev.tapline.td.internal.encode.TimeSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ final class RecordWriter implements PartWriter {
     private final Uploads uploads;
     private final LoadOptions options;
     private final Layout layout;
+    private final ConcurrentMap<String, TdType> chosen;
     private final Consumer<BadRecord> rejects;
     private final byte[][] keys;
     private final byte[] opening;
@@ -42,11 +45,18 @@ final class RecordWriter implements PartWriter {
 
     /** Takes a receipt of no parts, which says where they go. */
     RecordWriter(
-            Api api, Uploads uploads, LoadOptions options, Layout layout, Receipt empty, Consumer<BadRecord> rejects) {
+            Api api,
+            Uploads uploads,
+            LoadOptions options,
+            Layout layout,
+            ConcurrentMap<String, TdType> chosen,
+            Receipt empty,
+            Consumer<BadRecord> rejects) {
         this.api = api;
         this.uploads = uploads;
         this.options = options;
         this.layout = layout;
+        this.chosen = chosen;
         this.onlyNulls = new ArrayList<>(layout.fields());
         this.receipt = empty;
         this.rejects = rejects;
@@ -61,6 +71,8 @@ final class RecordWriter implements PartWriter {
         running.removeIf(upload -> upload.isDone() && await(upload));
         try {
             ColumnVector[] vectors = Columns.of(batch).vectors();
+            onlyNulls.forEach(
+                    field -> field.settle(vectors[field.position], batch.rows().size(), chosen));
             for (int i = 0; i < batch.rows().size(); i++) {
                 int row = i;
                 if (packFields(batch, vectors, row) && packTime(batch, vectors, row)) {

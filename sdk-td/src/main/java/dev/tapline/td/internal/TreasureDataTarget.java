@@ -61,7 +61,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
         this.api = new Api(new RetryingClient(transport, config.connection()));
         this.impatientApi =
                 new Api(new RetryingClient(transport, config.connection().impatient()));
-        this.poller = new Poller(api, options.pollTimeout());
+        this.poller = new Poller(api, impatientApi, options.pollTimeout());
         this.preparation = new Preparation(api, poller, config);
         this.uploads = new Uploads(options.uploadConcurrency());
     }
@@ -114,7 +114,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
         Preparation.Opened session = session(run, Destination.of(options, attempt.run(), schema.stream()));
         Layout layout = Layout.of(schema, session.existing(), config.time(), config.values(), session.at());
         Receipt empty = new Receipt(session.destination(), session.tableId(), attempt.id(), 0, SentTypes.NONE);
-        return new RecordWriter(api, uploads, options, layout, empty, rejects);
+        return new RecordWriter(api, uploads, options, layout, session.chosen(), empty, rejects);
     }
 
     @Override

@@ -68,6 +68,13 @@ final class Account {
         return found(sessions, "Session", name);
     }
 
+    String statusOfJob(String job) {
+        return sessions.values().stream()
+                .flatMap(session -> session.statusOfJob(job).stream())
+                .findFirst()
+                .orElseThrow(() -> ApiError.notFound("Job " + job));
+    }
+
     void createSession(String name, Table table) {
         if (!SESSION_NAME.matcher(name).matches()) {
             throw ApiError.invalid("Invalid session name " + name);

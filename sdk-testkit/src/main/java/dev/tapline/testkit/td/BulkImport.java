@@ -6,6 +6,7 @@ import dev.tapline.data.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ final class BulkImport {
     private final Map<String, byte[]> parts = new TreeMap<>();
     private Status status = Status.UPLOADING;
     private boolean frozen;
+    private boolean killed;
+    private int statusHidden;
     private int polls;
     private @Nullable Long jobId;
     private @Nullable Performance performance;
@@ -70,8 +73,25 @@ final class BulkImport {
         require(Status.UPLOADING, Status.PERFORMING, Status.READY);
         status = Status.PERFORMING;
         jobId = job;
+        killed = false;
         performance = null;
         polls = 0;
+    }
+
+    /** The session goes on saying that it is performing. */
+    void killJob() {
+        require(Status.PERFORMING);
+        killed = true;
+    }
+
+    Optional<String> statusOfJob(String job) {
+        return Optional.ofNullable(jobId)
+                .filter(id -> id.toString().equals(job))
+                .map(id -> killed ? "killed" : status == Status.PERFORMING ? "running" : "success");
+    }
+
+    void hideStatus(int replies) {
+        statusHidden = replies;
     }
 
     void commit() {
@@ -87,7 +107,7 @@ final class BulkImport {
 
     /** Ends a running job once it has been seen running this many times. */
     void poll(int pollsAJob) {
-        if (polls++ < pollsAJob || table.deleted) {
+        if (polls++ < pollsAJob || table.deleted || killed) {
             return;
         }
         if (status == Status.PERFORMING) {
@@ -101,11 +121,13 @@ final class BulkImport {
 
     Json.Obj describe() {
         Performance result = performance;
+        boolean hidden = statusHidden > 0;
+        statusHidden = Math.max(0, statusHidden - 1);
         return Json.object()
                 .with("name", name)
                 .with("database", table.deleted ? null : table.database)
                 .with("table", table.deleted ? null : table.name)
-                .with("status", status.name().toLowerCase(Locale.ROOT))
+                .with("status", hidden ? null : status.name().toLowerCase(Locale.ROOT))
                 .with("upload_frozen", frozen)
                 .with("job_id", jobId)
                 .with("valid_records", result == null ? null : result.validRecords.size())

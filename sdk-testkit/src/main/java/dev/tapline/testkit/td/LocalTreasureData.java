@@ -157,6 +157,20 @@ public final class LocalTreasureData extends StandIn {
         }
     }
 
+    /** Kills a session's perform job, which leaves the session performing for good. Throws if it is not performing. */
+    public void killJob(String session) {
+        synchronized (account) {
+            account.session(session).killJob();
+        }
+    }
+
+    /** Leaves a session's status out of so many replies. Throws if there is no such session. */
+    public void hideStatus(String session, int replies) {
+        synchronized (account) {
+            account.session(session).hideStatus(replies);
+        }
+    }
+
     /** Sets how many times a session shows as performing or committing before that ends. The default is 1. */
     public void setPollsAJob(int polls) {
         synchronized (account) {

@@ -22,6 +22,10 @@ final class Routes {
             byte[] records = account.session(path.get(0)).errorRecords();
             return new Reply(200, Map.of("Content-Type", "application/octet-stream"), records);
         }
+        if (route.equals("GET job/status/*")) {
+            return Reply.json(
+                    200, Json.object().with("job_id", path.get(0)).with("status", account.statusOfJob(path.get(0))));
+        }
         return Reply.json(
                 200, call.action().startsWith("bulk_import/") ? session(route, call, body) : table(route, call));
     }

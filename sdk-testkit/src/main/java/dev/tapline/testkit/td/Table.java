@@ -30,6 +30,9 @@ final class Table {
     String name;
     boolean deleted;
 
+    /** The real count lags by minutes. This one lags by a commit. */
+    private int counted;
+
     @Nullable
     Long expireDays;
 
@@ -55,6 +58,7 @@ final class Table {
 
     /** Adds rows, and a column for each key that has a value and was not declared. */
     void add(List<Map<String, @Nullable Object>> records) {
+        counted = rows.size();
         rows.addAll(records);
         records.forEach(row -> row.forEach((key, value) -> {
             if (value != null && !columns.containsKey(key) && !RESERVED.contains(key)) {
@@ -72,7 +76,7 @@ final class Table {
                 .with("id", id)
                 .with("name", name)
                 .with("type", "log")
-                .with("count", rows.size())
+                .with("count", counted)
                 .with("schema", Json.of(tuples).toString())
                 .with("expire_days", expireDays);
     }

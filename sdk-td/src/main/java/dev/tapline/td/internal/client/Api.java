@@ -141,6 +141,15 @@ public final class Api {
         sendOnce(Request.post("bulk_import/commit", session), session, now -> now.status() != Session.Status.READY);
     }
 
+    /** Says whether a job was killed or has failed, which its session does not show. */
+    boolean hasFailed(String job) {
+        return client.find(
+                        Request.get("job/status", job),
+                        reply -> reply.asObject().get("status").asText())
+                .filter(status -> status.equals("killed") || status.equals("error"))
+                .isPresent();
+    }
+
     public void deleteSession(String session) {
         client.send(Request.post("bulk_import/delete", session), Reply.NOT_FOUND);
     }

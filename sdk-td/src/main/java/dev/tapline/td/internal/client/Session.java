@@ -3,6 +3,7 @@ package dev.tapline.td.internal.client;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Values;
 import dev.tapline.td.internal.encode.Packing;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -28,35 +29,41 @@ public record Session(
         READY,
         COMMITTING,
         COMMITTED,
+        /** Treasure Data gave none, for a session that has had a job. */
+        UNREPORTED,
         UNKNOWN
     }
 
     static Session fromJson(Json json) {
         Json.Obj session = json.asObject();
-        String status = session.get("status").asText();
+        Optional<Json> job = session.find("job_id");
         return new Session(
                 session.get("name").asText(),
                 session.textAt("database").orElse(""),
                 session.textAt("table").orElse(""),
-                Stream.of(Status.values())
-                        .filter(known -> known.name().equalsIgnoreCase(status))
-                        .findFirst()
-                        .orElse(Status.UNKNOWN),
+                session.textAt("status")
+                        .map(Session::statusNamed)
+                        .orElse(job.isEmpty() ? Status.UPLOADING : Status.UNREPORTED),
                 session.find("upload_frozen").map(Json::asBoolean).orElse(false),
-                session.find("job_id")
-                        .map(id -> Values.text(Packing.unwrapped(id)))
-                        .orElse("unknown"),
+                job.map(id -> Values.text(Packing.unwrapped(id))).orElse("unknown"),
                 count(session, "valid_records"),
                 count(session, "error_records"),
                 count(session, "error_parts"));
     }
 
     boolean isBusy() {
-        return status == Status.PERFORMING || status == Status.COMMITTING;
+        return status == Status.PERFORMING || status == Status.COMMITTING || status == Status.UNREPORTED;
     }
 
     public boolean hasBegunCommit() {
         return status == Status.COMMITTING || status == Status.COMMITTED;
+    }
+
+    private static Status statusNamed(String name) {
+        return Stream.of(Status.values())
+                .filter(known -> known.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(Status.UNKNOWN);
     }
 
     private static long count(Json.Obj session, String name) {

@@ -15,12 +15,11 @@ import java.util.Optional;
  *
  * @param columns each as the API's tuple of key, type and perhaps alias and description
  */
-public record Table(String id, long rows, List<List<Json>> columns, Optional<String> expireDays) {
+public record Table(String id, List<List<Json>> columns, Optional<String> expireDays) {
     static Table fromJson(Json json) {
         Json.Obj table = json.asObject();
         return new Table(
                 Values.text(Packing.unwrapped(table.get("id"))),
-                table.find("count").map(Json::asLong).orElse(0L),
                 Json.parse(table.textAt("schema").orElse("[]")).asList().stream()
                         .map(Json::asList)
                         .filter(column -> !column.get(0).asText().equals(TimeSource.KEY))
@@ -34,6 +33,11 @@ public record Table(String id, long rows, List<List<Json>> columns, Optional<Str
         columns.forEach(
                 column -> types.put(column.get(0).asText(), type(column.get(1).asText())));
         return types;
+    }
+
+    /** Returns no types for a table that does not exist. */
+    public static Map<String, TdType> typesOf(Optional<Table> table) {
+        return table.map(Table::types).orElse(Map.of());
     }
 
     private static TdType type(String name) {

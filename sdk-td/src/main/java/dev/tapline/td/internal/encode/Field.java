@@ -17,8 +17,11 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.msgpack.value.Value;
 import org.msgpack.value.ValueFactory;
@@ -28,11 +31,15 @@ public final class Field {
     public final Column column;
     public final int position;
     public final String key;
-    final TdType type;
+    TdType type;
     private final @Nullable ValueType asked;
     private final boolean timestampsInSeconds;
     private final Function<Instant, String> formatter;
-    private final boolean usual;
+    private boolean usual;
+
+    /** Whether this is a new column of decimals that may outgrow a double, whose type is left to its first values. */
+    private final boolean chosenByValues;
+
     private final TextBuffer scratch = new TextBuffer();
 
     /** Takes the type that the table already has for the key, which wins over every setting. */
@@ -44,16 +51,43 @@ public final class Field {
         this.asked = own.valueType().orElse(null);
         this.timestampsInSeconds = options.timestamps() == TimestampType.SEC;
         this.formatter = own.format().formatter();
-        this.type = existing.or(own::type)
-                .orElseGet(() -> own.valueType()
-                        .map(valueType -> typeFor(valueType, options))
-                        .orElseGet(() -> typeFor(column.type(), options)));
-        this.usual = asked == null && type.equals(typeFor(column.type(), options));
+        Optional<TdType> given =
+                existing.or(own::type).or(() -> own.valueType().map(valueType -> typeFor(valueType, options)));
+        TdType holdsAll = typeFor(column.type(), options);
+        this.chosenByValues = given.isEmpty() && column.type().kind() == Type.Kind.DECIMAL && holdsAll == Scalar.STRING;
+        this.type = given.orElse(chosenByValues ? Scalar.DOUBLE : holdsAll);
+        this.usual = asked == null && type.equals(holdsAll);
+    }
+
+    /**
+     * Shows the field a batch before any value is packed. If that has values, they settle a type that was left to them.
+     *
+     * @param chosen the types by key that the load's writers have come to, which this follows and adds to
+     */
+    public void settle(ColumnVector vector, int rows, ConcurrentMap<String, TdType> chosen) {
+        if (IntStream.range(0, rows).anyMatch(vector::hasValue)) {
+            chosen.computeIfAbsent(key, first -> chosenByValues && !fitsDoubles(vector, rows) ? Scalar.STRING : type);
+            follow(chosen);
+        }
+    }
+
+    /** Makes a column of decimals whose type is left open text, if it has been text before. */
+    void follow(Map<String, TdType> earlier) {
+        if (chosenByValues && earlier.get(key) == Scalar.STRING) {
+            type = Scalar.STRING;
+            usual = true;
+        }
+    }
+
+    private static boolean fitsDoubles(ColumnVector vector, int rows) {
+        return IntStream.range(0, rows)
+                .filter(vector::hasValue)
+                .allMatch(row -> Numbers.exactDouble(vector.value(row)) != null);
     }
 
     /** Appends a cell that has a value, or returns false if it cannot be stored as it is. Not thread-safe. */
     public boolean pack(ColumnVector vector, int row, PackedRow out) {
-        // The type that a column gets by default holds all its packed values, so they need no test.
+        // The usual type holds all of a column's packed values, so they need no test.
         Type.Kind kind = vector.kind();
         if (!usual || !vector.isPacked(row)) {
             return packConverted(vector.value(row), out);
@@ -100,6 +134,11 @@ public final class Field {
                     + asked.name().toLowerCase(Locale.ROOT);
         } else if (type == Scalar.STRING) {
             return "the text is not valid Unicode: it holds half of a surrogate pair";
+        } else if (chosenByValues) {
+            return "the column's earlier values made it double, which cannot hold every digit of this one. Set"
+                    + " column_options to {" + Json.of(column.name())
+                    + ": {\"type\": \"string\"}} to keep them, or give"
+                    + " it the value_type double to round";
         }
         return "the column is " + type + " in Treasure Data, which cannot hold this value as it is. Change the column's"
                 + " type there, or ask for a conversion with value_type in column_options";
@@ -163,7 +202,7 @@ public final class Field {
         };
     }
 
-    // A column keeps its type for good, so it is chosen for every value that may come and not for those seen so far.
+    /** Returns the type that holds every value that may come. */
     private static TdType typeForDecimal(int precision, int scale) {
         if (precision == 0) {
             return Scalar.STRING;

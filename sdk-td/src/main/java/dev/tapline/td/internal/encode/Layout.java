@@ -47,9 +47,17 @@ public record Layout(TimeSource time, List<Field> fields) {
         return new Layout(time, List.copyOf(fields));
     }
 
-    /** Returns the types that schemas call for in the columns they add, in order. Where they differ, it is string. */
+    /**
+     * Returns the types that schemas call for in the columns they add, in order. Where they differ, it is string.
+     *
+     * @param former the types of the columns that the table has, whether or not it keeps them
+     */
     public static Map<String, TdType> newColumns(
-            List<Schema> schemas, Map<String, TdType> existing, TimeOptions times, ValueOptions values) {
+            List<Schema> schemas,
+            Map<String, TdType> existing,
+            Map<String, TdType> former,
+            TimeOptions times,
+            ValueOptions values) {
         Map<String, TdType> types = new LinkedHashMap<>();
         Map<String, String> owners = new HashMap<>();
         schemas.stream()
@@ -61,6 +69,7 @@ public record Layout(TimeSource time, List<Field> fields) {
                     if (!owner.equals(name)) {
                         throw clash(schemas.get(0).stream(), owner, name, "would both be stored as " + field.key + ".");
                     }
+                    field.follow(former);
                     types.merge(field.key, field.type, (a, b) -> a.equals(b) ? a : TdType.Scalar.STRING);
                 });
         types.keySet().removeAll(existing.keySet());
