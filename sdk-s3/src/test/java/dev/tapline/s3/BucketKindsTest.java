@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.endpoints.Endpoint;
+import software.amazon.awssdk.endpoints.EndpointUrl;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.auth.scheme.S3AuthSchemeProvider;
@@ -97,7 +98,7 @@ class BucketKindsTest extends S3Fixture {
                 .region(Region.of(s3.region()))
                 .credentialsProvider(() -> AwsBasicCredentials.create(s3.accessKeyId(), s3.secretAccessKey()))
                 .endpointProvider(request -> CompletableFuture.completedFuture(Endpoint.builder()
-                        .url(s3.endpoint().resolve("/" + request.bucket()))
+                        .endpointUrl(EndpointUrl.fromUri(s3.endpoint().resolve("/" + request.bucket())))
                         .build()))
                 .authSchemeProvider(request -> S3AuthSchemeProvider.defaultProvider()
                         .resolveAuthScheme(request.toBuilder().bucket("plain").build()))

@@ -76,7 +76,8 @@ class SignInTest extends S3Fixture {
         byte[] role = """
                 {"roleCredentials": {"accessKeyId": "%s", "secretAccessKey": "%s", "sessionToken": "t",
                  "expiration": 4102444800000}}""".formatted(s3.accessKeyId(), s3.secretAccessKey()).getBytes(UTF_8);
-        HttpServer portal = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer portal =
+                HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         portal.createContext("/federation/credentials", exchange -> {
             try (exchange) {
                 exchange.sendResponseHeaders(200, role.length);
