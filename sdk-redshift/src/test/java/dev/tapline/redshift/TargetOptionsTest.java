@@ -140,6 +140,15 @@ class TargetOptionsTest extends TargetFixture {
     }
 
     @Test
+    void takesPipelinewisesOtherSpellingOfBzip2() {
+        sync(Map.of("compression", Json.of("bz2")), single("packed", Type.TEXT, "a"))
+                .run();
+
+        assertThat(warehouse.query("SELECT c FROM " + warehouse.schema + ".packed"))
+                .containsExactly("a");
+    }
+
+    @Test
     void takesTheKeysOfPipelinewise() {
         String mapped = warehouse.schema + "_shop";
         Map<String, Json> settings =

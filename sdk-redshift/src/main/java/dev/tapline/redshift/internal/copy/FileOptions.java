@@ -21,11 +21,12 @@ import java.util.Optional;
 public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, boolean replaceInvalid, boolean cutLong)
         implements Serializable {
 
-    /** The values of {@code compression}. Configs of pipelinewise-target-redshift may say bzip2, and get gzip. */
+    /** The values of {@code compression}. Configs of pipelinewise-target-redshift may say bzip2 or bz2, and get gzip. */
     enum Compression {
         GZIP,
         ZSTD,
-        BZIP2
+        BZIP2,
+        BZ2
     }
 
     /** The values of {@code invalid_characters}. */
