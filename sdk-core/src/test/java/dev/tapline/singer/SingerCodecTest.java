@@ -59,20 +59,33 @@ class SingerCodecTest {
             messages.add(new Message.ActivateVersionMessage(schema.stream(), random.nextLong()));
             messages.add(new Message.StateMessage(new State(Json.object().with("k", text(random)))));
 
-            assertThat(read(write(messages))).isEqualTo(messages);
+            // An infinity repeats the SCHEMA, which reads back as the same one.
+            List<Message> read = new ArrayList<>(read(write(messages)));
+            read.subList(1, read.size()).removeIf(messages.get(0)::equals);
+            assertThat(read).isEqualTo(messages);
         }
     }
 
     @Test
-    void writesASchemaBeforeItsFirstRecordAndValidJsonForNaN() {
-        Schema schema = Schema.of("s", Column.of("d", Type.DOUBLE));
+    void aDoubleIsDeclaredANumberUntilItIsNotFinite() {
+        Schema schema = Schema.of("s", Column.of("d", Type.DOUBLE), Column.of("e", Type.DOUBLE));
+        List<Message> records = Stream.of(1.5, Double.NaN, Double.POSITIVE_INFINITY, 2.5)
+                .<Message>map(value -> Message.RecordMessage.of(Row.of(schema, value, 0.5)))
+                .toList();
 
-        String lines = new String(write(List.of(Message.RecordMessage.of(Row.of(schema, Double.NaN)))), UTF_8);
+        String lines = new String(write(records), UTF_8);
 
         assertThat(lines).isEqualTo("""
                 {"type":"SCHEMA","stream":"s","schema":{"type":"object","properties":\
-                {"d":{"type":["null","number","string"],"format":"double"}}},"key_properties":[]}
-                {"type":"RECORD","stream":"s","record":{"d":"NaN"}}
+                {"d":{"type":["null","number"],"format":"double"},\
+                "e":{"type":["null","number"],"format":"double"}}},"key_properties":[]}
+                {"type":"RECORD","stream":"s","record":{"d":1.5,"e":0.5}}
+                {"type":"SCHEMA","stream":"s","schema":{"type":"object","properties":\
+                {"d":{"type":["null","number","string"],"format":"double"},\
+                "e":{"type":["null","number"],"format":"double"}}},"key_properties":[]}
+                {"type":"RECORD","stream":"s","record":{"d":"NaN","e":0.5}}
+                {"type":"RECORD","stream":"s","record":{"d":"Infinity","e":0.5}}
+                {"type":"RECORD","stream":"s","record":{"d":2.5,"e":0.5}}
                 """);
     }
 

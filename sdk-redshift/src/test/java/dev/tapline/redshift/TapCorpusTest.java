@@ -20,7 +20,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -136,13 +135,10 @@ class TapCorpusTest extends TapFixture {
                                 .objectAt(name);
                         Json.Obj expected = property.asObject();
                         if (expected.get("inclusion").asText().equals("available")) {
-                            // A double may also be the text NaN, which its format says.
-                            boolean isDouble = found.textAt("format").equals(Optional.of("double"));
                             assertThat(found.members())
                                     .as(name)
-                                    .containsAllEntriesOf(expected.without("inclusion")
-                                            .without(isDouble ? "type" : "")
-                                            .members());
+                                    .containsAllEntriesOf(
+                                            expected.without("inclusion").members());
                         }
                     });
         }

@@ -22,10 +22,16 @@ public final class JsonSchema {
 
     private JsonSchema() {}
 
-    /** Returns a JSON Schema that every row satisfies and that {@link #parse} reads back as an equal schema. */
+    /** Returns a JSON Schema for rows whose doubles are finite, which {@link #parse} reads back as an equal schema. */
     public static Json.Obj of(Schema schema) {
+        return of(schema, Set.of());
+    }
+
+    /** Also allows text in the named double columns, for NaN and the infinities, which JSON has no numbers for. */
+    public static Json.Obj of(Schema schema, Set<String> notFinite) {
         Map<String, Json> properties = new LinkedHashMap<>();
-        schema.columns().forEach(column -> properties.put(column.name(), of(column)));
+        schema.columns()
+                .forEach(column -> properties.put(column.name(), of(column, notFinite.contains(column.name()))));
         return Json.object().with("type", "object").with("properties", properties);
     }
 
@@ -63,9 +69,9 @@ public final class JsonSchema {
                 .orElseThrow();
     }
 
-    private static Json.Obj of(Column column) {
+    private static Json.Obj of(Column column, boolean notFinite) {
         Type type = column.type();
-        Json.Obj property = ofKind(column);
+        Json.Obj property = ofKind(column, notFinite);
         if (type.kind() == Type.Kind.TEXT && type.width() > 0) {
             property = property.with("maxLength", type.width());
         } else if (type.equals(Type.UUID)) {
@@ -76,7 +82,7 @@ public final class JsonSchema {
                 : property.with(EXACT_TYPE, type.toString());
     }
 
-    private static Json.Obj ofKind(Column column) {
+    private static Json.Obj ofKind(Column column, boolean notFinite) {
         Type type = column.type();
         return switch (type.kind()) {
             case BOOLEAN -> typed(column, "boolean");
@@ -87,8 +93,9 @@ public final class JsonSchema {
                         : typed(column, "number")
                                 .with("multipleOf", BigDecimal.ONE.movePointLeft(type.scale()))
                                 .with(PRECISION, type.precision());
-            // Text is allowed for NaN and the infinities, which JSON has no numbers for.
-            case DOUBLE -> typed(column, "number", "string").with("format", "double");
+            // SQL targets make a text column of one that allows text.
+            case DOUBLE ->
+                (notFinite ? typed(column, "number", "string") : typed(column, "number")).with("format", "double");
             case TEXT -> typed(column, "string");
             case DATE -> typed(column, "string").with("format", "date");
             case TIME -> typed(column, "string").with("format", "time");

@@ -6,6 +6,7 @@ import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.data.internal.TextBuffer;
@@ -15,15 +16,17 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.commons.io.function.Uncheck;
 
 /**
  * Writes Singer messages as strictly valid JSON in UTF-8, one a line. A record is always preceded by its SCHEMA, which
- * is written for it if need be. Not thread-safe; it buffers until {@link #flush}, and does not close its stream. A
+ * is written for it if need be, and again when a double column first holds NaN or an infinity. Not thread-safe; it buffers until {@link #flush}, and does not close its stream. A
  * failure of the stream is an {@link UncheckedIOException}.
  */
 public final class SingerWriter {
@@ -45,7 +48,8 @@ public final class SingerWriter {
     private final OutputStream lines;
     private final TextBuffer out = new TextBuffer();
     private final Map<String, Declared> declared = new HashMap<>();
-
+    // By stream, the double columns that have had a value which is written as text.
+    private final Map<String, Set<String>> notFinite = new HashMap<>();
     private final Map<String, Json> framing = new HashMap<>();
 
     public SingerWriter(OutputStream lines) {
@@ -74,10 +78,11 @@ public final class SingerWriter {
     void write(Batch batch, Optional<Instant> timeExtracted) {
         Columns columns = Columns.of(batch);
         boolean framed = frameDeletes(columns);
-        Declared shape = declare(batch.schema());
-        byte[] closing = closing(batch.version(), timeExtracted);
         ColumnVector[] vectors = Columns.of(batch).vectors();
         int rows = batch.rows().size();
+        allowTextWhereNotFinite(batch.schema(), vectors, rows);
+        Declared shape = declare(batch.schema());
+        byte[] closing = closing(batch.version(), timeExtracted);
         for (int row = 0; row < rows; row++) {
             out.put(shape.opening);
             shape.encoder.write(vectors, row, out);
@@ -117,12 +122,33 @@ public final class SingerWriter {
         });
     }
 
+    private void allowTextWhereNotFinite(Schema schema, ColumnVector[] vectors, int rows) {
+        for (int i = 0; i < vectors.length; i++) {
+            if (vectors[i].kind() == Type.Kind.DOUBLE
+                    && !isFinite(vectors[i], rows)
+                    && notFinite
+                            .computeIfAbsent(schema.stream(), stream -> new HashSet<>())
+                            .add(schema.columns().get(i).name())) {
+                declared.remove(schema.stream());
+            }
+        }
+    }
+
+    private static boolean isFinite(ColumnVector doubles, int rows) {
+        for (int row = 0; row < rows; row++) {
+            if (doubles.hasValue(row) && !Double.isFinite(doubles.real(row))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private Declared declare(Schema schema) {
         Declared current = declared.get(schema.stream());
         if (current == null || !current.schema.equals(schema)) {
             Json.Obj message = typed("SCHEMA")
                     .with("stream", schema.stream())
-                    .with("schema", JsonSchema.of(schema))
+                    .with("schema", JsonSchema.of(schema, notFinite.getOrDefault(schema.stream(), Set.of())))
                     .with("key_properties", schema.key());
             Json member = framing.get(schema.stream());
             line(member == null ? message : message.with(Framing.KEY, member));
