@@ -30,13 +30,16 @@ public final class CatalogStream implements Serializable {
         this.metadata = metadata;
     }
 
-    /** Describes a stream that is selected by default and read in full. Its id is its name. */
+    /**
+     * Describes a stream that is selected by default and read in full. Its id is its name. Every column outside the key
+     * can be deselected.
+     */
     public static CatalogStream of(Schema schema) {
         Json.Obj entry = Json.object()
                 .with("stream", schema.stream())
                 .with("tap_stream_id", schema.stream())
                 .with("schema", JsonSchema.of(schema));
-        return new CatalogStream(entry, Metadata.NONE)
+        return new CatalogStream(entry, Metadata.of(schema))
                 .withMetadata("selected-by-default", true)
                 .withMetadata("table-key-properties", schema.key());
     }

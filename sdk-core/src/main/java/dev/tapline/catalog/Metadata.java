@@ -3,6 +3,7 @@ package dev.tapline.catalog;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,18 @@ record Metadata(Map<List<String>, Json.Obj> byBreadcrumb, Map<List<String>, List
                 byBreadcrumb.keySet().stream()
                         .filter(path -> path.size() > STEPS_TO_A_COLUMN)
                         .collect(Collectors.groupingBy(path -> List.copyOf(path.subList(0, STEPS_TO_A_COLUMN)))));
+    }
+
+    /** Has an entry for every column, since Meltano makes one without an entry automatic, and so always sent. */
+    static Metadata of(Schema schema) {
+        Map<List<String>, Json.Obj> byBreadcrumb = new LinkedHashMap<>();
+        byBreadcrumb.put(List.of(), Json.object());
+        for (String column : schema.names()) {
+            byBreadcrumb.put(
+                    List.of("properties", column),
+                    Json.object().with("inclusion", schema.key().contains(column) ? "automatic" : "available"));
+        }
+        return new Metadata(byBreadcrumb);
     }
 
     static Metadata fromJson(Json entries) {

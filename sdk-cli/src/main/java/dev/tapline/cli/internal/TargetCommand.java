@@ -5,12 +5,14 @@ import dev.tapline.cli.internal.pipeline.InputSettings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.lookup.ConnectorConfig;
 import dev.tapline.lookup.TargetProvider;
 import dev.tapline.singer.SingerTap;
 import dev.tapline.spi.Target;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,12 +53,21 @@ final class TargetCommand extends SingerCommand {
         InputSettings reading = InputSettings.of(settings);
         try (Target target = provider.create(
                         ConnectorConfig.of(InputSettings.removeFrom(settings).members()));
-                InputStream lines = input == null ? terminal.in() : Files.newInputStream(input)) {
-            Sync.from(new SingerTap(lines).withOptions(reading.options()))
-                    .to(target)
-                    .withState(new EchoedState(terminal))
-                    .withCheckpoints(reading.batchRows(), reading.batchWait().orElse(BETWEEN_COMMITS))
-                    .run();
+                PushbackInputStream lines = new PushbackInputStream(
+                        input == null ? terminal.in() : Files.newInputStream(input), MeltanoProbe.MOST_BYTES)) {
+            Sync sync = Sync.from(new SingerTap(lines).withOptions(reading.options()))
+                    .to(target);
+            if (MeltanoProbe.isAllOf(lines)) {
+                sync.dryRun().warnings().forEach(warning -> terminal.err().println("WARN " + warning));
+                terminal.err().println("INFO Meltano's config test passed as a dry run. Nothing was written.");
+            } else {
+                sync.withState(new EchoedState(terminal))
+                        .withCheckpoints(
+                                reading.batchRows(), reading.batchWait().orElse(BETWEEN_COMMITS))
+                        .run();
+            }
+        } catch (ClosedByInterruptException e) {
+            throw Threads.cancellation();
         } catch (IOException e) {
             throw new ConfigException("Cannot read the input: " + e, e);
         } catch (UnknownOutcomeException e) {

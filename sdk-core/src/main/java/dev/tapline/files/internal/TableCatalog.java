@@ -66,6 +66,7 @@ final class TableCatalog {
                             + keyAdvice(name, schema.names()));
                 }
             }
+            schema = new Schema(schema.stream(), schema.columns(), table.key());
         }
         types.values().removeIf(type -> type.equals(ColumnType.of(type.type())));
         CatalogStream stream = CatalogStream.of(schema)

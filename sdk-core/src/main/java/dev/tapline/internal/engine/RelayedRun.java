@@ -1,9 +1,11 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.commit.Journal;
 import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.Job;
@@ -97,6 +99,7 @@ final class RelayedRun {
         private final Counts counts = new Counts();
         private final List<Json> marks = new ArrayList<>();
         private final Set<String> noticed = new HashSet<>();
+        private final Set<String> destinationsWritten = new HashSet<>();
         private final Map<String, String> incomplete = new LinkedHashMap<>();
         private Optional<State> offered = Optional.empty();
         private int splitsLeft;
@@ -121,6 +124,7 @@ final class RelayedRun {
             }
             notice(source);
             session.write(batch);
+            destinationsWritten.add(batch.schema().stream());
             counts.written(source, batch.rows().size());
             rowsWaiting += batch.rows().size();
         }
@@ -128,7 +132,20 @@ final class RelayedRun {
         @Override
         public void remove(String source, Scope scope) {
             if (!incomplete.containsKey(source)) {
+                introduce(source);
                 session.activate(streams.destination(source), ((Load.Activate) scope).version());
+            }
+        }
+
+        /** Targets of Meltano's SDK fail on an activation of a stream whose schema they have not been sent. */
+        private void introduce(String source) {
+            if (!job.hasOutsideTap() && !destinationsWritten.contains(streams.destination(source))) {
+                Schema schema = streams.entry(source)
+                        .map(CatalogStream::schema)
+                        .filter(known -> !known.columns().isEmpty())
+                        .map(known -> streams.route(known).output())
+                        .orElseGet(() -> Schema.of(streams.destination(source)));
+                write(source, Batch.of(schema, List.of()), none -> {});
             }
         }
 

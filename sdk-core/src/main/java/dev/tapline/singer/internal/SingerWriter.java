@@ -78,7 +78,7 @@ public final class SingerWriter {
     void write(Batch batch, Optional<Instant> timeExtracted) {
         Columns columns = Columns.of(batch);
         boolean framed = frameDeletes(columns);
-        ColumnVector[] vectors = Columns.of(batch).vectors();
+        ColumnVector[] vectors = columns.vectors();
         int rows = batch.rows().size();
         allowTextWhereNotFinite(batch.schema(), vectors, rows);
         Declared shape = declare(batch.schema());
