@@ -224,6 +224,17 @@ public final class Sync {
     }
 
     /**
+     * Tries what a run needs of the tap, the target and the state store, by loading awkward values into a scratch table
+     * or folder with a random name. It removes what it made, also after a failure, and changes none of your tables,
+     * files or state. A step that fails is reported, not thrown, and a transient error is retried once.
+     *
+     * @throws CancellationException if the calling thread is interrupted
+     */
+    public CheckReport check() {
+        return new Check(withRetry(job.retry().maxAttempts(2)).job).run();
+    }
+
+    /**
      * Forgets a stream's bookmark, so that the next run reads it from the start. Any pending commit is finished
      * first. The destination is left alone, so files, and a table without a key that is loaded from files, get their
      * rows again.

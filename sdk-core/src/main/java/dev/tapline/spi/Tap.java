@@ -92,6 +92,11 @@ public interface Tap extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Tries what reading the selected streams will need. By default it reports that nothing was tried. */
+    default void tryOut(Checklist checklist, Catalog selected) {
+        checklist.skip("read rows", "this tap has no way to try a read");
+    }
+
     @Override
     default void close() {}
 }

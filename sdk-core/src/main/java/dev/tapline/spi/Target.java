@@ -1,5 +1,6 @@
 package dev.tapline.spi;
 
+import dev.tapline.data.Schema;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,6 +14,15 @@ public sealed interface Target extends AutoCloseable permits TwoPhaseTarget, Rel
     /** Returns how to rebuild this target, or nothing if it cannot leave this JVM. */
     default Optional<Recipe<Target>> recipe() {
         return Optional.empty();
+    }
+
+    /**
+     * Tries what loading will need, on scratch data. By default it reports that nothing was tried.
+     *
+     * @param streams what a run would load; empty if that is not known
+     */
+    default void tryOut(Checklist checklist, List<Schema> streams) {
+        checklist.skip("write rows", "this target has no scratch place to write to");
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -108,6 +109,37 @@ public final class JdbcStateStore implements StateStore {
     @Override
     public String location() {
         return "\"" + name + "\" of table " + TABLE + Objects.requireNonNullElse(whereabouts, "");
+    }
+
+    /** The scratch state is a row of the same table, which is dropped again if it was made for that row alone. */
+    @Override
+    public Optional<Scratch> scratch(String scratchName) {
+        boolean existed = forScratch(JdbcStateStore::hasTable);
+        return Optional.of(new Scratch(
+                new JdbcStateStore(database, scratchName, deadline),
+                existed ? "GRANT ALL ON " + TABLE : "GRANT USAGE, CREATE on the user's default schema",
+                () -> forScratch(sql -> {
+                    if (hasTable(sql)) {
+                        sql.update("LOCK " + TABLE);
+                        sql.update("DELETE FROM " + TABLE + " WHERE name = ?", scratchName);
+                        if (!existed && sql.number("SELECT COUNT(*) FROM " + TABLE) == 0) {
+                            sql.update("DROP TABLE " + TABLE);
+                        }
+                    }
+                    return true;
+                })));
+    }
+
+    private static boolean hasTable(Statements sql) throws SQLException {
+        return !sql.query(WHERE_IT_IS, row -> true).isEmpty();
+    }
+
+    private boolean forScratch(Work<Boolean> work) {
+        try {
+            return inTransaction(work);
+        } catch (SQLException e) {
+            throw explain("check", e);
+        }
     }
 
     private void createTable() throws SQLException {

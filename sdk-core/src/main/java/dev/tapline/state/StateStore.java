@@ -1,6 +1,7 @@
 package dev.tapline.state;
 
 import java.util.List;
+import java.util.Optional;
 
 /** Keeps one pipeline's state between runs. An implementation is safe to use from several threads and processes. */
 public interface StateStore {
@@ -27,5 +28,18 @@ public interface StateStore {
     /** Returns what the report of every run should say of this store, such as a setting that has no effect. */
     default List<String> warnings() {
         return List.of();
+    }
+
+    /**
+     * An empty store beside a real one, in which a check may save.
+     *
+     * @param needs the privileges that saving takes
+     * @param removal removes all that saving made
+     */
+    record Scratch(StateStore store, String needs, Runnable removal) {}
+
+    /** Returns a store of this name beside this one. By default there is none, and a check tries no save. */
+    default Optional<Scratch> scratch(String name) {
+        return Optional.empty();
     }
 }

@@ -10,6 +10,7 @@ import dev.tapline.s3.internal.Encryption;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3Faults;
+import dev.tapline.s3.internal.S3FileStore;
 import dev.tapline.s3.internal.S3Location;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
@@ -43,6 +44,7 @@ public final class S3StateStore implements StateStore, AutoCloseable {
         REFUSED_ON_RETRY
     }
 
+    private final S3Access connection;
     private final S3Buckets buckets;
     private final Encryption encryption;
     private final @Nullable String acl;
@@ -52,6 +54,7 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     private volatile boolean obeysConditions;
 
     S3StateStore(S3Access connection, S3Location object, List<String> warnings) {
+        this.connection = connection;
         this.buckets = new S3Buckets(connection);
         this.encryption = connection.encryption();
         this.acl = connection.acl();
@@ -101,6 +104,21 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     @Override
     public List<String> warnings() {
         return warnings;
+    }
+
+    /** The scratch object's key starts with this one's. */
+    @Override
+    public Optional<Scratch> scratch(String name) {
+        S3Location beside = new S3Location(object.bucket(), object.prefix() + "." + name);
+        S3StateStore scratch = new S3StateStore(connection, beside, List.of());
+        String needs = "s3:ListBucket on the bucket, and s3:GetObject and s3:PutObject on " + object
+                + "*. Only the check needs the * and s3:DeleteObject";
+        return Optional.of(new Scratch(scratch, needs, () -> {
+            try (scratch) {
+                S3FileStore bucket = buckets.bucket(beside.bucket());
+                bucket.delete(bucket.someKeys(beside.prefix(), 1));
+            }
+        }));
     }
 
     /** Closes the S3 client, unless it is the caller's. */

@@ -70,6 +70,7 @@ public final class TaplineCommand {
     private static Map<String, Object> commands(Terminal terminal) {
         Map<String, Object> commands = new LinkedHashMap<>();
         commands.put("sync", new SyncCommand(terminal));
+        commands.put("check", new CheckCommand(terminal));
         commands.put("discover", new DiscoverCommand(terminal));
         commands.put("preview", new PreviewCommand(terminal));
         commands.put("state", new StateCommand(terminal));

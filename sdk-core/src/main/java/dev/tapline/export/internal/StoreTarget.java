@@ -6,7 +6,9 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.FileTarget;
+import dev.tapline.internal.io.MissingFolders;
 import dev.tapline.spi.Attempt;
+import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.Recipe;
@@ -114,6 +116,21 @@ public final class StoreTarget implements FileTarget {
     @Override
     public Optional<Recipe<Target>> recipe() {
         return recipe;
+    }
+
+    @Override
+    public void tryOut(Checklist checklist, List<Schema> streams) {
+        String folder = FolderNames.of(checklist.scratchName());
+        MissingFolders missing = store.missing(STAGING);
+        try {
+            checklist.load(
+                    this, new Checklist.Trial(store.describe(folder), store.needs(), false, true, Optional.empty()));
+        } finally {
+            checklist.remove(store.describe(folder), store.needs(), () -> {
+                store.deleteFolder(folder);
+                missing.removeAgain();
+            });
+        }
     }
 
     @Override

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.io.MissingFolders;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -127,6 +128,11 @@ public final class WritableFolder implements WritableStore {
     @Override
     public String describe(String key) {
         return root.resolve(key).toString();
+    }
+
+    @Override
+    public MissingFolders missing(String folder) {
+        return MissingFolders.of(root.resolve(folder));
     }
 
     private static void makeFolder(Path folder) throws IOException {

@@ -1,9 +1,11 @@
 package dev.tapline.export.internal;
 
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.io.MissingFolders;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -36,6 +38,16 @@ public interface WritableStore extends AutoCloseable {
 
     /** Says whether two names that differ only in case might mean the same folder. */
     boolean mayIgnoreCase();
+
+    /** Says what writing here takes, for a check. */
+    default String needs() {
+        return "permission to list, write and delete in " + describe("");
+    }
+
+    /** Returns the local folders that writing in this one would make. */
+    default MissingFolders missing(String folder) {
+        return new MissingFolders(List.of());
+    }
 
     /** Names a key in messages. */
     String describe(String key);

@@ -17,6 +17,7 @@ import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.text.Names;
+import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Scope;
@@ -166,6 +167,11 @@ public final class StoreTap implements FileTap {
     @Override
     public List<String> warnings() {
         return configWarnings;
+    }
+
+    @Override
+    public void tryOut(Checklist checklist, Catalog selected) {
+        selected.streams().forEach(stream -> FileTapCheck.run(checklist, table(stream.id())));
     }
 
     @Override

@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
+import dev.tapline.internal.io.MissingFolders;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
 import java.io.IOException;
@@ -20,6 +21,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
 /**
@@ -79,6 +82,25 @@ public final class FileStateStore implements StateStore {
     @Override
     public String location() {
         return file.toString();
+    }
+
+    @Override
+    public Optional<Scratch> scratch(String name) {
+        Path scratch = file.resolveSibling(name + ".json");
+        Path folder = requireNonNull(file.getParent());
+        MissingFolders missing = MissingFolders.of(folder);
+        return Optional.of(new Scratch(new FileStateStore(scratch), "permission to write in " + folder, () -> {
+            for (Path made : List.of(scratch, sibling(scratch, ".tmp"), sibling(scratch, ".lock"))) {
+                try {
+                    if (Files.exists(made)) {
+                        Files.delete(made);
+                    }
+                } catch (IOException e) {
+                    throw new TaplineException("Cannot delete " + made + ": " + e, e);
+                }
+            }
+            missing.removeAgain();
+        }));
     }
 
     private Path realPath() throws IOException {

@@ -112,6 +112,11 @@ public final class WritableBucket implements WritableStore {
     }
 
     @Override
+    public String needs() {
+        return "s3:ListBucket on the bucket, and s3:PutObject, s3:GetObject and s3:DeleteObject on " + describe("*");
+    }
+
+    @Override
     public void close() {
         buckets.close();
     }

@@ -10,6 +10,7 @@ import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.internal.text.Names;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Attempt;
+import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.Recipe;
@@ -166,6 +167,11 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
     public Optional<Recipe<Target>> recipe() {
         Json settings = config.json();
         return Optional.of(() -> new TreasureDataTarget(TargetSettings.of(settings)));
+    }
+
+    @Override
+    public void tryOut(Checklist checklist, List<Schema> streams) {
+        TargetCheck.run(checklist, impatientApi, config);
     }
 
     @Override

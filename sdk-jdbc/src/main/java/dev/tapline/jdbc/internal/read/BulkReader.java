@@ -2,6 +2,7 @@ package dev.tapline.jdbc.internal.read;
 
 import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.Database;
+import dev.tapline.spi.Checklist;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ public interface BulkReader extends AutoCloseable {
 
     /** Removes whatever was made for the plan that a piece belongs to. */
     void release(Json.Obj piece);
+
+    /** Tries what a bulk read needs, on no table's rows. */
+    default void tryOut(Checklist checklist, Database database) {
+        checklist.skip("read in bulk", "this database has no way to try it");
+    }
 
     @Override
     void close();

@@ -13,6 +13,7 @@ import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.Endpoint;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.ReadStep.Kind;
+import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Scope;
@@ -164,6 +165,21 @@ public class JdbcTap implements Previewing {
                 .filter(ReadStep::isPiece)
                 .findFirst()
                 .ifPresent(step -> reader.release(step.details())));
+    }
+
+    @Override
+    public void tryOut(Checklist checklist, Catalog selected) {
+        for (CatalogStream stream : selected.streams()) {
+            checklist.attempt(
+                    "select a row of " + stream.id(),
+                    "GRANT USAGE on its schema, and GRANT SELECT on its tables",
+                    () -> {
+                        Source source = discovery.resolve(List.of(stream)).get(0);
+                        String query = dialect.firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), 1);
+                        source.within(database, session -> session.stream(query, source.columns(), cells -> {}));
+                    });
+        }
+        bulk.ifPresent(reader -> reader.tryOut(checklist, database));
     }
 
     @Override

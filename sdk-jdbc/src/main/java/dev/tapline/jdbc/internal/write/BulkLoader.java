@@ -28,6 +28,11 @@ public interface BulkLoader extends AutoCloseable {
     /** Fails now, and not after the first rows, if nothing could be staged. */
     void check();
 
+    /** Says what staging and loading take outside the database, for a check. */
+    default String needs() {
+        return "access to the staging area";
+    }
+
     /** Opens a writer whose receipt {@link #receipt} can read. */
     PartWriter open(
             Attempt attempt,

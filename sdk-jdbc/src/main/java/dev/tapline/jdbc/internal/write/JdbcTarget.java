@@ -11,6 +11,7 @@ import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.spi.Attempt;
+import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.RunId;
@@ -49,6 +50,14 @@ public class JdbcTarget implements TwoPhaseTarget {
         this.policy = policy;
         this.database = new Database(endpoint);
         this.loader = loader;
+    }
+
+    private JdbcTarget(JdbcTarget real, Routing routing) {
+        this.dialect = real.dialect;
+        this.routing = routing;
+        this.policy = real.policy;
+        this.database = real.database;
+        this.loader = real.loader;
     }
 
     @Override
@@ -185,6 +194,13 @@ public class JdbcTarget implements TwoPhaseTarget {
                 database.tidy("clear the ledger", session -> ledger.forget(session, run));
             }
         }
+    }
+
+    /** A scratch target shares this one's connections and loader, so it is not closed. */
+    @Override
+    public void tryOut(Checklist checklist, List<Schema> streams) {
+        new TargetCheck(checklist, database, dialect, loader, routing, policy)
+                .run(streams, schema -> new JdbcTarget(this, routing.scratch(schema)));
     }
 
     @Override

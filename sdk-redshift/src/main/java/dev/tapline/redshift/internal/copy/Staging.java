@@ -115,6 +115,12 @@ public final class Staging implements BulkLoader {
     }
 
     @Override
+    public String needs() {
+        return "s3:ListBucket on the bucket; s3:PutObject and s3:DeleteObject for this process, and"
+                + " s3:GetObject for COPY's role or keys, on " + bucket.describe(root + "*");
+    }
+
+    @Override
     public void close() {
         grant.buckets().close();
     }

@@ -59,6 +59,10 @@ public final class UnloadArea implements AutoCloseable {
         return root + UUID.randomUUID() + "/";
     }
 
+    String folder(String name) {
+        return root + name + "/";
+    }
+
     /** Returns the folder of the plan that a file belongs to. */
     String planOf(String key) {
         return key.substring(0, Math.max(root.length(), key.indexOf('/', root.length()) + 1));

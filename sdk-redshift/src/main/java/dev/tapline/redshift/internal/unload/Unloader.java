@@ -12,6 +12,7 @@ import dev.tapline.jdbc.internal.read.ReadStep;
 import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.SourceType;
+import dev.tapline.spi.Checklist;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,6 +92,11 @@ public final class Unloader implements BulkReader {
     public void release(Json.Obj piece) {
         area.delete(
                 area.planOf(RecordJson.read(piece, UnloadedFile.class).entry().key()));
+    }
+
+    @Override
+    public void tryOut(Checklist checklist, Database database) {
+        UnloadCheck.run(checklist, database, area);
     }
 
     @Override

@@ -56,6 +56,19 @@ public final class Routing implements Serializable {
                 .orElse(schemaMapping.isEmpty() ? null : Naming.PIPELINEWISE);
     }
 
+    private Routing(Routing real, String schema) {
+        identifiers = real.identifiers;
+        defaultSchema = schema;
+        naming = Naming.KEEP;
+        defaults = real.defaults;
+        readers.put(schema, List.of());
+    }
+
+    /** Returns a routing of every stream to one schema, with the default options and no grants, which would outlast a check. */
+    public Routing scratch(String schema) {
+        return new Routing(this, schema);
+    }
+
     public Identifiers identifiers() {
         return identifiers;
     }
@@ -88,7 +101,7 @@ public final class Routing implements Serializable {
     }
 
     /** Returns who may read a schema's new tables, as GRANT names them. */
-    List<String> readers(String schema) {
+    public List<String> readers(String schema) {
         return readers.getOrDefault(schema, List.of());
     }
 

@@ -1,0 +1,230 @@
+package dev.tapline.jdbc.internal.write;
+
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.jdbc.internal.OwnNames;
+import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.routing.WriteMode;
+import dev.tapline.spi.Checklist;
+import dev.tapline.spi.TwoPhaseTarget;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Loads a scratch table in each schema that a run would load, and asks the catalog about the user's own tables. */
+record TargetCheck(
+        Checklist checklist,
+        Database database,
+        WriteDialect dialect,
+        BulkLoader loader,
+        Routing routing,
+        LoadPolicy policy) {
+    private static final List<String> SIDE_TABLES = List.of(OwnNames.TABLES, OwnNames.COLUMNS, OwnNames.NOTES);
+
+    /** What a schema had before the check. */
+    private record Before(boolean schema, boolean ledger) {}
+
+    void run(List<Schema> streams, Function<String, TwoPhaseTarget> scratchTargets) {
+        String user = Sql.name(database.autocommit(
+                "log in",
+                session -> session.query(
+                                "SELECT current_user", row -> row.getString(1).strip())
+                        .get(0)));
+        if (!checklist.attempt("list the staging area", loader.needs(), loader::check)) {
+            checklist.skip("load a scratch table", "it needs the staging area");
+            return;
+        }
+        Map<String, Set<Boolean>> keyedBySchema = new TreeMap<>();
+        if (streams.isEmpty()) {
+            routing.schemas().forEach(schema -> keyedBySchema.put(schema, Set.of(true)));
+            checklist.skip("privileges on existing tables", "the streams are not known");
+        }
+        for (Schema stream : streams) {
+            keyedBySchema
+                    .computeIfAbsent(routing.table(stream.stream()).schema(), schema -> new TreeSet<>())
+                    .add(!stream.key().isEmpty() || policy.keyRequired());
+            inspect(stream, user);
+        }
+        keyedBySchema.forEach(
+                (schema, kinds) -> kinds.forEach(keyed -> load(scratchTargets.apply(schema), schema, keyed, user)));
+        if (!routing.streamsWithOptions().isEmpty()) {
+            checklist.skip("the options under tables", "the scratch table has other columns");
+        }
+    }
+
+    private void inspect(Schema stream, String user) {
+        TableName table = routing.table(stream.stream());
+        if (!database.autocommit("look for " + table, session -> exists(session, table))) {
+            return;
+        }
+        List<String> privileges = policy.keepsOneRowAKey(stream)
+                ? List.of("SELECT", "INSERT", "UPDATE", "DELETE")
+                : policy.mode() == WriteMode.APPEND
+                        ? List.of("SELECT", "INSERT")
+                        : List.of("SELECT", "INSERT", "DELETE");
+        String all = String.join(", ", privileges);
+        checklist.attempt("hold " + all + " on " + table, "GRANT " + all + " ON " + table.sql() + " TO " + user, () -> {
+            List<String> lacking = privileges.stream()
+                    .filter(privilege -> !holds(table, privilege))
+                    .toList();
+            if (!lacking.isEmpty()) {
+                throw new ConfigException("The user lacks " + String.join(", ", lacking));
+            }
+        });
+        List<String> owner = database.autocommit(
+                "find the owner of " + table,
+                session -> session.query(
+                        "SELECT tableowner FROM pg_tables WHERE schemaname = ? AND tablename = ?",
+                        row -> Sql.name(row.getString(1)),
+                        table.schema(),
+                        table.name()));
+        if (!owner.contains(user)) {
+            checklist.skip(
+                    "alter or recreate " + table,
+                    "the user does not own it. That may take: ALTER TABLE " + table.sql() + " OWNER TO " + user);
+        }
+    }
+
+    private boolean holds(TableName table, String privilege) {
+        return database.autocommit(
+                "read the privileges on " + table,
+                session -> session.inspect(
+                        "SELECT has_table_privilege(" + session.literal(table.sql()) + ", '" + privilege + "')",
+                        row -> row.next() && row.getBoolean(1)));
+    }
+
+    private void load(TwoPhaseTarget target, String schema, boolean keyed, String user) {
+        TableName table = new TableName(schema, checklist.scratchName());
+        Before before = database.autocommit(
+                "look at schema " + schema,
+                session -> new Before(
+                        dialect.hasSchema(session, schema), exists(session, new TableName(schema, OwnNames.LOADS))));
+        String needs = needs(schema, before, user);
+        try {
+            Checklist.Trial trial = new Checklist.Trial(
+                    table + (keyed ? ", with a key" : ", without a key"),
+                    needs,
+                    keyed,
+                    !policy.frozen(),
+                    Optional.of(rows -> verify(table, rows)));
+            if (checklist.load(target, trial)) {
+                routing.readers(schema).forEach(reader -> grant(table, reader));
+            }
+        } finally {
+            checklist.remove(table.toString(), "", () -> remove(table, before));
+        }
+    }
+
+    private String needs(String schema, Before before, String user) {
+        List<String> needs = new ArrayList<>();
+        needs.add(
+                before.schema()
+                        ? "GRANT USAGE, CREATE ON SCHEMA " + Sql.name(schema) + " TO " + user
+                        : "CREATE SCHEMA " + Sql.name(schema) + " AUTHORIZATION " + user);
+        needs.add("GRANT TEMP on the database TO " + user);
+        if (before.ledger()) {
+            needs.add("GRANT ALL ON " + ownTables(schema).map(TableName::sql).collect(Collectors.joining(", ")) + " TO "
+                    + user);
+        }
+        needs.add(loader.needs());
+        return String.join("\n       ", needs);
+    }
+
+    private void grant(TableName table, String reader) {
+        checklist.attempt(
+                "grant SELECT on it to " + reader,
+                "that user or group to exist",
+                () -> database.transaction(
+                        "grant SELECT on " + table,
+                        session -> session.change("GRANT SELECT ON " + table.sql() + " TO " + reader)));
+    }
+
+    /** Empty text may come back as null, since the user's COPY options can ask for that. */
+    private void verify(TableName table, List<Row> sent) {
+        record Values(
+                long id, @Nullable String note, @Nullable BigDecimal amount, long order) {}
+        List<Values> found = database.autocommit(
+                "read " + table,
+                session -> session.query(
+                        "SELECT id, note, amount, \"order\" FROM " + table.sql() + " ORDER BY id",
+                        row -> new Values(row.getLong(1), row.getString(2), row.getBigDecimal(3), row.getLong(4))));
+        if (found.size() != sent.size()) {
+            throw new DataException(table + " has " + found.size() + " rows, and " + sent.size() + " were loaded");
+        }
+        for (int i = 0; i < sent.size(); i++) {
+            Row row = sent.get(i);
+            Values expected = new Values(
+                    i + 1,
+                    row.get("note", String.class),
+                    row.get("amount", BigDecimal.class),
+                    Objects.requireNonNullElse(row.get("order", Long.class), 0L));
+            if (!expected.equals(found.get(i))
+                    && !("".equals(expected.note()) && found.get(i).note() == null)) {
+                throw new DataException("Loaded " + expected + " and read " + found.get(i) + ". Check copy_options.");
+            }
+        }
+    }
+
+    /** Tapline's own tables, and the schema, go only if the check made them and no run has begun to use them. */
+    private void remove(TableName table, Before before) {
+        String schema = table.schema();
+        TableName ledger = new TableName(schema, OwnNames.LOADS);
+        boolean loaded = database.autocommit("look for " + table, session -> exists(session, table));
+        // The table and the rows about it are made in one transaction.
+        if (!loaded
+                && (before.ledger()
+                        || !database.autocommit("look for the ledger", session -> exists(session, ledger)))) {
+            return;
+        }
+        database.transaction("remove " + table, session -> {
+            session.execute(dialect.lock(ledger));
+            session.execute("DROP TABLE IF EXISTS " + table.sql());
+            boolean used = before.ledger() || ledger.hasRows(session, "");
+            for (String name : SIDE_TABLES) {
+                TableName side = new TableName(schema, name);
+                session.update("DELETE FROM " + side.sql() + " WHERE table_name = ?", table.name());
+                used = used || side.hasRows(session, "");
+            }
+            if (!used) {
+                for (TableName own : ownTables(schema).toList()) {
+                    session.execute("DROP TABLE " + own.sql());
+                }
+                if (!before.schema()) {
+                    session.execute("DROP SCHEMA " + Sql.name(schema));
+                }
+            }
+            return true;
+        });
+    }
+
+    /** Also finds a table on which the user has no privilege. */
+    private static boolean exists(Session session, TableName table) throws SQLException {
+        return session.number(
+                        "SELECT COUNT(*) FROM pg_tables WHERE schemaname = ? AND tablename = ?",
+                        table.schema(),
+                        table.name())
+                > 0;
+    }
+
+    private static Stream<TableName> ownTables(String schema) {
+        return Stream.concat(Stream.of(OwnNames.LOADS), SIDE_TABLES.stream()).map(name -> new TableName(schema, name));
+    }
+}
