@@ -81,6 +81,19 @@ class CheckCommandTest extends CommandFixture {
     }
 
     @Test
+    void aSchemaOfTheFirstReleaseGainsNoTable() {
+        people();
+        redshift("'default_target_schema':'older'");
+        sync(FILES + REDSHIFT).succeeded();
+        redshift.execute("DROP TABLE older.tapline_notes");
+        List<?> before = objects();
+
+        check(0, FILES + REDSHIFT);
+
+        assertThat(objects()).isEqualTo(before);
+    }
+
+    @Test
     void namesAMissingPrivilegeOnTheSchema() {
         people();
         redshift.execute("CREATE SCHEMA closed; CREATE USER outsider PASSWORD 'Secret123'");

@@ -40,7 +40,7 @@ record TargetCheck(
     private static final List<String> SIDE_TABLES = List.of(OwnNames.TABLES, OwnNames.COLUMNS, OwnNames.NOTES);
 
     /** What a schema had before the check. */
-    private record Before(boolean schema, boolean ledger) {}
+    private record Before(boolean schema, List<TableName> ownTables) {}
 
     void run(List<Schema> streams, Function<String, TwoPhaseTarget> scratchTargets) {
         String user = Sql.name(database.autocommit(
@@ -115,8 +115,7 @@ record TargetCheck(
         TableName table = new TableName(schema, checklist.scratchName());
         Before before = database.autocommit(
                 "look at schema " + schema,
-                session -> new Before(
-                        dialect.hasSchema(session, schema), exists(session, new TableName(schema, OwnNames.LOADS))));
+                session -> new Before(dialect.hasSchema(session, schema), ownTables(session, schema)));
         String needs = needs(schema, before, user);
         try {
             Checklist.Trial trial = new Checklist.Trial(
@@ -140,8 +139,9 @@ record TargetCheck(
                         ? "GRANT USAGE, CREATE ON SCHEMA " + Sql.name(schema) + " TO " + user
                         : "CREATE SCHEMA " + Sql.name(schema) + " AUTHORIZATION " + user);
         needs.add("GRANT TEMP on the database TO " + user);
-        if (before.ledger()) {
-            needs.add("GRANT ALL ON " + ownTables(schema).map(TableName::sql).collect(Collectors.joining(", ")) + " TO "
+        if (!before.ownTables().isEmpty()) {
+            needs.add("GRANT ALL ON "
+                    + before.ownTables().stream().map(TableName::sql).collect(Collectors.joining(", ")) + " TO "
                     + user);
         }
         needs.add(loader.needs());
@@ -188,23 +188,25 @@ record TargetCheck(
         String schema = table.schema();
         TableName ledger = new TableName(schema, OwnNames.LOADS);
         boolean loaded = database.autocommit("look for " + table, session -> exists(session, table));
+        List<TableName> made =
+                new ArrayList<>(database.autocommit("look for the ledger", session -> ownTables(session, schema)));
+        made.removeAll(before.ownTables());
         // The table and the rows about it are made in one transaction.
-        if (!loaded
-                && (before.ledger()
-                        || !database.autocommit("look for the ledger", session -> exists(session, ledger)))) {
+        if (!loaded && made.isEmpty()) {
             return;
         }
+
         database.transaction("remove " + table, session -> {
             session.execute(dialect.lock(ledger));
             session.execute("DROP TABLE IF EXISTS " + table.sql());
-            boolean used = before.ledger() || ledger.hasRows(session, "");
+            boolean used = ledger.hasRows(session, "");
             for (String name : SIDE_TABLES) {
                 TableName side = new TableName(schema, name);
                 session.update("DELETE FROM " + side.sql() + " WHERE table_name = ?", table.name());
-                used = used || side.hasRows(session, "");
+                used = used || (made.contains(side) && side.hasRows(session, ""));
             }
             if (!used) {
-                for (TableName own : ownTables(schema).toList()) {
+                for (TableName own : made) {
                     session.execute("DROP TABLE " + own.sql());
                 }
                 if (!before.schema()) {
@@ -224,7 +226,16 @@ record TargetCheck(
                 > 0;
     }
 
-    private static Stream<TableName> ownTables(String schema) {
-        return Stream.concat(Stream.of(OwnNames.LOADS), SIDE_TABLES.stream()).map(name -> new TableName(schema, name));
+    /** Lists those of Tapline's own tables that exist. An earlier release made only some. */
+    private static List<TableName> ownTables(Session session, String schema) throws SQLException {
+        List<TableName> found = new ArrayList<>();
+        for (String name :
+                Stream.concat(Stream.of(OwnNames.LOADS), SIDE_TABLES.stream()).toList()) {
+            TableName table = new TableName(schema, name);
+            if (exists(session, table)) {
+                found.add(table);
+            }
+        }
+        return found;
     }
 }
