@@ -89,9 +89,11 @@ class BundleIT {
                     "CREATE TABLE warehouse.spark.words AS SELECT word, count(*) AS n FROM warehouse.spark.events GROUP BY word");
         }
 
-        assertThat(redshift.query("SELECT * FROM spark.events ORDER BY n"))
+        // Each pipeline marks a file's rows with a tag of its own, so only the size of each group can be compared.
+        String rows = "SELECT n, placed_at, word, total, twice, COUNT(*) OVER (PARTITION BY _tapline_tag) FROM ";
+        assertThat(redshift.query(rows + "spark.events ORDER BY n"))
                 .hasSize(5020)
-                .isEqualTo(redshift.query("SELECT * FROM local.events ORDER BY n"));
+                .isEqualTo(redshift.query(rows + "local.events ORDER BY n"));
         assertThat(tdRows("spark")).hasSize(5020).isEqualTo(tdRows("local"));
         assertThat(redshift.query("SELECT * FROM spark.words ORDER BY 1"))
                 .isEqualTo(redshift.query("SELECT word, COUNT(*) FROM local.events GROUP BY 1 ORDER BY 1"));
