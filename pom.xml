@@ -26,6 +26,9 @@
     <module>sdk-jdbc</module>
     <module>sdk-redshift</module>
     <module>sdk-td</module>
+    <module>sdk-postgres</module>
+    <module>sdk-parquet</module>
+    <module>sdk-excel</module>
     <module>sdk-cli</module>
     <module>sdk-spark</module>
     <module>sdk-spark-bundle</module>
@@ -69,6 +72,21 @@
       <dependency>
         <groupId>dev.tapline</groupId>
         <artifactId>tapline-td</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
+        <artifactId>tapline-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
+        <artifactId>tapline-parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
+        <artifactId>tapline-excel</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -36,6 +36,18 @@
     </dependency>
     <dependency>
       <groupId>dev.tapline</groupId>
+      <artifactId>tapline-postgres</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-parquet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-excel</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
       <artifactId>tapline-testkit</artifactId>
     </dependency>
     <!-- The stand-ins are JUnit extensions, and the parent would confine JUnit to tests. -->

@@ -41,6 +41,21 @@
       </dependency>
       <dependency>
         <groupId>dev.tapline</groupId>
+        <artifactId>tapline-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
+        <artifactId>tapline-parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
+        <artifactId>tapline-excel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tapline</groupId>
         <artifactId>tapline-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -35,6 +35,18 @@
       <artifactId>tapline-td</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-postgres</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-parquet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-excel</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

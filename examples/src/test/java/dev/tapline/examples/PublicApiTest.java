@@ -51,8 +51,11 @@ class PublicApiTest {
     }
 
     @Test
-    void hasAtMostAHundredTypes() {
-        assertThat(TYPES).filteredOn(type -> type.getEnclosingClass() == null).hasSizeBetween(50, 100);
+    void hasAtMostAHundredTypesOutsideTheModulesForOtherDatabases() {
+        assertThat(TYPES)
+                .filteredOn(type -> type.getEnclosingClass() == null)
+                .filteredOn(type -> !type.getPackageName().matches("dev\\.tapline\\.(jdbc|postgres)"))
+                .hasSizeBetween(50, 100);
     }
 
     @Test

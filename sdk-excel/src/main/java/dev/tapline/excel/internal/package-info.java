@@ -1,0 +1,5 @@
+/** Excel workbooks as a plug-in of the file taps. */
+@NullMarked
+package dev.tapline.excel.internal;
+
+import org.jspecify.annotations.NullMarked;
