@@ -147,6 +147,17 @@
         <version>1.14.1</version>
       </dependency>
       <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.10</version>
+      </dependency>
+      <dependency>
+        <!-- The compiler warns unless it can resolve the annotations in PostgreSQL's driver. -->
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.52.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.amazon.redshift</groupId>
         <artifactId>redshift-jdbc42</artifactId>
         <version>2.3.0</version>

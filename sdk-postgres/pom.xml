@@ -28,6 +28,15 @@
       <artifactId>tapline-jdbc</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.tapline</groupId>
       <artifactId>tapline-testkit</artifactId>
       <scope>test</scope>

@@ -131,13 +131,10 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.10</version>
     </dependency>
     <dependency>
-      <!-- The compiler warns unless it can resolve the annotations in PostgreSQL's driver. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.52.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -66,6 +66,11 @@ class ArchitectureTest {
             redshift
             """;
 
+    private static final String POSTGRES = """
+            postgres.internal.dialect
+            postgres
+            """;
+
     private static final String TD = """
             td.internal.encode
             td.internal.client
@@ -77,6 +82,7 @@ class ArchitectureTest {
             CORE.substring(0, CORE.indexOf("lookup")) + ENGINE + "root",
             CORE + "root\ntestkit",
             CORE + JDBC + "s3\n" + REDSHIFT,
+            CORE + JDBC + POSTGRES,
             CORE + TD);
 
     @Test
@@ -113,6 +119,7 @@ class ArchitectureTest {
         "sdk-td, core",
         "sdk-jdbc, core",
         "sdk-redshift, core jdbc s3",
+        "sdk-postgres, core jdbc",
         "sdk-cli, core s3 redshift td",
     })
     void modulesShipWithOnlyTheModulesBelowThem(String module, String allowed) throws IOException {

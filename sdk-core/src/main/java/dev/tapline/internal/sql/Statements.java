@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Statements and transactions on one connection, each under a deadline. Closing leaves the connection open, as it was found. */
 public class Statements implements AutoCloseable {
@@ -28,12 +27,18 @@ public class Statements implements AutoCloseable {
         T run() throws SQLException;
     }
 
+    /** Ends what is running on the connection, from another thread. */
+    @FunctionalInterface
+    public interface Cancellation {
+        void cancel() throws SQLException;
+    }
+
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
     private final Connection connection;
     private final Duration timeout;
     private final int foundSocketMillis;
-    private volatile @Nullable Statement latest;
+    private volatile Cancellation latest = () -> {};
 
     public Statements(Connection connection, Duration timeout) throws SQLException {
         this.connection = connection;
@@ -115,10 +120,20 @@ public class Statements implements AutoCloseable {
 
     /** From any thread, cancels the statement that is running, if any. */
     public void cancel() throws SQLException {
-        Statement statement = latest;
-        if (statement != null) {
-            statement.cancel();
-        }
+        latest.cancel();
+    }
+
+    /** Says how to cancel work that is about to start on the driver's own API. It holds until the next statement. */
+    public void cancelBy(Cancellation cancellation) {
+        latest = cancellation;
+    }
+
+    public boolean isWrapperFor(Class<?> driverApi) throws SQLException {
+        return connection.isWrapperFor(driverApi);
+    }
+
+    public <T> T unwrap(Class<T> driverApi) throws SQLException {
+        return connection.unwrap(driverApi);
     }
 
     /** From any thread, closes the socket. */
@@ -161,7 +176,7 @@ public class Statements implements AutoCloseable {
 
     protected Statement plainStatement() throws SQLException {
         Statement statement = connection.createStatement();
-        latest = statement;
+        latest = statement::cancel;
         statement.setEscapeProcessing(false);
         statement.setQueryTimeout((int) timeout.toSeconds());
         return statement;
@@ -169,7 +184,7 @@ public class Statements implements AutoCloseable {
 
     private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
-        latest = statement;
+        latest = statement::cancel;
         statement.setQueryTimeout((int) timeout.toSeconds());
         for (int i = 0; i < parameters.length; i++) {
             statement.setObject(i + 1, parameters[i]);

@@ -1,6 +1,7 @@
 package dev.tapline.jdbc.internal;
 
 import dev.tapline.config.Secret;
+import dev.tapline.config.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +9,11 @@ import javax.sql.DataSource;
 
 /** How to reach one database. {@code toString} names it for a message, without any secret. */
 public interface Endpoint {
+
+    /** Reads the deadline of a statement, which is an hour by default and at most a week. */
+    static Duration timeout(Settings settings) {
+        return Duration.ofSeconds(settings.integer("timeout_seconds", 1, 7 * 24 * 3600, 3600));
+    }
 
     Dialect dialect();
 

@@ -1,6 +1,8 @@
 package dev.tapline.testkit.redshift;
 
 import com.amazon.redshift.Driver;
+import dev.tapline.testkit.postgres.internal.PostgresLogin;
+import dev.tapline.testkit.postgres.internal.TextQuery;
 import dev.tapline.testkit.redshift.copy.CopyCommands;
 import dev.tapline.testkit.redshift.dialect.Dialect;
 import dev.tapline.testkit.redshift.postgres.Warehouse;
@@ -12,10 +14,6 @@ import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,19 +99,11 @@ public final class LocalRedshift extends StandIn {
 
     /** The settings with which any Tapline connector reaches this server, in a map that may be added to. */
     public Map<String, Object> settings() {
-        return new LinkedHashMap<>(Map.of(
-                "host",
-                host(),
-                "port",
-                port(),
-                "dbname",
-                database(),
-                "user",
-                user(),
-                "password",
-                password(),
-                "ssl",
-                false));
+        PostgresLogin login = warehouse.login();
+        Map<String, Object> settings =
+                new PostgresLogin(host(), port(), database(), login.user(), login.password()).settings();
+        settings.put("ssl", false);
+        return settings;
     }
 
     /** The one role that COPY and UNLOAD accept by ARN. */
@@ -147,34 +137,7 @@ public final class LocalRedshift extends StandIn {
      * statements, the last one with a result counts.
      */
     public List<List<@Nullable String>> query(String sql) {
-        try (Connection connection = connect();
-                Statement statement = connection.createStatement()) {
-            statement.execute("SET timezone TO 'UTC'");
-            List<List<@Nullable String>> rows = List.of();
-            for (boolean isResult = statement.execute(sql);
-                    isResult || statement.getUpdateCount() >= 0;
-                    isResult = statement.getMoreResults()) {
-                if (isResult) {
-                    rows = read(statement.getResultSet());
-                }
-            }
-            return rows;
-        } catch (SQLException e) {
-            throw new IllegalStateException(e.getMessage(), e);
-        }
-    }
-
-    private static List<List<@Nullable String>> read(ResultSet result) throws SQLException {
-        List<List<@Nullable String>> rows = new ArrayList<>();
-        int width = result.getMetaData().getColumnCount();
-        while (result.next()) {
-            List<@Nullable String> row = new ArrayList<>(width);
-            for (int column = 1; column <= width; column++) {
-                row.add(result.getString(column));
-            }
-            rows.add(Collections.unmodifiableList(row));
-        }
-        return Collections.unmodifiableList(rows);
+        return TextQuery.run(this::connect, sql);
     }
 
     /**

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How to reach a cluster or a serverless workgroup. */
 public final class Cluster implements Endpoint, Serializable {
-    private static final int MOST_SECONDS = 7 * 24 * 3600;
+
     private static final Pattern SECRET_PARAMETER = Pattern.compile("password|secret|token$|accesskeyid");
 
     private final @Nullable JdbcUrl url;
@@ -28,7 +28,7 @@ public final class Cluster implements Endpoint, Serializable {
 
     /** With the caller's DataSource, no address or login is needed. */
     public Cluster(Settings settings, @Nullable DataSource borrowed) {
-        this.timeout = Duration.ofSeconds(settings.integer("timeout_seconds", 1, MOST_SECONDS, 3600));
+        this.timeout = Endpoint.timeout(settings);
         this.borrowed = borrowed;
         this.url = borrowed == null ? DriverSettings.read(settings, timeout) : null;
         DriverSettings.ignore(settings);

@@ -1,6 +1,6 @@
 package dev.tapline.testkit.redshift.copy;
 
-import dev.tapline.testkit.redshift.postgres.PostgresLogin;
+import dev.tapline.testkit.postgres.internal.PostgresLogin;
 import dev.tapline.testkit.redshift.sql.Plan;
 import dev.tapline.testkit.redshift.sql.SqlError;
 import dev.tapline.testkit.redshift.sql.SqlText;

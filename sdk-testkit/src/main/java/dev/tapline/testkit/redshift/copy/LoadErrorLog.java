@@ -2,7 +2,7 @@ package dev.tapline.testkit.redshift.copy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tapline.testkit.redshift.postgres.PostgresLogin;
+import dev.tapline.testkit.postgres.internal.PostgresLogin;
 import dev.tapline.testkit.redshift.sql.SqlError;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -1,6 +1,6 @@
 package dev.tapline.testkit.redshift.wire;
 
-import dev.tapline.testkit.redshift.postgres.PostgresLogin;
+import dev.tapline.testkit.postgres.internal.PostgresLogin;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

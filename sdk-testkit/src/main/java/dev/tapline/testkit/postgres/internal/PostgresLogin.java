@@ -1,11 +1,14 @@
-package dev.tapline.testkit.redshift.postgres;
+package dev.tapline.testkit.postgres.internal;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import javax.sql.DataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Where and as whom to connect to PostgreSQL itself. */
@@ -14,12 +17,24 @@ public record PostgresLogin(String host, int port, String database, String user,
 
     /** Opens a connection that bypasses the stand-in's rules. */
     public Connection connect() throws SQLException {
+        return dataSource().getConnection();
+    }
+
+    /** Returns a connector's settings for this login, in a map that may be added to. */
+    public Map<String, Object> settings() {
+        return new LinkedHashMap<>(
+                Map.of("host", host, "port", port, "dbname", database, "user", user, "password", password));
+    }
+
+    public DataSource dataSource() {
         var source = new PGSimpleDataSource();
         source.setServerNames(new String[] {host});
         source.setPortNumbers(new int[] {port});
         source.setDatabaseName(database);
         source.setLoginTimeout(LOGIN_SECONDS);
-        return source.getConnection(user, password);
+        source.setUser(user);
+        source.setPassword(password);
+        return source;
     }
 
     /** The MD5 verifier of another user's password, if that user can log in with one. */
@@ -34,7 +49,7 @@ public record PostgresLogin(String host, int port, String database, String user,
         }
     }
 
-    void execute(String... statements) throws SQLException {
+    public void execute(String... statements) throws SQLException {
         try (Connection connection = connect();
                 Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
