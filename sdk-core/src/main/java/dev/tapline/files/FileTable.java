@@ -176,6 +176,11 @@ public final class FileTable {
             return set("encoding", encoding.name());
         }
 
+        /** Names the sheet to read in each workbook. By default a workbook must have only one with data. */
+        public Builder sheet(String name) {
+            return set("sheet", name);
+        }
+
         /** Says at which line the header is, from 1, instead of having it found from the content. */
         public Builder headerLine(int line) {
             return set("header_line", line);

@@ -91,6 +91,16 @@ class AddedFormatTest extends FolderFixture {
     }
 
     @Test
+    void aWorkbookWithoutItsModuleNamesTheArtifact() {
+        write("a.xlsx", "PK");
+
+        assertThatThrownBy(sync()::run).hasMessageContainingAll("a.xlsx", "dev.tapline:tapline-excel");
+        assertThatThrownBy(() ->
+                        FilesConfig.fromMap(Map.of("tables", Map.of("t", Map.of("path", "in", "file_type", "xlsx")))))
+                .hasMessageContainingAll("file_type", "dev.tapline:tapline-excel");
+    }
+
+    @Test
     void aFormatWithoutItsModuleIsRefusedAndTheOthersAreNamed() {
         write("a.parquet", "PAR1");
 

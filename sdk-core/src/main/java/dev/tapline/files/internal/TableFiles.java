@@ -51,7 +51,10 @@ public record TableFiles(TableConfig table, FileStore store) {
 
     String origin() {
         String tests = table.filter().describe();
-        return store.address(table.filter().prefix()) + (tests.isEmpty() ? "" : " where the key " + tests);
+        String sheet = table.csv().sheet();
+        return store.address(table.filter().prefix())
+                + (tests.isEmpty() ? "" : " where the key " + tests)
+                + (sheet.isEmpty() ? "" : ", sheet " + sheet);
     }
 
     String waitWarning(String key, String reason) {

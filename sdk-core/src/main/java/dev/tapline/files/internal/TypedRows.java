@@ -7,7 +7,9 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Limits;
+import dev.tapline.data.internal.Values;
 import dev.tapline.files.internal.cells.Cells;
+import dev.tapline.files.internal.cells.ErrorCell;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.format.Line;
 import dev.tapline.files.internal.format.RecordFile;
@@ -174,7 +176,12 @@ final class TypedRows {
     private boolean adaptTo(Line line) {
         for (Slot slot : slots) {
             Object cell = line.cell(slot.position);
-            if (cell != null && !(cell instanceof Json.Null)) {
+            if (cell instanceof ErrorCell error) {
+                if (!columns.cells(slot.name).isListedAsNull(error)) {
+                    reject(line, slot.name, error.reason());
+                    return false;
+                }
+            } else if (cell != null && !(cell instanceof Json.Null)) {
                 ColumnReader reader = slot.reader == null ? open(slot, cell, line.number) : slot.reader;
                 slot.reader = reader;
                 if (!file.typing(line.number, () -> reader.canRead(cell)) && !widen(slot.name, reader, cell, line)) {
@@ -281,7 +288,7 @@ final class TypedRows {
             if (line.cells[i] != null || !file.omitsCells()) {
                 String name =
                         named && i < file.columns().size() ? file.columns().get(i) : "cell " + (i + 1);
-                cells.put(name, Json.of(line.cells[i]));
+                cells.put(name, Values.json(line.cells[i]));
             }
         }
         out.reject(new BadRecord(stream, file.name(), line.number, column, reason, plan.key(), new Json.Obj(cells)));

@@ -33,11 +33,16 @@ public final class Expansion {
         return new ProxyInputStream(bytes) {
             @Override
             protected void afterRead(int count) throws TooGreat {
-                unpacked += Math.max(count, 0);
-                if (unpacked > Limits.ALWAYS_UNPACKED && unpacked / Limits.EXPANSION > packed) {
-                    throw new TooGreat();
-                }
+                grow(Math.max(count, 0));
             }
         };
+    }
+
+    /** Counts what the file has given other than as a stream, and throws once that is too much. */
+    public void grow(long count) throws TooGreat {
+        unpacked += count;
+        if (unpacked > Limits.ALWAYS_UNPACKED && unpacked / Limits.EXPANSION > packed) {
+            throw new TooGreat();
+        }
     }
 }

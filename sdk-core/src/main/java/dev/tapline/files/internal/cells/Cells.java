@@ -70,7 +70,10 @@ public final class Cells {
     /** Says whether a cell is one of the user's {@code null_values}, which may well be a number or a date. */
     public boolean isListedAsNull(Object cell) {
         return hasNullValues
-                && (cell instanceof String || cell instanceof Json.Str || cell instanceof Json.Num)
+                && (cell instanceof String
+                        || cell instanceof Json.Str
+                        || cell instanceof Json.Num
+                        || cell instanceof ErrorCell)
                 && spelling.nullValues().contains(text(cell).strip());
     }
 

@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A CSV file as people save it: finds the header, and keeps what cannot be data out of the rows. */
+/** A CSV file or a sheet as people save it: finds the header, and keeps what cannot be data out of the rows. */
 final class CsvFile extends RecordFile {
+    /** The records from the first title on, and how many lines above them {@code header_line} has left out. */
+    record Start(LineSource lines, CsvLayout layout, int skipped) {}
+
     private final CsvOptions options;
     private final CsvLayout layout;
-    private final CsvScanner scanner;
+    private final LineSource scanner;
     private final Deque<Line> ahead = new ArrayDeque<>();
     private final @Nullable Line header;
     private final List<String> columns;
@@ -21,25 +24,16 @@ final class CsvFile extends RecordFile {
     private boolean ended;
 
     CsvFile(String name, TextWindow text, CsvOptions options, ColumnNaming naming) throws IOException {
+        this(name, start(text, options), options, naming);
+    }
+
+    CsvFile(String name, Start start, CsvOptions options, ColumnNaming naming) throws IOException {
         super(name);
         this.options = options;
-        String announced = CsvLayout.announced(text.peek(CsvLayout.HEAD_CHARS));
-        int firstLine = Math.max(options.headerLine(), announced.isEmpty() ? 1 : 2);
-        for (int line = 1; line < firstLine; line++) {
-            String above = text.line();
-            if (!above.isBlank() && above.charAt(0) != options.comment() && (line > 1 || announced.isEmpty())) {
-                skipAsTold();
-            }
-            text.release(text.position(), line + 1L);
-        }
-        boolean hasHeader = options.fieldNames().isEmpty() || options.headerLine() > 0;
-        this.layout = CsvLayout.of(
-                text.peek(CsvLayout.HEAD_CHARS),
-                options,
-                announced.isEmpty() ? options.delimiter() : announced,
-                hasHeader && options.headerLine() == 0);
-        this.scanner = new CsvScanner(text, firstLine, options, layout.delimiter(), layout.padded());
-        this.header = hasHeader ? readHeader() : null;
+        this.layout = start.layout();
+        this.scanner = start.lines();
+        IntStream.range(0, start.skipped()).forEach(unused -> skipAsTold());
+        this.header = options.hasHeader() ? readHeader() : null;
         Line names = options.fieldNames().isEmpty() ? header : null;
         this.cellsPerRow = names == null ? options.fieldNames().size() : names.cells.length;
         SampleBudget budget = new SampleBudget();
@@ -51,6 +45,31 @@ final class CsvFile extends RecordFile {
         skipBelowHeader(naming);
         this.first = List.copyOf(ahead);
         allowForTrailingSeparator();
+    }
+
+    private static Start start(TextWindow text, CsvOptions options) throws IOException {
+        String announced = CsvLayout.announced(text.peek(CsvLayout.HEAD_CHARS));
+        int firstLine = Math.max(options.headerLine(), announced.isEmpty() ? 1 : 2);
+        int skipped = 0;
+        for (int line = 1; line < firstLine; line++) {
+            String above = text.line();
+            if (!above.isBlank() && above.charAt(0) != options.comment() && (line > 1 || announced.isEmpty())) {
+                skipped++;
+            }
+            text.release(text.position(), line + 1L);
+        }
+        CsvLayout layout = CsvLayout.of(
+                text.peek(CsvLayout.HEAD_CHARS),
+                options,
+                announced.isEmpty() ? options.delimiter() : announced,
+                options.hasHeader() && options.headerLine() == 0);
+        return new Start(
+                new CsvScanner(text, firstLine, options, layout.delimiter(), layout.padded()), layout, skipped);
+    }
+
+    @Override
+    public void close() throws IOException {
+        scanner.close();
     }
 
     @Override

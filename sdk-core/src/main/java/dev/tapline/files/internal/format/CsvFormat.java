@@ -3,7 +3,7 @@ package dev.tapline.files.internal.format;
 import java.io.IOException;
 import java.util.List;
 
-/** CSV. A format of untyped cells, such as a sheet, gets the same titles, headers and types by handing its text to this. */
+/** CSV. A workbook gets the same titles, headers and types through {@link SheetLines}. */
 public record CsvFormat() implements InputFormat.Text {
     @Override
     public String title() {

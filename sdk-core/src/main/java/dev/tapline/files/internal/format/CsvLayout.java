@@ -22,7 +22,7 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
     static final int HEAD_CHARS = 1 << 18;
     static final Pattern SEP_LINE = Pattern.compile("\"?sep=([^\"\r\n])\"?[,;\t]*\\R", Pattern.CASE_INSENSITIVE);
 
-    private static final int LINES_EXAMINED = 100;
+    static final int LINES_EXAMINED = 100;
     private static final int MOST_TITLES = 30;
     private static final List<Character> CANDIDATES = List.of(',', '\t', ';', '|');
 
@@ -105,7 +105,7 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
     }
 
     /** Counts the records above the first that spans the table, if two of three signs show that it is the header. */
-    private static int titles(List<Line> lines) {
+    static int titles(List<Line> lines) {
         // The later half is below any titles.
         int[] extents = lines.stream()
                 .skip(lines.size() / 2)

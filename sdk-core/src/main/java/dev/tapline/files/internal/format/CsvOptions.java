@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user has said about the layout of a table's CSV files.
+ * What the user has said about the layout of a table's CSV files and sheets.
  *
  * @param delimiter the separator, or empty to find it from the content
  * @param quote what encloses a cell, or {@link #NONE}
@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param fieldNames the columns' names, or empty to take them from the header
  * @param footerLines how many rows at the end are not data, or -1 to find that from the content
  * @param padsShortRows whether every row that lacks its last cells is data
+ * @param sheet the name of a workbook's sheet, or empty for the only one with data
  */
 public record CsvOptions(
         String delimiter,
@@ -27,7 +28,8 @@ public record CsvOptions(
         int headerLine,
         List<String> fieldNames,
         int footerLines,
-        boolean padsShortRows)
+        boolean padsShortRows,
+        String sheet)
         implements Serializable {
     /** A character that no text has. */
     static final char NONE = '\uffff';
@@ -48,7 +50,12 @@ public record CsvOptions(
                 table.integer("header_line", 1, MOST_LINES, 0),
                 table.texts("field_names"),
                 table.integer("footer_lines", 0, MOST_LINES, -1),
-                table.flag("pad_short_rows").orElse(false));
+                table.flag("pad_short_rows").orElse(false),
+                table.text("sheet").orElse(""));
+    }
+
+    boolean hasHeader() {
+        return fieldNames.isEmpty() || headerLine > 0;
     }
 
     boolean maySeparate(char sign) {

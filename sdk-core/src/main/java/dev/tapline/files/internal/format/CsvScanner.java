@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Cuts text into CSV records. Where the quotes of one break the rules, its first line is taken alone and parsing starts
  * again below it, so that a stray quote never swallows the rows that follow. The parser's own lenient mode does.
  */
-final class CsvScanner {
+final class CsvScanner implements LineSource {
     static final String BAD_QUOTES =
             "a quote is not closed, or stands inside a quoted cell. A quote inside a quoted cell must be doubled."
                     + " If this file quotes in another way, set escape or quote.";
@@ -70,19 +70,18 @@ final class CsvScanner {
         restart(firstLine);
     }
 
-    /** Returns the line of the record that was last asked for. */
-    long lineNumber() {
+    @Override
+    public long lineNumber() {
         return number;
     }
 
-    /** Says whether the last record had stray quotes, which were taken as text. */
-    boolean wasMended() {
+    @Override
+    public boolean wasMended() {
         return mended;
     }
 
-    /** Returns the next record, blank or not, or null at the end. */
-    @Nullable
-    Line next() throws IOException {
+    @Override
+    public @Nullable Line next() throws IOException {
         number = parserLine + parser.getCurrentLineNumber();
         mended = false;
         try {

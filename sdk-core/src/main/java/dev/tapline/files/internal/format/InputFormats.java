@@ -5,6 +5,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.internal.io.ModuleServices;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -17,10 +18,22 @@ public final class InputFormats {
     private static final ModuleServices<InputFormat> FORMATS =
             new ModuleServices<>(InputFormat.class, List.of(new CsvFormat(), new JsonFormat()));
     private static final Set<String> NOT_TEXT_TABLES = Set.of(
-            "xml", "htm", "html", "md", "pdf", "xls", "xlsx", "xlsm", "ods", "docx", "parquet", "avro", "orc", "tar",
-            "tgz", "bz2", "xz", "7z", "rar");
+            "xml", "htm", "html", "md", "pdf", "docx", "parquet", "avro", "orc", "tar", "tgz", "bz2", "xz", "7z",
+            "rar");
+
+    /** The artifacts that read these extensions, for when they are not on the class path. */
+    private static final Map<String, String> MODULES = Map.of("xlsx", "tapline-excel", "xlsm", "tapline-excel");
+
+    private static final Set<String> OTHER_WORKBOOKS = Set.of("xls", "xlsb", "ods");
 
     private InputFormats() {}
+
+    /** Says which artifact to add for a format that a setting or an extension names, if one is missing. */
+    public static Optional<String> missingModule(String name) {
+        return Optional.ofNullable(MODULES.get(name.strip().toLowerCase(Locale.ROOT)))
+                .filter(artifact -> named(name).isEmpty())
+                .map(artifact -> "needs dev.tapline:" + artifact + " on the class path");
+    }
 
     /** Returns the format that a setting or an extension names. */
     public static Optional<InputFormat> named(String name) {
@@ -34,7 +47,13 @@ public final class InputFormats {
 
     /** Goes by the extension, else by the table's setting. Throws {@link DataException} for a format that no module reads. */
     public static InputFormat of(String file, String setting) {
-        if (!namesData(file) && NOT_TEXT_TABLES.contains(extension(file))) {
+        Optional<String> remedy = OTHER_WORKBOOKS.contains(extension(file))
+                ? Optional.of("must be saved as .xlsx or CSV")
+                : missingModule(extension(file));
+        if (remedy.isPresent()) {
+            throw new DataException("Cannot read " + file + ": it " + remedy.get()
+                    + ". To leave other files out, set search_pattern or search_glob.");
+        } else if (!namesData(file) && NOT_TEXT_TABLES.contains(extension(file))) {
             throw new DataException(
                     "Cannot read " + file + ": only " + titles(" and ") + " can be read, plain or in gzip, zstd"
                             + " or zip. To leave other files out, set search_pattern or search_glob.");

@@ -1,5 +1,6 @@
 package dev.tapline.files.internal.format;
 
+import dev.tapline.files.internal.cells.Cells;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,9 +49,10 @@ public final class Line {
         return position < cells.length ? cells[position] : null;
     }
 
-    /** Returns a CSV cell without the spaces around it; empty if there is none. */
+    /** Returns a cell without the spaces around it; empty if there is none. */
     public String text(int position) {
-        return cell(position) instanceof String text ? text.strip() : "";
+        Object cell = cell(position);
+        return cell instanceof String text ? text.strip() : cell == null ? "" : Cells.text(cell);
     }
 
     /** Returns the CSV cells that are not blank. */

@@ -5,6 +5,7 @@ import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Values;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Currency;
+import dev.tapline.files.internal.cells.ErrorCell;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.PlainSpelling;
 import dev.tapline.files.internal.cells.Spelling;
@@ -66,7 +67,13 @@ public final class ColumnReader {
     /** Sets a cell's value or null, or returns false if it {@linkplain #canRead cannot}. */
     public boolean read(Object cell, ColumnVector into, int row) {
         Object value = null;
-        if (!cells.isListedAsNull(cell) || type.kind() == Type.Kind.TEXT || type.equals(Type.JSON) || !isNull(cell)) {
+        if (cell instanceof ErrorCell) {
+            into.set(row, null);
+            return cells.isListedAsNull(cell);
+        } else if (!cells.isListedAsNull(cell)
+                || type.kind() == Type.Kind.TEXT
+                || type.equals(Type.JSON)
+                || !isNull(cell)) {
             if (cell instanceof String text && plain.read(text, into, row)) {
                 return true;
             }

@@ -6,6 +6,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Currency;
+import dev.tapline.files.internal.cells.ErrorCell;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.Numbers;
 import dev.tapline.files.internal.cells.PlainSpelling;
@@ -76,7 +77,7 @@ public final class ColumnSample {
     }
 
     public void add(@Nullable Object cell, long line) {
-        if (cell == null || cell instanceof Json.Null || stated.isPresent()) {
+        if (cell == null || cell instanceof Json.Null || cell instanceof ErrorCell || stated.isPresent()) {
             return;
         } else if (cells.isMissing(cell)) {
             sawMissingWord |= cell instanceof Json || !Cells.text(cell).isBlank();

@@ -79,11 +79,7 @@ public record TableConfig(
                         .distinct()
                         .toList(),
                 table.choice("replication_method", Replication.class).orElse(Replication.INCREMENTAL),
-                table.parsed(
-                                "file_type",
-                                "csv, tsv or jsonl, or a format that a module adds",
-                                name -> InputFormats.named(name.asText()).isPresent() ? name.asText() : null)
-                        .orElse("csv"),
+                format(table),
                 table.parsed(
                                 "encoding",
                                 "a name such as UTF-8 or windows-1252",
@@ -132,6 +128,17 @@ public record TableConfig(
             settings.problem("tables", "must name at least one table");
         }
         return List.copyOf(tables);
+    }
+
+    private static String format(Settings table) {
+        String format = table.text("file_type").orElse("csv");
+        if (InputFormats.named(format).isEmpty()) {
+            table.problem(
+                    "file_type",
+                    InputFormats.missingModule(format)
+                            .orElse("must be csv, tsv or jsonl, or a format that a module adds"));
+        }
+        return format;
     }
 
     private static List<String> commaSeparated(Settings table, String key) {
