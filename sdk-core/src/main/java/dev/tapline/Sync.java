@@ -11,6 +11,8 @@ import dev.tapline.internal.engine.Engine;
 import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.job.Restart;
+import dev.tapline.internal.engine.progress.Observer;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Cluster;
 import dev.tapline.spi.Tap;
@@ -206,6 +208,11 @@ public final class Sync {
      */
     public SyncReport run() {
         return new Execution(job, draft.listeners).run();
+    }
+
+    /** Runs one of a check's loads of scratch rows. */
+    void runAsTrial() {
+        Engine.run(job, new RunStatistics(Observer.TRIAL));
     }
 
     /** Starts {@link #run} in the background. A thread of Tapline's own does not keep the JVM alive, so wait on the handle. */

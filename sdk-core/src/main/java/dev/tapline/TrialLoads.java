@@ -57,15 +57,15 @@ final class TrialLoads {
             List<Row> rows = awkwardRows();
             boolean passed = attempt(
                             "load awkward values into " + trial.place(),
-                            () -> sync(rows).run())
+                            () -> sync(rows).runAsTrial())
                     && trial.verifier()
                             .map(verifier -> checklist.attempt("read them back", "", () -> verifier.accept(rows)))
                             .orElse(true)
-                    && attempt(secondStep(), () -> sync(laterRows()).run())
+                    && attempt(secondStep(), () -> sync(laterRows()).runAsTrial())
                     && (!target.removable().contains(Scope.Kind.WHOLE_SOURCE)
                             || attempt(
                                     "replace its rows",
-                                    () -> sync(rows).rebuild().run()));
+                                    () -> sync(rows).rebuild().runAsTrial()));
             if (!passed) {
                 checklist.skip("any later kind of load", "it builds on the step that failed");
             } else if (trial.verifier().isEmpty()) {

@@ -10,13 +10,17 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
+import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.redshift.internal.dialect.RedshiftReading;
+import dev.tapline.redshift.internal.unload.UnloadedFile;
+import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.state.State;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -142,13 +146,29 @@ class TapValuesTest extends TapFixture {
         assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(128L << 20);
     }
 
-    // The stand-in's cast to text, through which the tap unloads a float, has PostgreSQL's spellings.
-    @ParameterizedTest
-    @CsvSource({"float8, nan, NaN", "float8, inf, Infinity", "float4, -inf, -Infinity"})
-    void readsUnloadsSpellingsOfFloatsThatAreNotFinite(String type, String text, double value) {
-        SourceColumn column = new RedshiftReading(false).column("v", type, 0, 0, true);
-        Source source = new Source("t", "t", "t", List.of(), List.of(column), List.of());
+    // The tap unloads a float through a cast to text, which on the stand-in has PostgreSQL's spellings.
+    @Test
+    @StandInOnly
+    void readsUnloadsSpellingsOfFloatsThatAreNotFinite() {
+        warehouse.execute("CREATE TABLE t (d float8, r float4)");
+        warehouse.execute("INSERT INTO t VALUES ('NaN', 'NaN'), ('Infinity', '-Infinity'), ('-Infinity', NULL)");
+        warehouse.execute("UNLOAD ('SELECT d, r FROM t') TO 's3://" + warehouse.bucket
+                + "/floats' IAM_ROLE default CSV NULL AS 'N' GZIP PARALLEL OFF");
+        RedshiftReading dialect = new RedshiftReading(false);
+        List<SourceColumn> columns =
+                List.of(dialect.column("d", "float8", 0, 0, true), dialect.column("r", "float4", 0, 0, true));
+        List<String> rows = new ArrayList<>();
 
-        assertThat(source.decode(new Object[] {text})).containsExactly(value);
+        try (S3Buckets buckets = new S3Buckets(
+                RedshiftTargetConfig.fromMap(warehouse.settings(true)).s3())) {
+            FileStore store = buckets.bucket(warehouse.bucket);
+            new UnloadedFile(store.list("floats", key -> true).get(0), 3, "N")
+                    .read(
+                            store,
+                            new Source("t", "t", "t", List.of(), columns, List.of()),
+                            row -> rows.add(Arrays.toString(row)));
+        }
+
+        assertThat(rows).containsExactly("[NaN, NaN]", "[Infinity, -Infinity]", "[-Infinity, null]");
     }
 }

@@ -224,6 +224,20 @@ class CheckCommandTest extends CommandFixture {
     }
 
     @Test
+    void triesTheDeadLettersTargetAndLeavesNothingThere() {
+        people();
+        String pipeline = FILES + TO_FILES + "on_bad_record: { target: { type: files, config: { path: %s } } }";
+
+        assertThat(check(0, pipeline.formatted("bad"))).containsPattern("ok +dead letters: load awkward");
+        assertThat(folder.resolve("bad")).doesNotExist();
+
+        write("taken", "a file");
+        assertThat(check(1, pipeline.formatted("taken/bad")))
+                .containsPattern("FAILED +dead letters")
+                .containsPattern("ok +target: load awkward");
+    }
+
+    @Test
     void saysThatItDidNotRunOutsidePrograms() {
         assertThat(
                         check(

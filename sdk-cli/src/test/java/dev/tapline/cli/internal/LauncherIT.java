@@ -70,6 +70,21 @@ class LauncherIT extends CommandFixture {
     }
 
     @Test
+    void aCheckWarnsOfTheUsersStreamsAndNotOfItsOwn() throws Exception {
+        people();
+        write("pipeline.yml", """
+                tap: { type: files, config: { tables: { people: { path: in, primary_key: id } } } }
+                target: { type: files, config: { path: out } }
+                on_bad_record: { target: { type: files, config: { path: bad } } }
+                """);
+
+        Result result = finish(start("tapline check pipeline.yml"));
+
+        assertThat(result.succeeded()).containsPattern("ok +dead letters");
+        assertThat(result.err()).contains("Stream people is sent whole").doesNotContain("tapline_check_");
+    }
+
+    @Test
     void aSyncOfCsvLoadsNoDatabind() throws Exception {
         people();
         filesTap();

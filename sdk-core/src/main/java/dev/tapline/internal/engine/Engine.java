@@ -93,7 +93,7 @@ public final class Engine {
             if (job.target() instanceof TwoPhaseTarget target) {
                 List<TwoPhaseTarget.Feed> feeds =
                         schemas.stream().map(schema -> run.feed(schema, from)).toList();
-                retrier.call(() -> target.check(feeds)).forEach(statistics::warn);
+                retrier.call(() -> target.check(feeds)).forEach(statistics::advise);
                 statements = retrier.call(() -> target.preview(feeds));
                 deletions = Deletions.of(job, target, feeds);
             }

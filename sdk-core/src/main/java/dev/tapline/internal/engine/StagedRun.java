@@ -207,7 +207,7 @@ final class StagedRun {
         if (!checked.equals(before)) {
             run.retrier()
                     .call(() -> target.check(List.copyOf(checked.values())))
-                    .forEach(statistics::warn);
+                    .forEach(statistics::advise);
         }
     }
 }

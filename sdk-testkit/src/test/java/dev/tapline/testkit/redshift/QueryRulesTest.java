@@ -33,6 +33,9 @@ class QueryRulesTest extends RedshiftFixture {
             SELECT * FROM (VALUES (1)) x(a) => VALUES
             SELECT * FROM t FETCH FIRST 1 ROWS ONLY => FETCH FIRST
             SELECT sum(id) OVER (ORDER BY id) FROM t => frame clause
+            SELECT 1 FROM t WHERE EXISTS (SELECT 1 FROM u WHERE EXISTS (SELECT 1 FROM u x WHERE x.id = t.id)) => correlated
+            SELECT 1 FROM t LEFT JOIN u ON u.id = (SELECT max(x.id) FROM u x WHERE x.id = t.id) => correlated
+            UPDATE t SET id = (SELECT rank() OVER (ORDER BY u.id) FROM u WHERE u.id = t.id) => correlated
             SELECT ARRAY[1] => array constructor
             SELECT v->>'a' FROM t => "->"
             SELECT E'a' => E'' string
@@ -67,6 +70,7 @@ class QueryRulesTest extends RedshiftFixture {
             length('\\n\\t') => 2
             $$it's; \\n$$ => it's; \\n
             1 /* ; ON CONFLICT */ + 2 -- RETURNING => 3
+            count(*) FROM t WHERE NOT EXISTS (SELECT 1 FROM u WHERE u.id = t.id) => 0
             'FOR UPDATE' => FOR UPDATE
             json_parse('{"b": [1.50, "x y"], "a": null}') => {"b":[1.50,"x y"],"a":null}
             json_serialize(json_parse(' [ 1 ] ')) => [1]

@@ -7,6 +7,18 @@ public interface Observer {
     /** Hears nothing. */
     Observer NONE = new Observer() {};
 
+    /** Hears nothing of a check's scratch stream, about which the user can change nothing. */
+    Observer TRIAL = new Observer() {
+        @Override
+        public boolean isTrial() {
+            return true;
+        }
+    };
+
+    default boolean isTrial() {
+        return false;
+    }
+
     default void progressed() {}
 
     default void committed(String stream, long rows) {}

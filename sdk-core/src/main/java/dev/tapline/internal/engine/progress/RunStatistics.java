@@ -117,6 +117,13 @@ public final class RunStatistics {
         observer.retrying(fault);
     }
 
+    /** Warns of how the streams suit their target, unless they are a trial's. */
+    public void advise(String advice) {
+        if (!observer.isTrial()) {
+            warn(advice);
+        }
+    }
+
     public void warn(String warning) {
         synchronized (this) {
             if (warnings.contains(warning)) {

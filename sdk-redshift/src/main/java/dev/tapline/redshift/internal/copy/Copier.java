@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
+import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.write.BulkLoader;
@@ -19,18 +20,26 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Runs one load's COPY commands, and checks that each loaded what was staged. */
 final class Copier implements BulkLoader.Transfer {
     private static final String CANCELLED = "57014";
 
-    /** What parts must share to be loaded by one command. */
-    private record Layout(List<String> columns, StagedFiles.Format format) {}
+    private static final String RESPELT = "tapline_respelt";
+
+    /**
+     * What parts must share to be loaded by one command.
+     *
+     * @param conversions the SQL for each column whose nulls COPY would misread
+     */
+    private record Layout(List<String> columns, StagedFiles.Format format, Map<String, String> conversions) {}
 
     private final Session session;
     private final Destination destination;
@@ -54,12 +63,53 @@ final class Copier implements BulkLoader.Transfer {
                 .collect(Collectors.groupingBy(
                         part -> new Layout(
                                 staging.receipt(part).stagedColumns(part, destination),
-                                StagedFiles.of(part).format()),
+                                StagedFiles.of(part).format(),
+                                conversions(part, types)),
                         LinkedHashMap::new,
                         Collectors.toList()));
         for (Map.Entry<Layout, List<Load.Part>> layout : byLayout.entrySet()) {
-            copy(table, layout.getKey(), layout.getValue(), options(types, layout.getValue()));
+            if (layout.getKey().conversions().isEmpty()) {
+                copy(table, layout.getKey(), layout.getValue(), options(types, layout.getValue()));
+            } else {
+                copyAndConvert(table, types, layout.getKey(), layout.getValue());
+            }
         }
+    }
+
+    /** A later part or another pipeline may have made text of a column since its nulls were staged as empty fields. */
+    private Map<String, String> conversions(Load.Part part, Map<String, SqlType> types) {
+        StagedFiles staged = StagedFiles.of(part);
+        List<String> names = destination.names(part.schema().names());
+        Map<String, String> conversions = new HashMap<>();
+        for (int i = 0; i < staged.nulls().size(); i++) {
+            String name = names.get(i);
+            boolean onlyNulls = staged.receipt().needs().get(i).sizes().isEmpty();
+            staged.nulls()
+                    .get(i)
+                    .conversion(Sql.name(name), requireNonNull(types.get(name)), onlyNulls)
+                    .ifPresent(sql -> conversions.put(name, sql));
+        }
+        return conversions;
+    }
+
+    private void copyAndConvert(String table, Map<String, SqlType> types, Layout layout, List<Load.Part> parts)
+            throws SQLException {
+        StringJoiner definitions = new StringJoiner(", ");
+        StringJoiner values = new StringJoiner(", ");
+        for (String name : layout.columns()) {
+            SqlType type = types.get(name);
+            // Of the trailer's columns, which only an upsert's staging table has, the mask is text.
+            boolean asText = type == null
+                    ? name.equals(OwnNames.ABSENT)
+                    : layout.conversions().containsKey(name) && !NullSpelling.isText(type);
+            definitions.add(Sql.name(name) + " " + (asText ? "VARCHAR(1600)" : type == null ? "BIGINT" : type.sql()));
+            values.add(layout.conversions().getOrDefault(name, Sql.name(name)));
+        }
+        session.execute("CREATE TEMP TABLE " + RESPELT + " (" + definitions + ")");
+        copy(RESPELT, layout, parts, options(types, parts));
+        session.execute("INSERT INTO " + table + " (" + Sql.names(layout.columns()) + ") SELECT " + values + " FROM "
+                + RESPELT);
+        session.execute("DROP TABLE " + RESPELT);
     }
 
     /** The user's DATEFORMAT and TIMEFORMAT describe text. Dates and timestamps are staged as ISO 8601, which they would misread. */

@@ -12,6 +12,7 @@ import dev.tapline.redshift.internal.dialect.RedshiftTypes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ final class CsvEncoder {
 
     private final FileOptions options;
     private final char delimiter;
-    private final byte[] nullMarker;
+    private final byte[][] nulls;
+    private final boolean[] hasNull;
     // The current row's lengths, and those of its values that did not go out as they were packed. They are measured
     // only once it is accepted, so that a bad record widens nothing.
     private final @Nullable Object[] values;
@@ -40,7 +42,10 @@ final class CsvEncoder {
 
         this.options = options;
         this.delimiter = delimiter;
-        this.nullMarker = nullMarker.getBytes(UTF_8);
+        this.nulls = columns.stream()
+                .map(column -> (NullSpelling.of(column) == NullSpelling.MARKER ? nullMarker : "").getBytes(UTF_8))
+                .toArray(byte[][]::new);
+        this.hasNull = new boolean[columns.size()];
         this.values = new Object[columns.size()];
         this.lengths = new int[columns.size()];
     }
@@ -107,6 +112,12 @@ final class CsvEncoder {
         return Stream.of(columns).map(StagedColumn::measured).toList();
     }
 
+    List<NullSpelling> nullSpellings() {
+        return IntStream.range(0, columns.length)
+                .mapToObj(i -> hasNull[i] ? NullSpelling.of(columns[i]) : NullSpelling.NONE)
+                .toList();
+    }
+
     private @Nullable Refusal encode(ColumnVector[] vectors, int row, boolean delete) {
         if (columns.length == 0) {
             return new Refusal("", "the row has no columns, and a table needs one.");
@@ -155,7 +166,8 @@ final class CsvEncoder {
     /** Appends any value, or returns why it cannot be stored. */
     private @Nullable String boxed(@Nullable Object given, int position, boolean delete) {
         if (given == null) {
-            buffer.put(nullMarker);
+            buffer.put(nulls[position]);
+            hasNull[position] = true;
             lengths[position] = -1;
             return delete ? null : columns[position].problem(null, 0);
         }

@@ -75,7 +75,8 @@ final class StagedWriter implements PartWriter {
         } catch (IOException e) {
             throw cannotSpool(e);
         }
-        return new StagedFiles(files, format, new Receipt(trailer, encoder.needs(), sparse)).toJson();
+        return new StagedFiles(files, format, encoder.nullSpellings(), new Receipt(trailer, encoder.needs(), sparse))
+                .toJson();
     }
 
     @Override

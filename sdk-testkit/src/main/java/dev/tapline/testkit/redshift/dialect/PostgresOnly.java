@@ -100,6 +100,9 @@ final class PostgresOnly {
 
     static void refuseInQuery(Tokens statement) {
         boolean catalog = readsCatalog(statement);
+        if (!catalog) {
+            Correlations.refuse(statement);
+        }
         for (Tokens at = statement.fork(); !at.atEnd(); at.next()) {
             refuseSyntax(at);
             if (!catalog) {
@@ -109,6 +112,7 @@ final class PostgresOnly {
     }
 
     static void refuseInWrite(Tokens statement) {
+        Correlations.refuse(statement);
         for (Tokens at = statement.fork(); !at.atEnd(); at.next()) {
             refuseSyntax(at);
             refuseValue(at);

@@ -5,6 +5,7 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.ColumnVector;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One column of a writer: makes its values what the table takes, and measures those that are staged. */
@@ -30,6 +31,11 @@ public final class StagedColumn {
 
     public Type staged() {
         return staged;
+    }
+
+    /** Returns the type of the table's column, if it will not change. */
+    public Optional<SqlType> fixedType() {
+        return Optional.ofNullable(fixed).map(FixedColumn::type);
     }
 
     /** Says whether values may be of another type than the staged one. */
