@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.Column;
+import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -34,8 +35,9 @@ public final class ColumnVector {
     /** The most digits of a packed decimal. Its scale is less. */
     public static final int DECIMAL_DIGITS = 18;
 
-    // Longer text is not worth a second copy in memory.
-    private static final int LONGEST_PACKED_TEXT = 1 << 14;
+    /** Longer text is not worth a second copy in memory. */
+    public static final int LONGEST_PACKED_TEXT = 1 << 14;
+
     private static final byte ABSENT = 0;
     private static final byte NULL = 1;
     private static final byte PACKED = 2;
@@ -169,10 +171,19 @@ public final class ColumnVector {
 
     /** Sets text that the caller knows to be valid UTF-8, and to fit the column. */
     public void setUtf8(int row, byte[] text) {
+        setUtf8(row, text, 0, text.length);
+    }
 
-        System.arraycopy(text, 0, reserve(text.length), utf8Size, text.length);
-        setNumber(row, utf8Size, text.length);
-        utf8Size += text.length;
+    /** As {@link #setUtf8(int, byte[])}, for part of an array. */
+    public void setUtf8(int row, byte[] text, int from, int to) {
+        System.arraycopy(text, from, reserve(to - from), utf8Size, to - from);
+        setNumber(row, utf8Size, to - from);
+        utf8Size += to - from;
+    }
+
+    /** Sets a JSON value. Unlike {@link #set}, it keeps JSON's null apart from a null cell, which a row cannot. */
+    public void setJson(int row, Json value) {
+        box(row, value);
     }
 
     /** Makes the last cell absent again. */

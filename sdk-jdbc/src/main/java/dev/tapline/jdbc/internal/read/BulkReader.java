@@ -4,8 +4,6 @@ import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.spi.Checklist;
 import java.util.List;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A faster way than one query to read a large stream, in pieces that describe themselves as JSON. Thread-safe. */
 public interface BulkReader extends AutoCloseable {
@@ -13,7 +11,7 @@ public interface BulkReader extends AutoCloseable {
     List<ReadStep> plan(List<ReadPlanner> streams, Database database);
 
     /** Passes on the {@linkplain Source#decode decoded} rows of one piece. */
-    void read(Json.Obj piece, Source source, Consumer<@Nullable Object[]> rows);
+    void read(Json.Obj piece, Source source, Database database, RowSink rows);
 
     /** Removes whatever was made for the plan that a piece belongs to. */
     void release(Json.Obj piece);

@@ -29,6 +29,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds what the database offers, and what the entries of a catalog, which may be old, stand for in it now. */
 final class Discovery {
@@ -74,7 +75,7 @@ final class Discovery {
         listing.relations().forEach(relation -> relations.put(relation.name(), relation));
         return streams.stream()
                 .map(stream -> query(stream)
-                        .map(query -> source(stream, from(query), List.of(), columns(query)))
+                        .map(query -> source(stream, from(query), dialect.beforeQuerying(from(query)), columns(query)))
                         .orElseGet(() -> {
                             Relation relation = readings(stream).stream()
                                     .map(relations::get)
@@ -162,9 +163,11 @@ final class Discovery {
                 .toList();
         List<TableName> hinted =
                 readings.stream().filter(table -> table.schema().equals(hint)).toList();
-        return readings.isEmpty()
-                ? List.of(new TableName(config.schemas().get(0), name))
-                : hinted.isEmpty() ? readings : hinted;
+        // tap-postgres gives the table's name alone.
+        TableName bare = new TableName(hint.isEmpty() ? config.schemas().get(0) : hint, name);
+        return hinted.isEmpty()
+                ? Stream.concat(readings.stream(), Stream.of(bare)).toList()
+                : hinted;
     }
 
     // A column that the catalog does not list is left out: nobody has chosen to send it anywhere.

@@ -56,13 +56,13 @@ final class IncrementalRead {
                                 : new Ahead(1, Optional.empty()));
         lookBack(ahead.highest());
         if (ahead.rows() > 0) {
-            scan.read(condition, key.order(), new KeyProgress(sender, key, bookmark, increment)::send);
+            scan.read(condition, key.order(), new KeyProgress(sender, key, bookmark, increment));
         }
         increment.finish().ifPresent(position -> sender.mark(bookmark.mark(position)));
         sender.mark(bookmark.lastMark(
                 key.column().nullable()
                         ? increment.sendWithoutKey(
-                                rows -> scan.read(key.column().sql() + " IS NULL", "", rows))
+                                rows -> scan.read(key.column().sql() + " IS NULL", "", rows::accept))
                         : Json.Null.INSTANCE));
     }
 
@@ -70,9 +70,9 @@ final class IncrementalRead {
     private void lookBack(Optional<Object> highest) throws SQLException {
         increment.lookBack(highest, (from, to, rows) -> {
             if (from.equals(to)) {
-                scan.read(key.is("=", to), "", rows);
+                scan.read(key.is("=", to), "", rows::accept);
             } else {
-                scan.read(key.is(">=", from) + " AND " + key.is("<=", to), key.order(), rows);
+                scan.read(key.is(">=", from) + " AND " + key.is("<=", to), key.order(), rows::accept);
             }
         });
     }

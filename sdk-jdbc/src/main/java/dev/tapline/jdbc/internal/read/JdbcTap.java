@@ -74,11 +74,11 @@ public class JdbcTap implements Previewing {
         Schema schema = source.schema();
         return source.within(database, session -> {
             List<Row> found = new ArrayList<>();
-            session.stream(
+            dialect.read(
+                    session,
+                    source,
                     dialect.firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), rows),
-                    source.columns(),
-                    cells -> {
-                        @Nullable Object[] values = source.decode(cells);
+                    values -> {
                         source.fault(values).ifPresent(bad -> {
                             throw new DataException("Bad record in " + bad);
                         });
@@ -113,11 +113,11 @@ public class JdbcTap implements Previewing {
         Source source = step.source();
         RowSender sender = new RowSender(source, step.version(), out);
         switch (step.kind()) {
-            case PIECE -> bulk.orElseThrow().read(step.details(), source, sender::send);
+            case PIECE -> bulk.orElseThrow().read(step.details(), source, database, sender);
             case ORDERED_PIECE -> {
                 ReplicationKey key = ReplicationKey.of(source, step.bookmark().key(), dialect);
                 bulk.orElseThrow()
-                        .read(step.details(), source, new KeyProgress(sender, key, step.bookmark(), null)::send);
+                        .read(step.details(), source, database, new KeyProgress(sender, key, step.bookmark(), null));
             }
             case ACTIVATE -> {}
             case TABLE, INCREMENT, CATCH_UP ->
@@ -176,7 +176,7 @@ public class JdbcTap implements Previewing {
                     () -> {
                         Source source = discovery.resolve(List.of(stream)).get(0);
                         String query = dialect.firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), 1);
-                        source.within(database, session -> session.stream(query, source.columns(), cells -> {}));
+                        source.within(database, session -> dialect.read(session, source, query, values -> {}));
                     });
         }
         bulk.ifPresent(reader -> reader.tryOut(checklist, database));
@@ -190,7 +190,7 @@ public class JdbcTap implements Previewing {
 
     private static void query(ReadStep step, TableScan scan, RowSender sender, Output out) throws SQLException {
         if (step.kind() == Kind.TABLE) {
-            scan.read(Source.EVERY_ROW, "", sender::send);
+            scan.read(Source.EVERY_ROW, "", sender);
         } else if (step.kind() == Kind.CATCH_UP) {
             new IncrementalRead(scan, sender, step, out).catchUp();
         } else {

@@ -24,6 +24,16 @@ public interface ReadDialect {
     /** Returns the statements that start each transaction which reads a relation. */
     List<String> beforeReading(Relation relation);
 
+    /** Returns the statements that start each transaction which reads a query, given as FROM takes it. */
+    default List<String> beforeQuerying(String from) {
+        return List.of();
+    }
+
+    /** Passes on the rows of a SELECT of a source's columns, within a transaction, and returns their number. */
+    default long read(Session session, Source source, String select, RowSink rows) throws SQLException {
+        return session.stream(select, source.columns(), cells -> rows.send(source.decode(cells)));
+    }
+
     /** Returns what to do about it if the driver may end a result early without an error. Each result is then counted. */
     Optional<String> shortResultAdvice();
 

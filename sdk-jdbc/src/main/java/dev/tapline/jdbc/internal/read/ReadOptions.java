@@ -20,8 +20,14 @@ public record ReadOptions(
     record Query(String name, String sql, List<String> key) implements Serializable {}
 
     public static ReadOptions read(Settings settings, String defaultSchema) {
-        List<String> named = Stream.of("schema", "schemas")
-                .flatMap(key -> settings.texts(key).stream())
+        return read(settings, defaultSchema, List.of());
+    }
+
+    /** Takes also the schemas that a connector has a setting of its own for. */
+    public static ReadOptions read(Settings settings, String defaultSchema, List<String> moreSchemas) {
+        List<String> named = Stream.concat(
+                        Stream.of("schema", "schemas").flatMap(key -> settings.texts(key).stream()),
+                        moreSchemas.stream())
                 .distinct()
                 .toList();
         Settings defined = settings.section("queries");

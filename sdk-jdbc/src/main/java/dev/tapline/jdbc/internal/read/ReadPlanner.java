@@ -87,6 +87,16 @@ public final class ReadPlanner {
         return steps;
     }
 
+    /** Returns the rows to read. */
+    public String condition() {
+        return condition;
+    }
+
+    /** Returns the column that the stream is incremental on, if it is. */
+    public Optional<SourceColumn> replicationKey() {
+        return key.map(ReplicationKey::column);
+    }
+
     public Source source() {
         return source;
     }

@@ -51,6 +51,11 @@ public record ReadStep(Kind kind, Source source, Bookmark bookmark, Json.Obj det
                 : OptionalLong.empty();
     }
 
+    /** Returns the same step in a transaction that starts with one more statement. */
+    public ReadStep after(String statement) {
+        return new ReadStep(kind, source.after(statement), bookmark, details);
+    }
+
     public boolean isPiece() {
         return kind == Kind.PIECE || kind == Kind.ORDERED_PIECE;
     }

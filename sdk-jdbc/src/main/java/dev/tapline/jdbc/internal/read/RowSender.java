@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one split's decoded rows to the engine, and rejects those with a value that could not be read. */
-final class RowSender {
+final class RowSender implements RowSink {
     private static final int LEAST_ROWS_A_MARK = 1_000;
     // Marks wait in memory for a checkpoint, so they thin out to one for each hundredth of the rows so far.
     private static final int MARK_SPACING = 100;
@@ -47,7 +47,19 @@ final class RowSender {
         out.activate(schema.stream(), version.getAsLong());
     }
 
-    void send(@Nullable Object[] values) {
+    @Override
+    public ColumnBatcher cells() {
+        return batcher;
+    }
+
+    @Override
+    public void add(long size) {
+        sent++;
+        batcher.add(0, size);
+    }
+
+    @Override
+    public void send(@Nullable Object[] values) {
         sent++;
         long size = 0;
         for (int i = 0; i < values.length; i++) {
@@ -57,7 +69,11 @@ final class RowSender {
                 out.reject(source.fault(values).orElseThrow());
                 return;
             }
-            batcher.vector(i).set(batcher.row(), value);
+            if (value == Json.Null.INSTANCE && source.columns().get(i).nullable()) {
+                batcher.vector(i).setJson(batcher.row(), Json.Null.INSTANCE);
+            } else {
+                batcher.vector(i).set(batcher.row(), value);
+            }
             size += size(value);
         }
         batcher.add(0, size);

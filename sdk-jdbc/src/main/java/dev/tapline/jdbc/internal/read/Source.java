@@ -4,6 +4,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
 import dev.tapline.data.internal.Values;
 import dev.tapline.jdbc.internal.Database;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +26,21 @@ import org.jspecify.annotations.Nullable;
 public record Source(
         String id, String stream, String from, List<String> setUp, List<SourceColumn> columns, List<String> key) {
     public static final String ALIAS = "t";
-    static final String EVERY_ROW = "1 = 1";
+    public static final String EVERY_ROW = "1 = 1";
 
-    Schema schema() {
+    public Schema schema() {
         return new Schema(stream, columns.stream().map(SourceColumn::column).toList(), key);
+    }
+
+    /** Returns a copy whose transactions start with one more statement. */
+    public Source after(String statement) {
+        return new Source(
+                id,
+                stream,
+                from,
+                Stream.concat(Stream.of(statement), setUp.stream()).toList(),
+                columns,
+                key);
     }
 
     /** Runs work in a transaction, and so on one snapshot, in which this source's names can be used. */
@@ -60,7 +73,7 @@ public record Source(
     }
 
     /** Describes a decoded row as a bad record, if one of its values could not be read. */
-    Optional<BadRecord> fault(@Nullable Object[] values) {
+    public Optional<BadRecord> fault(@Nullable Object[] values) {
         Map<String, Json> shown = new LinkedHashMap<>();
         List<Column> unreadable = new ArrayList<>();
         for (int i = 0; i < values.length; i++) {
@@ -78,7 +91,7 @@ public record Source(
                         "",
                         0,
                         column.name(),
-                        "a Singer " + column.type()
+                        "a Singer " + Type.of(column.type().kind())
                                 + " cannot hold this value. Mend it, exclude the column, or cast it to text in a query.",
                         key,
                         new Json.Obj(shown)));

@@ -2,17 +2,21 @@ package dev.tapline.jdbc.internal.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tapline.data.Column;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Times;
+import dev.tapline.data.internal.Values;
 import dev.tapline.jdbc.internal.Session;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param sql its quoted name after {@link Source#ALIAS}, so that ORDER BY cannot take it for a column of the result
  * @param selected the expression by which a query selects it
  * @param utf8Bytes whether the driver's {@code getBytes} gives the expression's text in UTF-8
+ * @param element how the items of an {@link SourceType#ARRAY} are read
  */
 public record SourceColumn(
         String name,
@@ -33,14 +38,62 @@ public record SourceColumn(
         boolean nullable,
         String sql,
         String selected,
-        boolean utf8Bytes)
+        boolean utf8Bytes,
+        Type valueType,
+        Optional<SourceType> element)
         implements Session.Fetcher {
+    /** Makes a column that is no array, and whose values have the full width of their kind. */
+    public SourceColumn(
+            String name,
+            SourceType type,
+            String typeName,
+            int size,
+            int scale,
+            boolean nullable,
+            String sql,
+            String selected,
+            boolean utf8Bytes) {
+        this(
+                name,
+                type,
+                typeName,
+                size,
+                scale,
+                nullable,
+                sql,
+                selected,
+                utf8Bytes,
+                type == SourceType.NUMERIC && size > 0 ? Type.decimal(size, scale) : type.type(),
+                Optional.empty());
+    }
+
     /** Stands for text that is no value of its column's type, such as a date before Christ. */
-    record Unreadable(String text) {}
+    public record Unreadable(String text) {}
 
     public Column column() {
-        boolean sized = type == SourceType.NUMERIC && size > 0;
-        return new Column(name, sized ? Type.decimal(size, scale) : type.type(), nullable);
+        return new Column(name, valueType, nullable);
+    }
+
+    /** Returns a copy whose values are of a narrower type of the same kind. */
+    public SourceColumn withValueType(Type narrower) {
+        return new SourceColumn(
+                name, type, typeName, size, scale, nullable, sql, selected, utf8Bytes, narrower, element);
+    }
+
+    /** Returns a column of arrays of this column's values. */
+    public SourceColumn asArray(String arrayTypeName) {
+        return new SourceColumn(
+                name,
+                SourceType.ARRAY,
+                arrayTypeName,
+                0,
+                0,
+                nullable,
+                sql,
+                selected,
+                utf8Bytes,
+                Type.JSON,
+                Optional.of(type));
     }
 
     /** Returns booleans and most numbers as themselves, and all else as text to {@link #read}. */
@@ -72,26 +125,34 @@ public record SourceColumn(
     }
 
     /** Returns the value, or an {@link Unreadable}. */
-    @Nullable
-    Object read(String text) {
-        if (type == SourceType.JSON && (text.isEmpty() || text.equals("null"))) {
+    public @Nullable Object read(String text) {
+        if (type == SourceType.JSON && text.isEmpty()) {
             return null;
         }
         try {
-            Object value = parse(text);
+            Object value = parse(type, text);
             return value == null ? new Unreadable(text) : value;
         } catch (IllegalArgumentException | DataException e) {
             return new Unreadable(text);
         }
     }
 
-    private @Nullable Object parse(String text) {
-        return switch (type) {
+    /** An item that its type cannot hold, such as an infinite date, stays text, which JSON can mix with the rest. */
+    private Json item(String text) {
+        try {
+            return Values.json(Objects.requireNonNullElse(parse(element.orElseThrow(), text), text));
+        } catch (IllegalArgumentException | DataException e) {
+            return new Json.Str(text);
+        }
+    }
+
+    private @Nullable Object parse(SourceType as, String text) {
+        return switch (as) {
             case BOOL -> text.startsWith("t") || text.equals("1");
             case INT2, INT4, INT8 -> Long.valueOf(text);
             case NUMERIC -> new BigDecimal(text);
             // Widening the float itself would turn 0.1 into 0.10000000149011612.
-            case FLOAT4 -> Double.valueOf(Float.toString(Float.parseFloat(javaFloat(text))));
+            case FLOAT4 -> Double.valueOf(NumberOutput.toString(Float.parseFloat(javaFloat(text)), true));
             case FLOAT8 -> Double.valueOf(javaFloat(text));
             case BPCHAR ->
                 text.length() < size
@@ -102,7 +163,8 @@ public record SourceColumn(
             case TIMETZ -> text.charAt(text.length() - 3) == ':' ? text : text + ":00";
             case TIMESTAMP -> Times.timestamp(text);
             case TIMESTAMPTZ -> Times.timestamp(text.endsWith("+00") ? text.substring(0, text.length() - 3) : text);
-            case BINARY -> HexFormat.of().parseHex(text);
+            case BINARY -> HexFormat.of().parseHex(text, text.startsWith("\\x") ? 2 : 0, text.length());
+            case ARRAY -> ArrayText.parse(text, this::item);
             case JSON, NESTED -> Json.parse(text);
             case SPATIAL -> text.toUpperCase(Locale.ROOT);
             case VARCHAR, INTERVAL, OTHER -> text;

@@ -24,11 +24,13 @@ public enum SourceType {
     TIMESTAMPTZ(Kind.TIMESTAMP, "timestamp with time zone"),
     INTERVAL(Kind.TEXT, "interval.*"),
     /** Bytes, which come as hexadecimal text. */
-    BINARY(Kind.BINARY, "binary varying|varbinary"),
+    BINARY(Kind.BINARY, "binary varying|varbinary|bytea"),
     JSON(Kind.JSON, "jsonb"),
     SPATIAL(Kind.TEXT, "geometry|geography"),
     /** An array, map or struct that no plain SELECT returns. */
     NESTED(Kind.JSON, "(array|map|struct)<.*"),
+    /** An array as PostgreSQL prints it, which is made by {@link SourceColumn#asArray}. */
+    ARRAY(Kind.JSON, "array"),
     /** Any other type, which is read as the text that the database gives. */
     OTHER(Kind.TEXT, ".*");
 
@@ -42,7 +44,7 @@ public enum SourceType {
 
     public static SourceType named(String name) {
         return Stream.of(values())
-                .filter(type -> type.names.matcher(name).matches())
+                .filter(type -> type != ARRAY && type.names.matcher(name).matches())
                 .findFirst()
                 .orElseThrow();
     }

@@ -4,16 +4,11 @@ import dev.tapline.data.TransientException;
 import dev.tapline.jdbc.internal.Session;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a source's rows over JDBC, within one transaction. */
 record TableScan(Source source, Session session, ReadDialect dialect) {
-    void read(String condition, String order, Consumer<@Nullable Object[]> rows) throws SQLException {
-        long read = session.stream(
-                source.select(SourceColumn::selected, condition) + order,
-                source.columns(),
-                cells -> rows.accept(source.decode(cells)));
+    void read(String condition, String order, RowSink rows) throws SQLException {
+        long read = dialect.read(session, source, source.select(SourceColumn::selected, condition) + order, rows);
         Optional<String> advice = dialect.shortResultAdvice();
         if (advice.isPresent()) {
             long expected =

@@ -9,6 +9,7 @@ import dev.tapline.jdbc.internal.read.BulkReader;
 import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.jdbc.internal.read.ReadPlanner;
 import dev.tapline.jdbc.internal.read.ReadStep;
+import dev.tapline.jdbc.internal.read.RowSink;
 import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.SourceType;
@@ -17,9 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Unloads each stream that is large enough and whose text would be exact, and reads the files. */
 public final class Unloader implements BulkReader {
@@ -84,8 +83,8 @@ public final class Unloader implements BulkReader {
     }
 
     @Override
-    public void read(Json.Obj piece, Source source, Consumer<@Nullable Object[]> rows) {
-        RecordJson.read(piece, UnloadedFile.class).read(area.files(), source, rows);
+    public void read(Json.Obj piece, Source source, Database database, RowSink rows) {
+        RecordJson.read(piece, UnloadedFile.class).read(area.files(), source, rows::send);
     }
 
     @Override
