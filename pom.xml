@@ -142,6 +142,12 @@
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>
+        <!-- DelimitedCellGrabber is public but low-level, so read its changes before raising this. -->
+        <groupId>io.deephaven</groupId>
+        <artifactId>deephaven-csv</artifactId>
+        <version>0.19.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-csv</artifactId>
         <version>1.14.1</version>

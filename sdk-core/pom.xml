@@ -32,6 +32,10 @@
       <version>2.4.0</version>
     </dependency>
     <dependency>
+      <groupId>io.deephaven</groupId>
+      <artifactId>deephaven-csv</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
     </dependency>

@@ -24,6 +24,7 @@ enum Libraries {
     private static final List<String> OF_CORE = List.of(
             "tapline-core-",
             "com/fasterxml/jackson/core/jackson-core/",
+            "io/deephaven/",
             "io/github/resilience4j/",
             "org/apache/commons/",
             "commons-io/",

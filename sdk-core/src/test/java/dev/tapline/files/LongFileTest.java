@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.tapline.Sync;
 import dev.tapline.SyncEvent;
 import dev.tapline.data.DataException;
-import dev.tapline.files.internal.format.DecodeAhead;
+import dev.tapline.files.internal.format.ReadAhead;
 import dev.tapline.transform.Transforms;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -28,9 +28,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Files that are long enough to be decoded on a thread of their own. */
+/** Files that are long enough to be fetched on a thread of their own. */
 class LongFileTest extends FolderFixture {
-    private static final int ROWS = DecodeAhead.CHARS_BEFORE_THREAD / 20;
+    private static final int ROWS = ReadAhead.BYTES_BEFORE_THREAD / 20;
 
     private static String note(long id) {
         return "é😀\n\"" + "x".repeat((int) (id % 70)) + ",";
@@ -50,12 +50,12 @@ class LongFileTest extends FolderFixture {
         return bytes.toByteArray();
     }
 
-    private static boolean hasDecoder() {
+    private static boolean hasFetcher() {
         return Thread.getAllStackTraces().keySet().stream()
-                .anyMatch(thread -> thread.getName().startsWith("tapline-decoder"));
+                .anyMatch(thread -> thread.getName().startsWith("tapline-read-ahead"));
     }
 
-    /** Runs an action on the reading thread, well after the decoder would have started. */
+    /** Runs an action on the reading thread, well after the fetcher would have started. */
     private static Sync halfWay(Sync sync, Runnable action) {
         return sync.map("t", Transforms.filter(row -> {
             if (row.get("id").equals(ROWS * 2L / 3)) {
@@ -66,20 +66,20 @@ class LongFileTest extends FolderFixture {
     }
 
     @AfterEach
-    void noDecoderIsLeft() {
-        assertThat(hasDecoder()).isFalse();
+    void noFetcherIsLeft() {
+        assertThat(hasFetcher()).isFalse();
     }
 
     @ParameterizedTest
     @CsvSource({"1, false", "2, true"})
     void everyRowArrivesInOrderAndOnlyASpareThreadIsUsed(int threads, boolean ahead) {
         write("a.csv", csv());
-        AtomicBoolean sawDecoder = new AtomicBoolean();
+        AtomicBoolean sawFetcher = new AtomicBoolean();
 
-        halfWay(sync().withParallelism(threads), () -> sawDecoder.set(hasDecoder()))
+        halfWay(sync().withParallelism(threads), () -> sawFetcher.set(hasFetcher()))
                 .run();
 
-        assertThat(sawDecoder.get()).isEqualTo(ahead);
+        assertThat(sawFetcher.get()).isEqualTo(ahead);
         assertThat(column("note"))
                 .isEqualTo(
                         LongStream.range(0, ROWS).mapToObj(LongFileTest::note).toList());
@@ -124,7 +124,7 @@ class LongFileTest extends FolderFixture {
     }
 
     @Test
-    void aFailureOfTheReaderStopsTheDecoder() {
+    void aFailureOfTheReaderStopsTheFetcher() {
         write("a.csv", csv());
 
         assertThatExceptionOfType(DataException.class)

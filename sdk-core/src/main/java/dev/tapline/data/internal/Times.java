@@ -1,5 +1,8 @@
 package dev.tapline.data.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,13 +25,24 @@ public final class Times {
 
     /** Reads {@code 2024-01-31}. */
     public static @Nullable LocalDate date(String text) {
-        int day = text.length() == DATE_LENGTH ? leadingEpochDay(text) : INVALID;
+        byte[] ascii = text.getBytes(ISO_8859_1);
+        int day = ascii.length == DATE_LENGTH ? epochDay(ascii, 0) : INVALID;
         return day == INVALID ? null : LocalDate.ofEpochDay(day);
+    }
+
+    /** Sets a cell to what {@link #date} reads in a range of bytes, or returns false. */
+    public static boolean readDate(byte[] text, int from, int to, ColumnVector into, int row) {
+        int day = to - from == DATE_LENGTH ? epochDay(text, from) : INVALID;
+        if (day != INVALID) {
+            into.setNumber(row, day);
+        }
+        return day != INVALID;
     }
 
     /** Reads {@code 09:30}, with optional seconds and up to nine digits of fraction. */
     public static @Nullable LocalTime time(String text) {
-        long nanos = nanoOfDay(text, 0, text.length());
+        byte[] ascii = text.getBytes(ISO_8859_1);
+        long nanos = nanoOfDay(ascii, 0, ascii.length);
         return nanos < 0 ? null : LocalTime.ofNanoOfDay(nanos);
     }
 
@@ -37,23 +51,37 @@ public final class Times {
      * twice, as some Singer taps write it, is accepted.
      */
     public static @Nullable Instant timestamp(String text) {
-        int day = text.length() >= DATE_LENGTH ? leadingEpochDay(text) : INVALID;
+        byte[] ascii = text.getBytes(ISO_8859_1);
+        return timestamp(ascii, 0, ascii.length);
+    }
+
+    /** Sets a cell to what {@link #timestamp} reads in a range of bytes, or returns false. */
+    public static boolean readTimestamp(byte[] text, int from, int to, ColumnVector into, int row) {
+        Instant time = timestamp(text, from, to);
+        if (time != null) {
+            into.setTimestamp(row, time);
+        }
+        return time != null;
+    }
+
+    private static @Nullable Instant timestamp(byte[] text, int from, int to) {
+        int day = to - from >= DATE_LENGTH ? epochDay(text, from) : INVALID;
         if (day == INVALID) {
             return null;
         }
         long midnight = (long) day * SECONDS_A_DAY;
-        if (text.length() == DATE_LENGTH) {
+        if (to - from == DATE_LENGTH) {
             return Instant.ofEpochSecond(midnight);
         }
-        int zoneStart = DATE_LENGTH + 1;
-        while (zoneStart < text.length() && isOfTime(text.charAt(zoneStart))) {
+        int timeStart = from + DATE_LENGTH + 1;
+        int zoneStart = timeStart;
+        while (zoneStart < to && isOfTime(text[zoneStart])) {
             zoneStart++;
         }
-        char separator = text.charAt(DATE_LENGTH);
-        long nanos = separator == 'T' || separator == ' ' || separator == 't'
-                ? nanoOfDay(text, DATE_LENGTH + 1, zoneStart)
-                : -1;
-        int offset = offsetSeconds(text, zoneStart);
+        byte separator = text[timeStart - 1];
+        long nanos =
+                separator == 'T' || separator == ' ' || separator == 't' ? nanoOfDay(text, timeStart, zoneStart) : -1;
+        int offset = offsetSeconds(text, zoneStart, to);
         return nanos < 0 || offset == INVALID ? null : Instant.ofEpochSecond(midnight - offset, nanos);
     }
 
@@ -75,17 +103,17 @@ public final class Times {
         return time.get(ChronoField.NANO_OF_SECOND);
     }
 
-    private static boolean isOfTime(char character) {
+    private static boolean isOfTime(byte character) {
         return character >= '.' && character <= ':';
     }
 
-    private static int leadingEpochDay(String text) {
-        int century = pair(text, 0);
-        int yearOfCentury = pair(text, 2);
-        int month = pair(text, 5);
-        int day = pair(text, 8);
-        if (text.charAt(4) != '-'
-                || text.charAt(7) != '-'
+    private static int epochDay(byte[] text, int start) {
+        int century = pair(text, start);
+        int yearOfCentury = pair(text, start + 2);
+        int month = pair(text, start + 5);
+        int day = pair(text, start + 8);
+        if (text[start + 4] != '-'
+                || text[start + 7] != '-'
                 || (century | yearOfCentury | (month - 1) | (12 - month)) < 0) {
             return INVALID;
         }
@@ -106,11 +134,11 @@ public final class Times {
     }
 
     /** Returns a negative number if the range is no time of day. */
-    private static long nanoOfDay(String text, int start, int end) {
+    private static long nanoOfDay(byte[] text, int start, int end) {
         int length = end - start;
-        boolean hasSeconds = length >= 8 && text.charAt(start + 5) == ':';
-        boolean hasFraction = hasSeconds && length >= 10 && length <= 18 && text.charAt(start + 8) == '.';
-        if (!(hasFraction || length == 5 || (hasSeconds && length == 8)) || text.charAt(start + 2) != ':') {
+        boolean hasSeconds = length >= 8 && text[start + 5] == ':';
+        boolean hasFraction = hasSeconds && length >= 10 && length <= 18 && text[start + 8] == '.';
+        if (!(hasFraction || length == 5 || (hasSeconds && length == 8)) || text[start + 2] != ':') {
             return -1;
         }
         int hour = pair(text, start);
@@ -121,7 +149,7 @@ public final class Times {
         }
         long nanos = (hour * 60L + minute) * 60 + second;
         for (int at = start + 9; at < start + 18; at++) {
-            int digit = at < end ? text.charAt(at) - '0' : 0;
+            int digit = at < end ? text[at] - '0' : 0;
             if (digit < 0 || digit > 9) {
                 return -1;
             }
@@ -130,13 +158,13 @@ public final class Times {
         return nanos;
     }
 
-    private static int offsetSeconds(String text, int start) {
-        if (start == text.length() || (start == text.length() - 1 && text.charAt(start) == 'Z')) {
+    private static int offsetSeconds(byte[] text, int start, int end) {
+        if (start == end || (start == end - 1 && text[start] == 'Z')) {
             return 0;
         }
-        String zone = text.substring(start).stripLeading();
+        String zone = new String(text, start, end - start, UTF_8).stripLeading();
         return switch (zone) {
-            case "+00:00", "z", "UTC", "+00:00Z", "+00:00+00:00" -> 0;
+            case "+00:00", "+00", "z", "UTC", "+00:00Z", "+00:00+00:00" -> 0;
             default -> numericOffset(zone);
         };
     }
@@ -150,9 +178,9 @@ public final class Times {
     }
 
     /** Returns the number that two ASCII digits spell, or -1. */
-    private static int pair(String text, int start) {
-        int tens = text.charAt(start) - '0';
-        int ones = text.charAt(start + 1) - '0';
+    private static int pair(byte[] text, int start) {
+        int tens = text[start] - '0';
+        int ones = text[start + 1] - '0';
         return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : tens * 10 + ones;
     }
 }

@@ -223,6 +223,9 @@ final class TypedRows {
         int row = into.row();
         boolean omitsCells = file.omitsCells();
         for (Slot slot : slots) {
+            if (slot.reader != null && slot.reader.readBytes(line, into.vector(slot.index), row)) {
+                continue;
+            }
             Object cell = line.cell(slot.position);
             if (cell != null && !(cell instanceof Json.Null)) {
                 if (slot.reader == null || !read(slot.reader, line, cell, into, slot.index)) {
@@ -282,13 +285,13 @@ final class TypedRows {
         }
         // In a misshapen row, cells may have shifted out of a hidden column.
         boolean shown = line.fault.isEmpty() || !plan.hidesValues();
-        boolean named = line.fault.isEmpty() || line.cells.length > 1;
+        boolean named = line.fault.isEmpty() || line.width() > 1;
         Map<String, Json> cells = new LinkedHashMap<>();
-        for (int i = 0; shown && i < Math.min(line.cells.length, Limits.COLUMNS); i++) {
-            if (line.cells[i] != null || !file.omitsCells()) {
+        for (int i = 0; shown && i < Math.min(line.width(), Limits.COLUMNS); i++) {
+            if (line.cell(i) != null || !file.omitsCells()) {
                 String name =
                         named && i < file.columns().size() ? file.columns().get(i) : "cell " + (i + 1);
-                cells.put(name, Values.json(line.cells[i]));
+                cells.put(name, Values.json(line.cell(i)));
             }
         }
         out.reject(new BadRecord(stream, file.name(), line.number, column, reason, plan.key(), new Json.Obj(cells)));

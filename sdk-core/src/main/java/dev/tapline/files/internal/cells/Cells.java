@@ -67,6 +67,10 @@ public final class Cells {
                 || ((cell instanceof String || cell instanceof Json.Str) && isUsuallyMissing(text(cell)));
     }
 
+    public boolean hasNullValues() {
+        return hasNullValues;
+    }
+
     /** Says whether a cell is one of the user's {@code null_values}, which may well be a number or a date. */
     public boolean isListedAsNull(Object cell) {
         return hasNullValues

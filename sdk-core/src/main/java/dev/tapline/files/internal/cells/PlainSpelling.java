@@ -1,11 +1,12 @@
 package dev.tapline.files.internal.cells;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tapline.data.Column;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Times;
-import java.time.Instant;
-import java.time.LocalDate;
+import java.util.Arrays;
 
 /**
  * The way that programs write each type in a CSV cell. Nearly every cell is written so, and is then read here in one
@@ -13,34 +14,23 @@ import java.time.LocalDate;
  */
 public enum PlainSpelling {
     /** Leaves every cell to {@link Cells}. */
-    NONE((cell, into, row) -> false),
-    TEXT((cell, into, row) -> {
-        into.setText(row, cell);
-        return true;
-    }),
-    BOOLEAN((cell, into, row) ->
-            set(cell.equals("true") ? 1 : cell.equals("false") ? 0 : PlainSpelling.NOT_PLAIN, into, row)),
-    INTEGER((cell, into, row) -> set(unscaled(cell, -1), into, row)),
-    DECIMAL_POINT((cell, into, row) -> decimal(cell, cell.indexOf('.'), into, row)),
-    DECIMAL_COMMA((cell, into, row) -> decimal(cell, cell.indexOf(','), into, row)),
-    DATE((cell, into, row) -> {
-        LocalDate date = Times.date(cell);
-        return date != null && set(date.toEpochDay(), into, row);
-    }),
-    TIMESTAMP((cell, into, row) -> {
-        Instant time = Times.timestamp(cell);
-        if (time != null) {
-            into.setTimestamp(row, time);
-        }
-        return time != null;
-    });
+    NONE((cell, from, to, into, row) -> false),
+    TEXT(PlainSpelling::text),
+    BOOLEAN(PlainSpelling::flag),
+    INTEGER((cell, from, to, into, row) -> number(cell, from, to, PlainSpelling.NO_MARK, into, row)),
+    DECIMAL_POINT((cell, from, to, into, row) -> number(cell, from, to, '.', into, row)),
+    DECIMAL_COMMA((cell, from, to, into, row) -> number(cell, from, to, ',', into, row)),
+    DATE(Times::readDate),
+    TIMESTAMP(Times::readTimestamp);
 
     private interface Reader {
-        boolean read(String cell, ColumnVector into, int row);
+        boolean read(byte[] cell, int from, int to, ColumnVector into, int row);
     }
 
-    private static final long NOT_PLAIN = Long.MIN_VALUE;
+    private static final char NO_MARK = '\uffff';
     private static final int LONGEST_NUMBER = 18;
+    private static final byte[] TRUE = "true".getBytes(ISO_8859_1);
+    private static final byte[] FALSE = "false".getBytes(ISO_8859_1);
 
     @SuppressWarnings("ImmutableEnumChecker") // No reader has any state.
     private final Reader reader;
@@ -49,50 +39,67 @@ public enum PlainSpelling {
         this.reader = reader;
     }
 
+    /** Sets the value of a range of valid UTF-8, or returns false if it is not written in this way. */
+    public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+        return reader.read(cell, from, to, into, row);
+    }
+
     /** Sets the value, or returns false if the cell is not written in this way. */
     public boolean read(String cell, ColumnVector into, int row) {
-        return reader.read(cell, into, row);
+        if (this == TEXT) {
+            into.setText(row, cell);
+            return true;
+        }
+        byte[] ascii = cell.getBytes(ISO_8859_1);
+        return reader.read(ascii, 0, ascii.length, into, row);
     }
 
     public boolean reads(String cell) {
         return this == TEXT || read(cell, new ColumnVector(Column.of("", Type.DECIMAL), 1), 0);
     }
 
-    private static boolean set(long number, ColumnVector into, int row) {
-        if (number != NOT_PLAIN) {
-            into.setNumber(row, number);
+    private static boolean text(byte[] cell, int from, int to, ColumnVector into, int row) {
+        if (to - from > ColumnVector.LONGEST_PACKED_TEXT) {
+            return false;
         }
-        return number != NOT_PLAIN;
+        into.setUtf8(row, cell, from, to);
+        return true;
     }
 
-    private static boolean decimal(String cell, int mark, ColumnVector into, int row) {
-        long unscaled = unscaled(cell, mark);
-        if (unscaled != NOT_PLAIN) {
-            into.setNumber(row, unscaled, mark < 0 ? 0 : cell.length() - mark - 1);
+    private static boolean flag(byte[] cell, int from, int to, ColumnVector into, int row) {
+        byte[] word = to - from == TRUE.length ? TRUE : FALSE;
+        if (!Arrays.equals(cell, from, to, word, 0, word.length)) {
+            return false;
         }
-        return unscaled != NOT_PLAIN;
+        into.setNumber(row, FALSE.length - word.length);
+        return true;
     }
 
-    /** Reads an optional minus and then digits without a leading zero, passing over a decimal mark among them. */
-    private static long unscaled(String cell, int mark) {
-        int length = cell.length();
-        if (length == 0 || length > LONGEST_NUMBER || mark == length - 1) {
-            return NOT_PLAIN;
+    /** Reads an optional minus and then digits without a leading zero, with at most one decimal mark among them. */
+    private static boolean number(byte[] cell, int from, int to, char mark, ColumnVector into, int row) {
+        if (to == from || to - from > LONGEST_NUMBER) {
+            return false;
         }
-        int start = cell.charAt(0) == '-' ? 1 : 0;
-        int wholeDigits = (mark < 0 ? length : mark) - start;
-        if (wholeDigits == 0 || (wholeDigits > 1 && cell.charAt(start) == '0')) {
-            return NOT_PLAIN;
-        }
+        int start = cell[from] == '-' ? from + 1 : from;
+        int wholeEnd = to;
         long value = 0;
-        for (int i = start; i < length; i++) {
-            int digit = cell.charAt(i) - '0';
+        for (int at = start; at < to; at++) {
+            int digit = cell[at] - '0';
             if (digit >= 0 && digit <= 9) {
                 value = value * 10 + digit;
-            } else if (i != mark) {
-                return NOT_PLAIN;
+            } else if (cell[at] == mark && wholeEnd == to && at < to - 1) {
+                wholeEnd = at;
+            } else {
+                return false;
             }
         }
-        return start == 0 ? value : -value;
+        if (wholeEnd == start || (wholeEnd > start + 1 && cell[start] == '0')) {
+            return false;
+        } else if (mark == NO_MARK) {
+            into.setNumber(row, start == from ? value : -value);
+        } else {
+            into.setNumber(row, start == from ? value : -value, Math.max(0, to - wholeEnd - 1));
+        }
+        return true;
     }
 }

@@ -35,7 +35,7 @@ final class CsvFile extends RecordFile {
         IntStream.range(0, start.skipped()).forEach(unused -> skipAsTold());
         this.header = options.hasHeader() ? readHeader() : null;
         Line names = options.fieldNames().isEmpty() ? header : null;
-        this.cellsPerRow = names == null ? options.fieldNames().size() : names.cells.length;
+        this.cellsPerRow = names == null ? options.fieldNames().size() : names.width();
         SampleBudget budget = new SampleBudget();
         while (budget.hasRoom() && readAhead()) {
             budget.spend(ahead.getLast());
@@ -144,7 +144,7 @@ final class CsvFile extends RecordFile {
     /** Leaves out blank names at the end that have no values under them, as a trailing separator makes. */
     private List<String> headers(Line line) {
         int filled = ahead.stream().mapToInt(Line::extent).max().orElse(0);
-        int width = Math.min(line.cells.length, Math.max(line.extent(), filled));
+        int width = Math.min(line.width(), Math.max(line.extent(), filled));
         checkColumns(line.number, width);
         Line below = ahead.peek();
         if (options.headerLine() == 0 && (below == null ? CsvShape.hasData(line) : CsvShape.isFirstRow(line, below))) {
@@ -171,9 +171,9 @@ final class CsvFile extends RecordFile {
     /** A separator at the end is a habit of all the rows. In only some, it shows that their cells have shifted. */
     private void allowForTrailingSeparator() {
         List<Line> rows =
-                first.stream().filter(row -> row.cells.length >= columns.size()).toList();
-        int cells = rows.isEmpty() ? cellsPerRow : rows.get(0).cells.length;
-        if (!rows.stream().allMatch(row -> row.cells.length == cells && row.extent() <= columns.size())) {
+                first.stream().filter(row -> row.width() >= columns.size()).toList();
+        int cells = rows.isEmpty() ? cellsPerRow : rows.get(0).width();
+        if (!rows.stream().allMatch(row -> row.width() == cells && row.extent() <= columns.size())) {
             return;
         } else if (cells > cellsPerRow) {
             String surplus = cells == cellsPerRow + 1 ? "one more cell" : "more cells";
@@ -186,7 +186,7 @@ final class CsvFile extends RecordFile {
     /** Among rows of words, the header's words could be one more. */
     private boolean isRepeatedHeader(Line line) {
         return header != null
-                && line.text(0).endsWith(header.text(0))
+                && line.endsWith(0, header.text(0))
                 && line.text(1).equals(header.text(1))
                 && String.join(",", line.filled()).replace("\ufeff", "").equals(String.join(",", header.filled()))
                 && CsvShape.namesValues(header, first);
@@ -209,7 +209,7 @@ final class CsvFile extends RecordFile {
     }
 
     private Line checked(Line line) {
-        int cells = line.cells.length;
+        int cells = line.width();
         int width = columns.size();
         boolean fits = cells == cellsPerRow || (cells < cellsPerRow && options.padsShortRows());
         if (!line.fault.isEmpty() || (fits && (cells <= width || line.extent() <= width))) {
@@ -235,10 +235,10 @@ final class CsvFile extends RecordFile {
                     skip(Note.NO_RECORD, ahead.removeLast().number, "skipped a mark of the file's end");
                 }
             } else if (line.extent() > 0
-                    || (line.cells.length == cellsPerRow && (cellsPerRow == 1 || line.hasEmptyText()))) {
+                    || (line.width() == cellsPerRow && (cellsPerRow == 1 || line.hasEmptyText()))) {
                 ahead.add(line);
                 return true;
-            } else if (line.cells.length > 1 && cellsPerRow > 0) {
+            } else if (line.width() > 1 && cellsPerRow > 0) {
                 skip(Note.SEPARATORS, line.number, "skipped a row of nothing but separators");
             }
         }
@@ -256,7 +256,7 @@ final class CsvFile extends RecordFile {
         }
         if (line == null || !scanner.wasMended()) {
             return line;
-        } else if (cellsPerRow > 0 && line.cells.length != cellsPerRow) {
+        } else if (cellsPerRow > 0 && line.width() != cellsPerRow) {
             return line.withFault(CsvScanner.BAD_QUOTES);
         }
         note(Note.STRAY_QUOTES, line.number, "kept quotes inside a cell as text, although they are not doubled");
@@ -266,6 +266,6 @@ final class CsvFile extends RecordFile {
     /** The end-of-file character of DOS, or the end of a Markdown code block. */
     private boolean isEndMarker(Line line) {
         String text = line.text(0);
-        return line.cells.length == 1 && (text.equals("\u001a") || (cellsPerRow > 1 && text.equals("```")));
+        return line.width() == 1 && (text.equals("\u001a") || (cellsPerRow > 1 && text.equals("```")));
     }
 }

@@ -37,7 +37,7 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
         }
 
         boolean cutsFirstLine() {
-            return !lines.isEmpty() && lines.get(0).cells.length > 1;
+            return !lines.isEmpty() && lines.get(0).width() > 1;
         }
     }
 
@@ -96,7 +96,7 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
             lines.remove(lines.size() - 1);
         }
         Map.Entry<Integer, Long> usual = lines.stream()
-                .collect(Collectors.groupingBy(line -> line.cells.length, Collectors.counting()))
+                .collect(Collectors.groupingBy(line -> line.width(), Collectors.counting()))
                 .entrySet()
                 .stream()
                 .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
@@ -121,7 +121,7 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
             return 0;
         }
         boolean unlikeHeader = above.stream().allMatch(line -> line.filled().size() == 1)
-                || (count > 1 && above.stream().allMatch(line -> line.cells.length < width));
+                || (count > 1 && above.stream().allMatch(line -> line.width() < width));
         boolean blankBetween = lines.get(count).number > above.get(count - 1).number + 1;
         boolean namesValues = CsvShape.namesValues(lines.get(count), lines.subList(count, lines.size()));
         return (unlikeHeader ? blankBetween || namesValues : blankBetween && namesValues) ? count : 0;

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Cuts text into CSV records. Where the quotes of one break the rules, its first line is taken alone and parsing starts
  * again below it, so that a stray quote never swallows the rows that follow. The parser's own lenient mode does.
+ *
+ * <p>It hands the bulk of a UTF-8 file to a {@link ByteScanner}, and takes over wherever that stops.
  */
 final class CsvScanner implements LineSource {
     static final String BAD_QUOTES =
@@ -28,6 +31,10 @@ final class CsvScanner implements LineSource {
             "a separator seems to be missing before a quote. If this file's quotes are only text, set quote to none.";
     private static final long MOST_READ_AGAIN = 5L * Limits.RECORD_SIZE;
 
+    // Handing over costs as much as some hundred records.
+    private static final int RECORDS_BEFORE_BYTES = 50;
+    private static final int RECORDS_AFTER_BYTES = 1_000;
+
     private final TextWindow text;
     private final CsvOptions options;
     private final String quote;
@@ -35,6 +42,9 @@ final class CsvScanner implements LineSource {
     private final boolean padded;
     private final CSVFormat format;
     private final WidthGuard guard;
+    private final Optional<StrictDecoder> utf8;
+    private @Nullable ByteScanner bytes;
+    private long recordsUntilBytes = RECORDS_BEFORE_BYTES;
     private CSVParser parser;
     private Iterator<CSVRecord> records;
     private long parserStart;
@@ -56,6 +66,7 @@ final class CsvScanner implements LineSource {
         this.quote = String.valueOf(options.quote());
         this.delimiter = delimiter;
         this.padded = padded;
+        this.utf8 = ByteScanner.knows(options, delimiter, padded) ? text.utf8Source() : Optional.empty();
         this.guard = new WidthGuard(text, options, delimiter, padded);
         // Blank lines are kept, so that line numbers stay true. An unquoted empty cell is null and a quoted one is not.
         this.format = CSVFormat.RFC4180
@@ -82,8 +93,24 @@ final class CsvScanner implements LineSource {
 
     @Override
     public @Nullable Line next() throws IOException {
-        number = parserLine + parser.getCurrentLineNumber();
         mended = false;
+        Line line = bytes == null ? null : bytes.next();
+        return line != null ? line : switchOrParse();
+    }
+
+    private @Nullable Line switchOrParse() throws IOException {
+        if (bytes != null) {
+            restart(bytes.lineNumber());
+            bytes = null;
+            recordsUntilBytes = RECORDS_AFTER_BYTES;
+        }
+        number = parserLine + parser.getCurrentLineNumber();
+        if (recordsUntilBytes-- == 0 && utf8.isPresent()) {
+            goToLine(number);
+            utf8.get().unread(text.dropRest());
+            bytes = new ByteScanner(utf8.get(), options.quote(), delimiter, number);
+            return next();
+        }
         try {
             return records.hasNext() ? accept(records.next()) : null;
         } catch (UncheckedIOException e) {

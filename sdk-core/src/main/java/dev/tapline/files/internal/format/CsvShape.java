@@ -50,10 +50,8 @@ final class CsvShape {
     static boolean hasRival(Line header, List<Line> rows) {
         Line first = rows.get(0);
         return columns(first)
-                        .anyMatch(i -> i > 0
-                                && i < header.cells.length
-                                && header.text(i).isEmpty()
-                                && isWord(first.text(i)))
+                        .anyMatch(i ->
+                                i > 0 && i < header.width() && header.text(i).isEmpty() && isWord(first.text(i)))
                 && !hasData(first)
                 && (header.filled().size() == 1 || namesValues(first, rows));
     }
@@ -64,7 +62,7 @@ final class CsvShape {
         int[] filled = columns(first)
                 .filter(i -> !first.text(i).isEmpty() && !first.text(i).equals("-"))
                 .toArray();
-        return first.cells.length > 1
+        return first.width() > 1
                 && filled.length > 0
                 && IntStream.of(filled)
                         .allMatch(i -> UNIT.matcher(first.text(i)).matches()
@@ -97,7 +95,7 @@ final class CsvShape {
 
     /** Says whether a row is blank in a column in which none of those above is. */
     static boolean lacksUsualCell(Line line, List<Line> above) {
-        return IntStream.range(0, line.cells.length)
+        return IntStream.range(0, line.width())
                 .anyMatch(i -> line.text(i).isEmpty()
                         && above.stream().noneMatch(row -> row.text(i).isEmpty()));
     }

@@ -1,21 +1,27 @@
 package dev.tapline.files.internal.format;
 
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Values;
+import dev.tapline.files.internal.cells.PlainSpelling;
 import dev.tapline.files.internal.cells.Cells;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One record of a file, before it is typed. */
 public final class Line {
+    private static final Object[] NO_CELLS = {};
     /** The line at which the record starts, from 1. */
     public final long number;
 
     /** About how many characters it has. */
     public final long length;
 
-    /** Its cells by column: text, JSON or values of a stated type. An empty CSV cell without quotes is null, as is a key that JSON omits. */
-    public final @Nullable Object[] cells;
+    // A record has its own cells, or else a run of those in a block.
+    private final @Nullable Object[] cells;
+    private final @Nullable CellBlock block;
+    private final int firstCell;
+    private final int width;
 
     /** Why it is a bad record, or empty. */
     public final String fault;
@@ -28,11 +34,30 @@ public final class Line {
     }
 
     Line(long number, long length, @Nullable Object[] cells, String fault, @Nullable String json) {
-        this.json = json;
+        this(number, length, cells, null, 0, fault, json);
+    }
+
+    /** Takes the last cells of a block. */
+    Line(long number, long length, CellBlock block, int firstCell) {
+        this(number, length, NO_CELLS, block, firstCell, "", null);
+    }
+
+    private Line(
+            long number,
+            long length,
+            @Nullable Object[] cells,
+            @Nullable CellBlock block,
+            int firstCell,
+            String fault,
+            @Nullable String json) {
         this.number = number;
         this.length = length;
         this.cells = cells;
+        this.block = block;
+        this.firstCell = firstCell;
+        this.width = block == null ? cells.length : block.size() - firstCell;
         this.fault = fault;
+        this.json = json;
     }
 
     /** Returns a record that could not be cut into cells, so that its text is its only one. */
@@ -41,12 +66,45 @@ public final class Line {
     }
 
     public Line withFault(String reason) {
-        return new Line(number, length, cells, reason, json);
+        return new Line(
+                number, length, IntStream.range(0, width).mapToObj(this::cell).toArray(), reason, json);
     }
 
-    @Nullable
-    public Object cell(int position) {
-        return position < cells.length ? cells[position] : null;
+    /** Returns how many cells it has. */
+    public int width() {
+        return width;
+    }
+
+    /** Returns text, JSON or a value of a stated type. An empty CSV cell without quotes is null, as is a key that JSON omits. */
+    public @Nullable Object cell(int position) {
+        return position >= width ? null : block == null ? cells[position] : block.text(firstCell + position);
+    }
+
+    /** Sets a value straight from a cell's bytes, or returns false if it has none or they are not spelt so. */
+    public boolean readBytes(int position, PlainSpelling spelling, ColumnVector into, int row) {
+        int cell = firstCell + position;
+        return block != null
+                && position < width
+                && block.hasBytes(cell)
+                && spelling.read(block.utf8, block.start(cell), block.end(cell), into, row);
+    }
+
+    void addCellsTo(RowDigest digest) {
+        for (int i = 0; i < width; i++) {
+            if (block != null && block.isAscii(firstCell + i)) {
+                digest.addAscii(block.utf8, block.start(firstCell + i), block.end(firstCell + i));
+            } else {
+                Object cell = cell(i);
+                digest.addCell(cell == null || cell instanceof String ? (String) cell : Values.text(cell));
+            }
+        }
+    }
+
+    /** Says whether a CSV cell's {@link #text} ends so, mostly without making a string of it. */
+    boolean endsWith(int position, String end) {
+        int last = lastVisible(position);
+        return (last == 0 || end.isEmpty() || last == end.charAt(end.length() - 1))
+                && text(position).endsWith(end);
     }
 
     /** Returns a cell without the spaces around it; empty if there is none. */
@@ -57,7 +115,7 @@ public final class Line {
 
     /** Returns the CSV cells that are not blank. */
     List<String> filled() {
-        return IntStream.range(0, cells.length)
+        return IntStream.range(0, width)
                 .mapToObj(this::text)
                 .filter(text -> !text.isEmpty())
                 .toList();
@@ -65,15 +123,25 @@ public final class Line {
 
     /** Says whether a CSV cell is a pair of quotes, which unlike an empty cell is a value. */
     boolean hasEmptyText() {
-        return Arrays.asList(cells).contains("");
+        return IntStream.range(0, width).anyMatch(i -> "".equals(cell(i)));
     }
 
     /** Returns the number of CSV cells up to the last one that is not blank. */
     int extent() {
-        int extent = cells.length;
-        while (extent > 0 && text(extent - 1).isEmpty()) {
+        int extent = width;
+        while (extent > 0 && lastVisible(extent - 1) == 0 && text(extent - 1).isEmpty()) {
             extent--;
         }
         return extent;
+    }
+
+    /** Returns the last byte of a cell in a block if that is visible ASCII, or else 0. */
+    private int lastVisible(int position) {
+        int cell = firstCell + position;
+        if (block == null || position >= width || block.end(cell) == block.start(cell)) {
+            return 0;
+        }
+        byte last = block.utf8[block.end(cell) - 1];
+        return last > ' ' ? last : 0;
     }
 }

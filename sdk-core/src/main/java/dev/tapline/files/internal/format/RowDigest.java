@@ -1,6 +1,5 @@
 package dev.tapline.files.internal.format;
 
-import dev.tapline.data.internal.Values;
 import dev.tapline.files.internal.store.Checksum;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -32,9 +31,7 @@ public final class RowDigest {
         if (line.json != null) {
             addCell(line.json);
         } else {
-            for (Object cell : line.cells) {
-                addCell(cell == null || cell instanceof String ? (String) cell : Values.text(cell));
-            }
+            line.addCellsTo(this);
         }
         put(END_OF_ROW);
         if (++rows == 1) {
@@ -56,7 +53,23 @@ public final class RowDigest {
         return checksum.getValue();
     }
 
-    private void addCell(@Nullable String cell) {
+    /** Adds a cell as {@link #addCell} would add its text. */
+    void addAscii(byte[] text, int from, int to) {
+        put((char) (to - from));
+        for (int at = from; at < to; ) {
+            if (held == BUFFER_CHARS) {
+                flush();
+            }
+            int count = Math.min(to - at, BUFFER_CHARS - held);
+            for (int i = 0; i < count; i++) {
+                chars[held + i] = (char) text[at + i];
+            }
+            held += count;
+            at += count;
+        }
+    }
+
+    void addCell(@Nullable String cell) {
         if (cell == null) {
             put(NO_CELL);
             return;

@@ -17,8 +17,8 @@ final class SampleBudget {
     void spend(Line line) {
         rows++;
         chars += line.length;
-        for (Object cell : line.cells) {
-            cells += cell == null ? 0 : 1;
+        for (int i = 0; i < line.width(); i++) {
+            cells += line.cell(i) == null ? 0 : 1;
         }
     }
 }

@@ -116,7 +116,7 @@ public final class SheetLines implements LineSource {
     }
 
     private static boolean looksLikeNote(Line row) {
-        return row.cells.length > 1
+        return row.width() > 1
                 && row.extent() == 1
                 && row.cell(0) instanceof String text
                 && !Cells.isTyped(text.strip());
@@ -130,10 +130,10 @@ public final class SheetLines implements LineSource {
     }
 
     private static Line cut(Line line, int from, int to) {
-        if (from == 0 && to == line.cells.length) {
+        if (from == 0 && to == line.width()) {
             return line;
         }
-        int start = Math.min(from, line.cells.length);
+        int start = Math.min(from, line.width());
         return new Line(line.number, line.length, Arrays.copyOfRange(line.cells, start, start + to - from), line.fault);
     }
 

@@ -4,6 +4,7 @@ import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
 
 /**
  * Text that can be read again from the last point released. It refuses to hold much more than one record may have, which
@@ -64,6 +65,18 @@ public final class TextWindow extends Reader {
             more = fill();
         }
         return new String(held, next, Math.min(length, end - next));
+    }
+
+    /** Returns the source if it has the text as UTF-8. */
+    Optional<StrictDecoder> utf8Source() {
+        return source instanceof StrictDecoder decoder && decoder.isUtf8() ? Optional.of(decoder) : Optional.empty();
+    }
+
+    /** Drops the text that is held from here on, and returns it. Reading goes on with what the source gives next. */
+    String dropRest() {
+        String rest = new String(held, next, end - next);
+        end = next;
+        return rest;
     }
 
     boolean atEnd() throws IOException {

@@ -64,6 +64,11 @@ public final class ColumnReader {
         return reader.read(cell) != null || isNull(cell);
     }
 
+    /** Sets a cell's value if that can be had straight from its bytes, as it mostly can. */
+    public boolean readBytes(Line line, ColumnVector into, int row) {
+        return !cells.hasNullValues() && line.readBytes(position, plain, into, row);
+    }
+
     /** Sets a cell's value or null, or returns false if it {@linkplain #canRead cannot}. */
     public boolean read(Object cell, ColumnVector into, int row) {
         Object value = null;

@@ -15,8 +15,8 @@ public final class KeyPairs {
     /** Returns the positions of a record's keys, of which a broken record has none. */
     public static BitSet keysOf(Line line) {
         BitSet keys = new BitSet();
-        for (int i = 0; line.fault.isEmpty() && i < line.cells.length; i++) {
-            if (line.cells[i] != null) {
+        for (int i = 0; line.fault.isEmpty() && i < line.width(); i++) {
+            if (line.cell(i) != null) {
                 keys.set(i);
             }
         }

@@ -4,9 +4,9 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.files.internal.format.ByteRanges;
 import dev.tapline.files.internal.format.ContentDigest;
-import dev.tapline.files.internal.format.DecodeAhead;
 import dev.tapline.files.internal.format.InputFormat;
 import dev.tapline.files.internal.format.InputFormats;
+import dev.tapline.files.internal.format.ReadAhead;
 import dev.tapline.files.internal.format.ReadOptions;
 import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.format.RowDigest;
@@ -29,6 +29,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** One version of a file in a store, and the way from its bytes to its records. */
 public final class StoredFile {
@@ -67,7 +68,7 @@ public final class StoredFile {
         read(visitor, column -> true, false);
     }
 
-    /** As {@link #read(Visitor)}, for the wanted columns; with {@code ahead}, a long text is decoded on a second thread. */
+    /** As {@link #read(Visitor)}, for the wanted columns; with {@code ahead}, a long text is fetched on a second thread. */
     public void read(Visitor visitor, Predicate<String> wanted, boolean ahead) {
         String name = store.describe(entry.key());
         leftOut.clear();
@@ -174,8 +175,8 @@ public final class StoredFile {
                     return visit(reading, key, binary.open(name, copy.of(bytes), reading.options()));
                 }
             }
-            try (Reader source = reading.ahead() ? new DecodeAhead(decode(bytes)) : decode(bytes)) {
-                TextWindow text = new TextWindow(source);
+            try (InputStream source = reading.ahead() ? new ReadAhead(bytes) : CloseShieldInputStream.wrap(bytes)) {
+                TextWindow text = new TextWindow(decode(source));
                 String head = text.peek(HEAD_CHARS);
                 if (head.lines().findFirst().orElse("").indexOf('\0') >= 0) {
                     throw new TextWindow.NotText(1);
