@@ -137,6 +137,10 @@
                   <shadedPattern>dev.tapline.shaded.com.zaxxer.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>io.deephaven.</pattern>
+                  <shadedPattern>dev.tapline.shaded.io.deephaven.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>io.github.resilience4j.</pattern>
                   <shadedPattern>dev.tapline.shaded.io.github.resilience4j.</shadedPattern>
                 </relocation>
