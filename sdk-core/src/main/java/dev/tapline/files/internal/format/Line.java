@@ -67,7 +67,7 @@ public final class Line {
 
     public Line withFault(String reason) {
         return new Line(
-                number, length, IntStream.range(0, width).mapToObj(this::cell).toArray(), reason, json);
+                number, length, cells(0, width), reason, json);
     }
 
     /** Returns how many cells it has. */
@@ -78,6 +78,11 @@ public final class Line {
     /** Returns text, JSON or a value of a stated type. An empty CSV cell without quotes is null, as is a key that JSON omits. */
     public @Nullable Object cell(int position) {
         return position >= width ? null : block == null ? cells[position] : block.text(firstCell + position);
+    }
+
+    /** Returns a range of its cells, with null for those past its end. */
+    @Nullable Object[] cells(int from, int to) {
+        return IntStream.range(from, to).mapToObj(this::cell).toArray();
     }
 
     /** Sets a value straight from a cell's bytes, or returns false if it has none or they are not spelt so. */

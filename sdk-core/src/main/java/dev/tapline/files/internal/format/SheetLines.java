@@ -123,7 +123,7 @@ public final class SheetLines implements LineSource {
     }
 
     private static Line withoutErrors(Line header) {
-        return Arrays.stream(header.cells).anyMatch(ErrorCell.class::isInstance)
+        return Arrays.stream(header.cells(0, header.width())).anyMatch(ErrorCell.class::isInstance)
                 ? header.withFault("the header has an error, or a formula without a result. Correct it, or set"
                         + " header_line and field_names.")
                 : header;
@@ -133,8 +133,7 @@ public final class SheetLines implements LineSource {
         if (from == 0 && to == line.width()) {
             return line;
         }
-        int start = Math.min(from, line.width());
-        return new Line(line.number, line.length, Arrays.copyOfRange(line.cells, start, start + to - from), line.fault);
+        return new Line(line.number, line.length, line.cells(from, to), line.fault);
     }
 
     /** Returns how many columns at the left are empty in all these rows. */

@@ -101,7 +101,7 @@ class ByteScannerTest {
     }
 
     private static Cut cut(Reader source, char delimiter) throws IOException {
-        CsvOptions options = new CsvOptions("", '"', CsvOptions.NONE, CsvOptions.NONE, 0, List.of(), -1, false);
+        CsvOptions options = new CsvOptions("", '"', CsvOptions.NONE, CsvOptions.NONE, 0, List.of(), -1, false, "");
         CsvScanner scanner = new CsvScanner(new TextWindow(source), 1, options, delimiter, false);
         List<String> records = new ArrayList<>();
         RowDigest digest = new RowDigest();
