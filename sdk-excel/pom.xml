@@ -24,6 +24,11 @@
       <artifactId>tapline-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+    <dependency>
       <groupId>dev.tapline</groupId>
       <artifactId>tapline-testkit</artifactId>
       <scope>test</scope>

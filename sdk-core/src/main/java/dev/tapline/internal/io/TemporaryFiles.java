@@ -1,5 +1,7 @@
 package dev.tapline.internal.io;
 
+import dev.tapline.data.TaplineException;
+import org.apache.commons.io.function.IOSupplier;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +28,19 @@ public final class TemporaryFiles {
                 : Files.createTempFile(Files.createDirectories(Path.of(folder)), "tapline-", "");
         return FileChannel.open(
                 path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    /** Works on a scratch copy of a file. A failure is unchecked, so that it is not taken for damage to that file. */
+    public static <T> T onDisk(IOSupplier<T> work) {
+        try {
+            return work.get();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    public static TaplineException failure(IOException cause) {
+        return new TaplineException("Cannot keep a copy of a file in the temporary folder: " + cause, cause);
     }
 
     /** Returns a stream whose closing leaves the file open. */

@@ -15,19 +15,19 @@ import org.apache.commons.io.function.IOSupplier;
 final class LocalCopy implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
 
-    private final FileChannel file = onDisk(() -> TemporaryFiles.open(""));
+    private final FileChannel file = TemporaryFiles.onDisk(() -> TemporaryFiles.open(""));
 
     ByteRanges of(InputStream bytes) throws IOException {
         OutputStream out = TemporaryFiles.writer(file);
         byte[] buffer = new byte[BUFFER_BYTES];
         for (int count; (count = bytes.read(buffer)) >= 0; ) {
             int length = count;
-            onDisk(() -> {
+            TemporaryFiles.onDisk(() -> {
                 out.write(buffer, 0, length);
                 return length;
             });
         }
-        return new ByteRanges(onDisk(file::size), this::read);
+        return new ByteRanges(TemporaryFiles.onDisk(file::size), this::read);
     }
 
     @Override
@@ -36,14 +36,6 @@ final class LocalCopy implements Closeable {
     }
 
     private synchronized byte[] read(long offset, int length) {
-        return onDisk(() -> Channels.newInputStream(file.position(offset)).readNBytes(length));
-    }
-
-    private static <T> T onDisk(IOSupplier<T> work) {
-        try {
-            return work.get();
-        } catch (IOException e) {
-            throw new TaplineException("Cannot keep a copy of a file in the temporary folder: " + e, e);
-        }
+        return TemporaryFiles.onDisk(() -> Channels.newInputStream(file.position(offset)).readNBytes(length));
     }
 }
