@@ -34,6 +34,10 @@
       <groupId>dev.tapline</groupId>
       <artifactId>tapline-td</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-excel</artifactId>
+    </dependency>
     <!-- What the library leaves optional. Spark has zstd. -->
     <dependency>
       <groupId>org.yaml</groupId>
@@ -125,6 +129,8 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <!-- The workbooks' XML parser must not become every other library's. -->
+                    <exclude>META-INF/services/javax.xml.stream.*</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
@@ -132,6 +138,18 @@
                 </filter>
               </filters>
               <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.aalto.</pattern>
+                  <shadedPattern>dev.tapline.shaded.com.fasterxml.aalto.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.codehaus.stax2.</pattern>
+                  <shadedPattern>dev.tapline.shaded.org.codehaus.stax2.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.dhatim.</pattern>
+                  <shadedPattern>dev.tapline.shaded.org.dhatim.</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.zaxxer.</pattern>
                   <shadedPattern>dev.tapline.shaded.com.zaxxer.</shadedPattern>

@@ -1,5 +1,10 @@
 package dev.tapline.examples;
 
+import dev.tapline.data.Column;
+import dev.tapline.export.FileTarget;
+import dev.tapline.Taps;
+import java.util.HashMap;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +12,7 @@ import dev.tapline.Sync;
 import dev.tapline.Targets;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.memory.MemoryTarget;
@@ -49,6 +55,26 @@ class FileTargetsTest {
                 .run();
 
         assertThat(target.rows("s")).map(row -> row.get("n")).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void partitionsAndReplacesOnS3() {
+        String bucket = s3.createBucket();
+        Schema schema = Schema.of("s", Column.of("t", Type.TEXT));
+        Map<String, Object> settings = new HashMap<>(s3.settings());
+        settings.putAll(Map.of("s3_bucket", bucket, "s3_key_prefix", "raw", "partition_by", "t", "mode", "replace"));
+        s3.put(bucket, "raw/s/t=old/theirs.jsonl", "{}");
+
+        try (FileTarget target = Targets.s3(S3TargetConfig.fromMap(settings))) {
+            for (List<String> texts : List.of(List.of("old", "a/é +%"), List.of("a/é +%", "new"))) {
+                List<Row> rows = texts.stream().map(text -> Row.of(schema, text)).toList();
+                Sync.from(Taps.of(schema, rows)).to(target).run();
+            }
+        }
+
+        assertThat(s3.keys(bucket, ""))
+                .map(key -> key.replaceFirst("\\d{8}T.*", ""))
+                .containsExactly("raw/s/t=a%2Fé +%25/", "raw/s/t=new/", "raw/s/t=old/theirs.jsonl");
     }
 
     @Nested

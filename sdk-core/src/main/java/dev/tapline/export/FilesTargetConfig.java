@@ -1,5 +1,6 @@
 package dev.tapline.export;
 
+import dev.tapline.export.internal.ExportOptions;
 import dev.tapline.config.ConfigBuilder;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
@@ -18,12 +19,12 @@ import java.util.Optional;
 /** The settings of the target that writes to a local folder. A relative path starts at the working directory. */
 public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Serializable {
     private final String path;
-    private final FileFormat format;
+    private final ExportOptions options;
     private final List<String> warnings;
 
     private FilesTargetConfig(Settings settings) {
         this.path = settings.requiredText("path");
-        this.format = OutputFormats.read(settings);
+        this.options = ExportOptions.read(settings);
         try {
             if (Files.isRegularFile(Path.of(path))) {
                 settings.problem("path", "must be a folder, and is a file");
@@ -65,12 +66,12 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
 
     @Override
     public FileTarget create() {
-        return new StoreTarget(new WritableFolder(Path.of(path)), format, warnings, Optional.of(this::create));
+        return new StoreTarget(new WritableFolder(Path.of(path)), options, warnings, Optional.of(this::create));
     }
 
     @Override
     public String toString() {
-        return "FilesTargetConfig[" + path + ", " + format + "]";
+        return "FilesTargetConfig[" + path + ", " + options.format() + "]";
     }
 
     /** Builds a {@link FilesTargetConfig}. */
@@ -86,6 +87,27 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
         public Builder format(FileFormat format) {
             OutputFormats.settings(format).members().forEach(this::set);
             return this;
+        }
+
+        /**
+         * Puts every stream's rows in folders {@code name=value/}, a level for each term: a column, {@code day(COLUMN)} or
+         * {@code month(COLUMN)}. A run is refused if a stream lacks the column. By default there are no such folders.
+         */
+        public Builder partitionBy(String... terms) {
+            return set("partition_by", List.of(terms));
+        }
+
+        /** Partitions one stream, by the name under which it is written. Use it in place of {@link #partitionBy}. */
+        public Builder partitionStreamBy(String stream, String... terms) {
+            return set("partition_by", stream, List.of(terms));
+        }
+
+        /**
+         * Has each whole read take the place of the files that its source wrote earlier. A stream that resumes from a
+         * bookmark is then refused. By default files are only added.
+         */
+        public Builder replaceEarlierFiles() {
+            return set("mode", "REPLACE");
         }
 
         /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */

@@ -79,6 +79,11 @@ public non-sealed interface TwoPhaseTarget extends Target {
         return false;
     }
 
+    /** Describes, for a dry run, what {@link Loading#REPLACING} removes of a stream. By default that is every row of its table. */
+    default String replacedRows() {
+        return "every row of its table";
+    }
+
     /** Describes, for a dry run, the rows that the target's own settings may delete, other than by {@link Loading#REPLACING}. */
     default List<String> deletions(Feed feed) {
         return List.of();

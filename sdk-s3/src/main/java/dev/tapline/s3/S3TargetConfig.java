@@ -1,5 +1,6 @@
 package dev.tapline.s3;
 
+import dev.tapline.export.internal.ExportOptions;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.export.FileFormat;
@@ -24,7 +25,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Serializable {
     private final S3Access connection;
     private final S3Location location;
-    private final FileFormat format;
+    private final ExportOptions options;
     private final List<String> warnings;
 
     private S3TargetConfig(Settings settings, @Nullable S3Client borrowed) {
@@ -32,7 +33,7 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
         this.location = new S3Location(
                 settings.requiredText("s3_bucket"),
                 settings.text("s3_key_prefix").orElse(""));
-        this.format = OutputFormats.read(settings);
+        this.options = ExportOptions.read(settings);
         if (location.bucket().contains("/")) {
             settings.problem("s3_bucket", "must be only the bucket's name. Put the rest in s3_key_prefix");
         }
@@ -71,12 +72,12 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
     @Override
     public FileTarget create() {
         Optional<Recipe<Target>> recipe = connection.isBorrowed() ? Optional.empty() : Optional.of(this::create);
-        return new StoreTarget(new WritableBucket(connection, location), format, warnings, recipe);
+        return new StoreTarget(new WritableBucket(connection, location), options, warnings, recipe);
     }
 
     @Override
     public String toString() {
-        return "S3TargetConfig[" + connection + ", " + location + ", " + format + "]";
+        return "S3TargetConfig[" + connection + ", " + location + ", " + options.format() + "]";
     }
 
     /** Builds an {@link S3TargetConfig}. */
@@ -97,6 +98,27 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
         public Builder format(FileFormat format) {
             OutputFormats.settings(format).members().forEach(this::set);
             return this;
+        }
+
+        /**
+         * Puts every stream's rows in folders {@code name=value/}, a level for each term: a column, {@code day(COLUMN)} or
+         * {@code month(COLUMN)}. A run is refused if a stream lacks the column. By default there are no such folders.
+         */
+        public Builder partitionBy(String... terms) {
+            return set("partition_by", List.of(terms));
+        }
+
+        /** Partitions one stream, by the name under which it is written. Use it in place of {@link #partitionBy}. */
+        public Builder partitionStreamBy(String stream, String... terms) {
+            return set("partition_by", stream, List.of(terms));
+        }
+
+        /**
+         * Has each whole read take the place of the files that its source wrote earlier. A stream that resumes from a
+         * bookmark is then refused. By default files are only added.
+         */
+        public Builder replaceEarlierFiles() {
+            return set("mode", "REPLACE");
         }
 
         /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */

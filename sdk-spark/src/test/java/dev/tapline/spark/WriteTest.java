@@ -177,7 +177,7 @@ class WriteTest extends SparkFixture {
     }
 
     @Test
-    void refusesWhatWouldChangeOrLoseRows() {
+    void overwriteReplacesTheEarlierFiles() {
         DataFrameWriter<Long> toFiles = numbers(1, 2)
                 .write()
                 .format("tapline")
@@ -185,8 +185,14 @@ class WriteTest extends SparkFixture {
                 .option("target.path", folder.toString())
                 .option("stream", "n");
 
-        assertThatThrownBy(toFiles.mode("overwrite")::save)
-                .hasMessageContaining("Cannot overwrite: the target files only ever adds rows");
+        toFiles.mode("append").save();
+        toFiles.mode("overwrite").save();
+
+        assertThat(spark.read().json(folder.resolve("n").toString()).count()).isEqualTo(numbers(1, 2).count());
+    }
+
+    @Test
+    void refusesWhatWouldChangeOrLoseRows() {
         assertThatThrownBy(toRedshift(numbers(1, 2), "n").option("target.mode", "replace")::save)
                 .hasMessageContaining("Cannot append");
         assertThatThrownBy(toRedshift(spark.sql("SELECT INTERVAL 1 DAY AS span"), "n")::save)

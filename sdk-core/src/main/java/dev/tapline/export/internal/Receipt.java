@@ -1,34 +1,56 @@
 package dev.tapline.export.internal;
 
+import java.util.Collections;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import dev.tapline.spi.Load;
+import java.util.List;
+import java.time.Instant;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.stored.StoredFormat;
-import dev.tapline.spi.Load;
-import java.time.Instant;
-import java.util.List;
-import java.util.regex.Pattern;
-
-/** The files that one writer staged in its run's folder, and when it finished. */
-record Receipt(List<String> files, Instant finished) {
-    private static final StoredFormat FORMAT = new StoredFormat("receipt of staged files", 1);
-
+/**
+ * The files that one writer staged in its run's folder, and when it finished.
+ *
+ * @param namesSource false in format 1, whose files may already have appeared under names without their source
+ */
+record Receipt(List<Staged> files, Instant finished, boolean namesSource) {
+    private static final StoredFormat FORMAT = new StoredFormat("receipt of staged files", 2);
     private static final Pattern FILE_NAME = Pattern.compile("[\\w-]+(\\.[a-z]+)+");
 
-    Receipt {
-        if (!files.stream().allMatch(FILE_NAME.asMatchPredicate())) {
-            throw new DataException("it names something other than a staged file");
+    /** A file, and the folders of its partition below the stream's, which may be none. */
+    record Staged(String name, String partition) {
+        Staged {
+            if (!FILE_NAME.matcher(name).matches() || !PartitionLevel.isPath(partition)) {
+                throw new DataException("it names something other than a staged file");
+            }
+        }
+
+        String extension() {
+            return name.substring(name.indexOf('.'));
         }
     }
 
     static Receipt of(Load.Part part) {
-        return FORMAT.read(
-                part.receipt(),
-                json -> new Receipt(
-                        json.get("files").asTexts(),
-                        Instant.ofEpochMilli(json.get("finished").asLong())));
+        return FORMAT.read(part.receipt(), json -> {
+            List<String> names = json.get("files").asTexts();
+            List<String> partitions =
+                    json.find("partitions").map(Json::asTexts).orElse(Collections.nCopies(names.size(), ""));
+            return new Receipt(
+                    IntStream.range(0, names.size())
+                            .mapToObj(i -> new Staged(names.get(i), partitions.get(i)))
+                            .toList(),
+                    Instant.ofEpochMilli(json.get("finished").asLong()),
+                    json.get("format").asLong() > 1);
+        });
     }
 
     Json toJson() {
-        return FORMAT.stamp().with("files", files).with("finished", finished.toEpochMilli());
+        Json.Obj json = FORMAT.stamp()
+                .with("files", files.stream().map(Staged::name).toList())
+                .with("finished", finished.toEpochMilli());
+        return files.stream().allMatch(file -> file.partition().isEmpty())
+                ? json
+                : json.with("partitions", files.stream().map(Staged::partition).toList());
     }
 }

@@ -41,7 +41,8 @@ final class StagedFiles implements PartWriter {
     private final Plan plan;
     private final OutputFormat format;
     private final Consumer<BadRecord> rejects;
-    private final List<String> files = new ArrayList<>();
+    private final List<Receipt.Staged> files = new ArrayList<>();
+    private String partition = "";
     private @Nullable OpenFile open;
 
     StagedFiles(Plan plan, Consumer<BadRecord> rejects) {
@@ -50,10 +51,25 @@ final class StagedFiles implements PartWriter {
         this.rejects = rejects;
     }
 
+    /** Returns the rows that the format can hold, and rejects the others. */
+    Batch writable(Batch batch) {
+        return format.writable(batch, rejects);
+    }
+
+    /** Ends the open file. The next ones are for these folders below the stream's. */
+    void moveOnTo(String nextPartition) {
+        try {
+            end();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        partition = nextPartition;
+    }
+
     @Override
     public void write(Batch batch) {
         try {
-            Batch writable = format.writable(batch, rejects);
+            Batch writable = writable(batch);
             if (!writable.rows().isEmpty()) {
                 open = open == null ? begin(batch.schema()) : open;
                 open.rows().write(writable);
@@ -68,12 +84,8 @@ final class StagedFiles implements PartWriter {
 
     @Override
     public Json finish() {
-        try {
-            end();
-        } catch (IOException e) {
-            throw failure(e);
-        }
-        return new Receipt(files, Instant.now()).toJson();
+        moveOnTo("");
+        return new Receipt(files, Instant.now(), true).toJson();
     }
 
     @Override
@@ -88,7 +100,7 @@ final class StagedFiles implements PartWriter {
         boolean gzip = plan.format().compression() == FileFormat.Compression.GZIP;
         String name = plan.name() + "-" + files.size() + "." + format.name() + (gzip ? ".gz" : "");
         WritableStore.Draft draft = plan.store().create(plan.folder() + "/" + name);
-        files.add(name);
+        files.add(new Receipt.Staged(name, partition));
         try {
             CountingOutputStream stored = new CountingOutputStream(CloseShieldOutputStream.wrap(draft.out()));
 

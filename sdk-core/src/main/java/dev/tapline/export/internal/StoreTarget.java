@@ -38,17 +38,27 @@ public final class StoreTarget implements FileTarget {
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private final WritableStore store;
-    private final FileFormat format;
+    private final ExportOptions options;
     private final List<String> configWarnings;
     private final Optional<Recipe<Target>> recipe;
 
     /** Makes a target that owns the store, and closes it with itself. */
     public StoreTarget(
-            WritableStore store, FileFormat format, List<String> configWarnings, Optional<Recipe<Target>> recipe) {
+            WritableStore store, ExportOptions options, List<String> configWarnings, Optional<Recipe<Target>> recipe) {
         this.configWarnings = List.copyOf(configWarnings);
         this.store = store;
-        this.format = format;
+        this.options = options;
         this.recipe = recipe;
+    }
+
+    @Override
+    public Loading loading() {
+        return options.replaces() ? Loading.REPLACING : Loading.AT_CHECKPOINTS;
+    }
+
+    @Override
+    public String replacedRows() {
+        return "the files that its source wrote earlier";
     }
 
     @Override
@@ -66,21 +76,34 @@ public final class StoreTarget implements FileTarget {
                         + (other != null ? "stream " + other : "the folder " + store.describe(alike.get(0)))
                         + " have names that some disks cannot tell apart. Give one of them another name.");
             }
-            if (feed.whole()) {
+            options.partitioning().of(feed.schema());
+            if (options.replaces()) {
+                warnings.addAll(Replacement.check(store, feed));
+            } else if (feed.whole()) {
                 warnings.add("Stream " + stream + " is sent whole in every run and files are only ever added, so its"
-                        + " rows will repeat in " + store.describe(folder));
+                        + " rows will repeat in " + store.describe(folder) + ". To keep one copy, set mode to replace.");
             } else if (!feed.schema().key().isEmpty()) {
                 warnings.add("Stream " + stream + " has a key but files are only ever added, so rows that change will"
                         + " repeat in " + store.describe(folder));
             }
         }
+        warnings.addAll(options.partitioning().slips(Set.copyOf(streams.values())));
         return warnings;
     }
 
     @Override
     public PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
-        return new StagedFiles(
-                new StagedFiles.Plan(store, staging(attempt.run()), attempt.id(), format, FILE_BYTES), rejects);
+        List<PartitionLevel> levels = options.partitioning().of(schema);
+        StagedFiles files = new StagedFiles(
+                new StagedFiles.Plan(store, staging(attempt.run()), attempt.id(), options.format(), FILE_BYTES), rejects);
+        return levels.isEmpty() ? files : new PartitionedFiles(schema, levels, files, rejects);
+    }
+
+    @Override
+    public void prepare(Load load) {
+        if (options.replaces()) {
+            new Replacement(store, staging(load.run()), load).prepare();
+        }
     }
 
     @Override
@@ -90,6 +113,7 @@ public final class StoreTarget implements FileTarget {
         moves.forEach((staged, visible) -> require(store.exists(staged), staged, visible));
         moves.forEach(
                 (staged, visible) -> require(store.exists(visible) || store.move(staged, visible), staged, visible));
+        new Replacement(store, staging(load.run()), load).commit();
         return List.of();
     }
 
@@ -120,11 +144,12 @@ public final class StoreTarget implements FileTarget {
 
     @Override
     public void tryOut(Checklist checklist, List<Schema> streams) {
+        // The trial's table lacks the columns of partition_by, which a check's dry run holds the real streams to.
         String folder = FolderNames.of(checklist.scratchName());
         MissingFolders missing = store.missing(STAGING);
         try {
             checklist.load(
-                    this, new Checklist.Trial(store.describe(folder), store.needs(), false, true, Optional.empty()));
+                    new StoreTarget(store, options.unpartitioned(), configWarnings, Optional.empty()), new Checklist.Trial(store.describe(folder), store.needs(), false, true, Optional.empty()));
         } finally {
             checklist.remove(store.describe(folder), store.needs(), () -> {
                 store.deleteFolder(folder);
@@ -145,15 +170,18 @@ public final class StoreTarget implements FileTarget {
                 .map(Receipt::finished)
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
-        String start = FolderNames.of(load.stream()) + "/" + STAMP.format(time) + "-"
-                + load.run().run() + "-" + load.id();
+        String folder = FolderNames.of(load.stream());
+        String start = STAMP.format(time) + "-" + load.run().run() + "-" + load.id();
         Map<String, String> moves = new LinkedHashMap<>();
-        receipts.stream()
-                .flatMap(receipt -> receipt.files().stream())
-                .forEach(file -> moves.put(
-                        staging(load.run()) + "/" + file,
-                        String.format(
-                                Locale.ROOT, "%s-%05d%s", start, moves.size(), file.substring(file.indexOf('.')))));
+        for (Receipt receipt : receipts) {
+            String mark = receipt.namesSource() ? StreamFiles.mark(load.source()) : "";
+            for (Receipt.Staged file : receipt.files()) {
+                String name = String.format(Locale.ROOT, "%s-%05d%s%s", start, moves.size(), mark, file.extension());
+                moves.put(
+                        staging(load.run()) + "/" + file.name(),
+                        folder + (file.partition().isEmpty() ? "/" : "/" + file.partition() + "/") + name);
+            }
+        }
         return moves;
     }
 

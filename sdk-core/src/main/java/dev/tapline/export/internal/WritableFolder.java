@@ -1,5 +1,10 @@
 package dev.tapline.export.internal;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.ArrayList;
+import dev.tapline.files.internal.store.LocalNames;
+import java.util.Optional;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -12,6 +17,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.LinkOption;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -37,7 +45,7 @@ public final class WritableFolder implements WritableStore {
 
     @Override
     public Draft create(String key) throws IOException {
-        Path file = root.resolve(key);
+        Path file = path(key);
         Path folder = requireNonNull(file.getParent());
         makeFolder(folder);
         FileChannel channel = FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE);
@@ -73,18 +81,18 @@ public final class WritableFolder implements WritableStore {
 
     @Override
     public boolean exists(String key) {
-        return Files.exists(root.resolve(key));
+        return Files.exists(path(key));
     }
 
     @Override
     public boolean move(String from, String to) {
-        Path source = root.resolve(from);
-        Path folder = requireNonNull(root.resolve(to).getParent());
+        Path source = path(from);
+        Path folder = requireNonNull(path(to).getParent());
         try {
             makeFolder(folder);
             // Readers that go by time must see a file as new when it appears, however long ago it was staged.
             Files.setLastModifiedTime(source, FileTime.from(Instant.now()));
-            Files.move(source, root.resolve(to), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(source, path(to), StandardCopyOption.ATOMIC_MOVE);
             sync(folder);
             return true;
         } catch (IOException e) {
@@ -97,7 +105,7 @@ public final class WritableFolder implements WritableStore {
 
     @Override
     public Set<String> folders(String folder) {
-        try (Stream<Path> entries = Files.list(root.resolve(folder))) {
+        try (Stream<Path> entries = Files.list(path(folder))) {
             return entries.filter(Files::isDirectory)
                     .map(path -> String.valueOf(path.getFileName()))
                     .collect(Collectors.toSet());
@@ -109,10 +117,52 @@ public final class WritableFolder implements WritableStore {
     }
 
     @Override
+    public List<String> files(String folder) {
+        List<String> keys = new ArrayList<>();
+        try (Stream<Path> entries = Files.list(path(folder))) {
+            for (Path entry : entries.toList()) {
+                String path = LocalNames.text(entry);
+                String key = folder + path.substring(path.lastIndexOf('/'));
+                keys.addAll(Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) ? files(key) : List.of(key));
+            }
+            return keys;
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (IOException e) {
+            throw failure("list the folder", folder, e);
+        }
+    }
+
+    @Override
+    public Optional<String> read(String key) {
+        try {
+            return Optional.of(Files.readString(path(key)));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw failure("read", key, e);
+        }
+    }
+
+    @Override
+    public void delete(List<String> keys) {
+        Set<String> folders = new HashSet<>();
+        for (String key : keys) {
+            try {
+                Files.deleteIfExists(path(key));
+                folders.add(parent(key));
+            } catch (IOException e) {
+                throw failure("delete", key, e);
+            }
+        }
+        folders.forEach(this::prune);
+    }
+
+    @Override
     public void deleteFolder(String folder) {
         try {
             if (exists(folder)) {
-                PathUtils.deleteDirectory(root.resolve(folder));
+                PathUtils.deleteDirectory(path(folder));
             }
         } catch (IOException e) {
             throw failure("delete", folder, e);
@@ -127,12 +177,42 @@ public final class WritableFolder implements WritableStore {
 
     @Override
     public String describe(String key) {
-        return root.resolve(key).toString();
+        return key.isEmpty() ? root.toString() : root + File.separator + key.replace('/', File.separatorChar);
     }
 
     @Override
     public MissingFolders missing(String folder) {
-        return MissingFolders.of(root.resolve(folder));
+        return MissingFolders.of(path(folder));
+    }
+
+    private Path path(String key) {
+        return LocalNames.resolve(root, key);
+    }
+
+    /** Makes deletions in a folder durable, after removing it and those above it as far as they are empty. */
+    private void prune(String folder) {
+        try {
+            if (folder.contains("/") && removeIfEmpty(path(folder))) {
+                prune(parent(folder));
+            } else if (exists(folder)) {
+                sync(path(folder));
+            }
+        } catch (IOException e) {
+            throw failure("delete in", folder, e);
+        }
+    }
+
+    private static boolean removeIfEmpty(Path folder) throws IOException {
+        try {
+            Files.deleteIfExists(folder);
+            return true;
+        } catch (DirectoryNotEmptyException e) {
+            return false;
+        }
+    }
+
+    private static String parent(String key) {
+        return key.substring(0, Math.max(0, key.lastIndexOf('/')));
     }
 
     private static void makeFolder(Path folder) throws IOException {

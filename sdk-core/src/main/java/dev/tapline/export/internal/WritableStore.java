@@ -1,5 +1,6 @@
 package dev.tapline.export.internal;
 
+import java.util.Optional;
 import dev.tapline.data.TaplineException;
 import dev.tapline.internal.io.MissingFolders;
 import java.io.Closeable;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A place where files can be written, such as a folder or a prefix on S3. A key is a relative path of ASCII names
+ * A place where files can be written, such as a folder or a prefix on S3. A key is a relative path of names
  * joined by slashes. Implementations are thread-safe, and explain their failures in a {@link TaplineException}.
  */
 public interface WritableStore extends AutoCloseable {
@@ -32,6 +33,15 @@ public interface WritableStore extends AutoCloseable {
 
     /** Returns the names of the folders directly in a folder, whose key is empty for the top one. */
     Set<String> folders(String folder);
+
+    /** Returns the keys of the files in a folder and in those below it. */
+    List<String> files(String folder);
+
+    /** Returns the text of a small file, if it exists. */
+    Optional<String> read(String key);
+
+    /** Deletes those of the files that exist, durably, and the folders below the top one that this leaves empty. */
+    void delete(List<String> keys);
 
     /** Deletes a folder with all that it holds, if it exists. */
     void deleteFolder(String folder);

@@ -20,7 +20,7 @@ final class Deletions {
         }
         for (TwoPhaseTarget.Feed feed : feeds) {
             Stream<String> scopes = job.replaces()
-                    ? Stream.of("every row of its table, which the mode replaces")
+                    ? Stream.of(target.replacedRows() + ", which the mode replaces")
                     : feed.removes().stream().filter(job::canRemove).map(Deletions::describe);
             Stream.concat(scopes, target.deletions(feed).stream())
                     .forEach(rows -> deletions.add("Of stream " + feed.schema().stream() + ": " + rows));

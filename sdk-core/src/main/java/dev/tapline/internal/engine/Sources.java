@@ -113,7 +113,7 @@ final class Sources {
 
     /** Has the state keep these streams' ids, so that they outlast a change to the pipeline. */
     void remember(Collection<String> loaded) {
-        if (job.canRemove(Scope.Kind.WHOLE_SOURCE)) {
+        if (job.canRemove(Scope.Kind.WHOLE_SOURCE) || job.replaces()) {
             Map<String, Json> known = new LinkedHashMap<>(journal.sources().members());
             Stream<String> recorded =
                     streams.selectedNames().stream().filter(source -> past(source) == SourceStream.Past.RECORDED);

@@ -30,7 +30,7 @@ public final class TemporaryFiles {
                 path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
     }
 
-    /** Works on a scratch copy of a file. A failure is unchecked, so that it is not taken for damage to that file. */
+    /** Works on a scratch file. A failure is unchecked, so that it is not taken for damage to the user's own. */
     public static <T> T onDisk(IOSupplier<T> work) {
         try {
             return work.get();
@@ -40,7 +40,7 @@ public final class TemporaryFiles {
     }
 
     public static TaplineException failure(IOException cause) {
-        return new TaplineException("Cannot keep a copy of a file in the temporary folder: " + cause, cause);
+        return new TaplineException("Cannot keep a copy of the data in the temporary folder: " + cause, cause);
     }
 
     /** Returns a stream whose closing leaves the file open. */

@@ -1,5 +1,7 @@
 package dev.tapline.s3.internal;
 
+import java.util.List;
+import java.util.Optional;
 import dev.tapline.export.internal.WritableStore;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.io.TemporaryFiles;
@@ -95,10 +97,31 @@ public final class WritableBucket implements WritableStore {
     }
 
     @Override
+    public List<String> files(String folder) {
+        return buckets.bucket(bucket).list(root + withSlash(folder), key -> true).stream()
+                .map(object -> object.key().substring(root.length()))
+                .toList();
+    }
+
+    @Override
+    public Optional<String> read(String key) {
+        return S3Faults.call("read " + describe(key), () -> {
+            try {
+                return Optional.of(client.getObjectAsBytes(get -> get.bucket(bucket).key(root + key)).asUtf8String());
+            } catch (NoSuchKeyException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public void delete(List<String> keys) {
+        keys.forEach(key -> delete(root + key));
+    }
+
+    @Override
     public void deleteFolder(String folder) {
-        buckets.bucket(bucket).list(root + withSlash(folder), key -> true).stream()
-                .map(FileStore.Entry::key)
-                .forEach(this::delete);
+        delete(files(folder));
     }
 
     @Override

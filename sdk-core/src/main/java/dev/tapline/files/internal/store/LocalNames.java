@@ -29,7 +29,7 @@ public final class LocalNames {
     }
 
     /** Returns a path with {@code /} between its parts. */
-    static String text(Path path) {
+    public static String text(Path path) {
         String text = path.toString().replace(path.getFileSystem().getSeparator(), "/");
         if (isDecoded(text)) {
             return text;

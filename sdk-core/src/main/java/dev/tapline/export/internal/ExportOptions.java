@@ -1,0 +1,27 @@
+package dev.tapline.export.internal;
+
+import java.io.Serializable;
+import dev.tapline.config.Settings;
+import dev.tapline.export.FileFormat;
+/**
+ * What every file target is told, wherever it writes.
+ *
+ * @param replaces whether a load takes the place of its source's earlier files
+ */
+public record ExportOptions(FileFormat format, Partitioning partitioning, boolean replaces) implements Serializable {
+    private enum Mode {
+        APPEND,
+        REPLACE
+    }
+
+    public static ExportOptions read(Settings settings) {
+        return new ExportOptions(
+                OutputFormats.read(settings),
+                Partitioning.read(settings),
+                settings.choice("mode", Mode.class).orElse(Mode.APPEND) == Mode.REPLACE);
+    }
+
+    ExportOptions unpartitioned() {
+        return new ExportOptions(format, Partitioning.NONE, replaces);
+    }
+}
