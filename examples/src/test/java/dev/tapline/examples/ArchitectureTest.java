@@ -83,6 +83,7 @@ class ArchitectureTest {
             CORE + "root\ntestkit",
             CORE + JDBC + "s3\n" + REDSHIFT,
             CORE + JDBC + POSTGRES,
+            CORE + "excel",
             CORE + TD);
 
     @Test
@@ -117,6 +118,7 @@ class ArchitectureTest {
         "sdk-testkit, core",
         "sdk-s3, core",
         "sdk-td, core",
+        "sdk-excel, core",
         "sdk-jdbc, core",
         "sdk-redshift, core jdbc s3",
         "sdk-postgres, core jdbc",

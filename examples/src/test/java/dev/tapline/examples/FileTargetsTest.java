@@ -1,19 +1,17 @@
 package dev.tapline.examples;
 
-import dev.tapline.data.Column;
-import dev.tapline.export.FileTarget;
-import dev.tapline.Taps;
-import java.util.HashMap;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tapline.Sync;
+import dev.tapline.Taps;
 import dev.tapline.Targets;
+import dev.tapline.data.Column;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.export.FileFormat;
+import dev.tapline.export.FileTarget;
 import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.s3.S3BatchFiles;
@@ -25,7 +23,9 @@ import dev.tapline.testkit.contract.TwoPhaseTargetContract;
 import dev.tapline.testkit.s3.LocalS3;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -67,7 +67,8 @@ class FileTargetsTest {
 
         try (FileTarget target = Targets.s3(S3TargetConfig.fromMap(settings))) {
             for (List<String> texts : List.of(List.of("old", "a/é +%"), List.of("a/é +%", "new"))) {
-                List<Row> rows = texts.stream().map(text -> Row.of(schema, text)).toList();
+                List<Row> rows =
+                        texts.stream().map(text -> Row.of(schema, text)).toList();
                 Sync.from(Taps.of(schema, rows)).to(target).run();
             }
         }

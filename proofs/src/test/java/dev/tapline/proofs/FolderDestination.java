@@ -4,11 +4,16 @@ import dev.tapline.data.Json;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A local folder of JSON Lines. */
-record FolderDestination(Path folder) implements Destination {
+/** A local folder of JSON Lines, which has partitions if it is replaced. */
+record FolderDestination(Path folder, Mode mode) implements Destination {
+    FolderDestination(Path folder) {
+        this(folder, Mode.APPEND);
+    }
+
     @Override
     public Connector target() {
-        return new Connector("files", Json.object().with("path", folder));
+        Json.Obj settings = Json.object().with("path", folder).with("mode", mode.setting());
+        return new Connector("files", mode == Mode.REPLACE ? settings.with("partition_by", "id") : settings);
     }
 
     @Override

@@ -9,6 +9,7 @@ enum Route {
     S3_TO_REDSHIFT_UPSERT(Mode.UPSERT),
     REDSHIFT_TO_TD_REPLACE(Mode.REPLACE),
     S3_TO_REDSHIFT_REPLACE(Mode.REPLACE),
+    REDSHIFT_TO_PARTITIONS(Mode.REPLACE),
     REDSHIFT_TO_FILES(Mode.APPEND);
 
     final Mode mode;
@@ -20,7 +21,8 @@ enum Route {
     Source newSource() {
         return switch (this) {
             case S3_TO_REDSHIFT_KEYLESS, S3_TO_REDSHIFT_UPSERT, S3_TO_REDSHIFT_REPLACE -> new BucketSource(mode);
-            case REDSHIFT_TO_TD_APPEND, REDSHIFT_TO_TD_REPLACE, REDSHIFT_TO_FILES -> new TableSource(mode);
+            case REDSHIFT_TO_TD_APPEND, REDSHIFT_TO_TD_REPLACE, REDSHIFT_TO_FILES, REDSHIFT_TO_PARTITIONS ->
+                new TableSource(mode);
         };
     }
 
@@ -29,7 +31,7 @@ enum Route {
             case S3_TO_REDSHIFT_KEYLESS, S3_TO_REDSHIFT_UPSERT, S3_TO_REDSHIFT_REPLACE ->
                 new WarehouseDestination(mode);
             case REDSHIFT_TO_TD_APPEND, REDSHIFT_TO_TD_REPLACE -> new TreasureDataDestination(mode);
-            case REDSHIFT_TO_FILES -> new FolderDestination(folder.resolve("out"));
+            case REDSHIFT_TO_FILES, REDSHIFT_TO_PARTITIONS -> new FolderDestination(folder.resolve("out"), mode);
         };
     }
 

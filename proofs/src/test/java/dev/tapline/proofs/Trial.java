@@ -25,6 +25,7 @@ final class Trial {
     private final Path folder;
     private final Random random;
     private final Map<String, Set<Map<Item, Long>>> versions = new HashMap<>();
+    private final Set<String> wereWhole = new HashSet<>();
 
     Trial(Route route, Store store, Path folder, long seed) {
         this.route = route;
@@ -92,6 +93,15 @@ final class Trial {
                 assertThat(surplus(loaded, source.rows(stream)))
                         .as("rows repeated in " + stream)
                         .isEmpty();
+            } else if (destination instanceof FolderDestination) {
+                // Files come and go one by one, so more may be there, but never less than a whole version.
+                boolean whole = versions.get(stream).stream().anyMatch(version -> loaded.containsAll(version.keySet()));
+                assertThat(whole || !wereWhole.contains(stream))
+                        .as("a whole version of " + stream)
+                        .isTrue();
+                if (whole) {
+                    wereWhole.add(stream);
+                }
             } else if (!loaded.isEmpty()) {
                 assertThat(Item.multiset(loaded))
                         .as("a whole version of " + stream)

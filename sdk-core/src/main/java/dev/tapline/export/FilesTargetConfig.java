@@ -1,9 +1,9 @@
 package dev.tapline.export;
 
-import dev.tapline.export.internal.ExportOptions;
 import dev.tapline.config.ConfigBuilder;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
+import dev.tapline.export.internal.ExportOptions;
 import dev.tapline.export.internal.OutputFormats;
 import dev.tapline.export.internal.StoreTarget;
 import dev.tapline.export.internal.WritableFolder;

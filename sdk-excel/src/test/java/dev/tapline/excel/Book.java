@@ -1,16 +1,17 @@
 package dev.tapline.excel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.util.function.UnaryOperator;
-import java.io.ByteArrayOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -45,7 +46,8 @@ final class Book {
             for (int c = 0; c < rows[r - 1].length; c++) {
                 if (rows[r - 1][c] != null) {
                     Raw cell = raw(rows[r - 1][c]);
-                    xml.append("<c r=\"" + (char) ('A' + c) + r + "\" " + cell.attributes() + ">" + cell.content() + "</c>");
+                    xml.append("<c r=\"" + (char) ('A' + c) + r + "\" " + cell.attributes() + ">" + cell.content()
+                            + "</c>");
                 }
             }
             xml.append("</row>");
@@ -69,7 +71,8 @@ final class Book {
                 "[Content_Types].xml",
                 "<Types><Override PartName=\"/xl/workbook.xml\" " + type + "sheet.main+xml\"/>"
                         + "<Override PartName=\"/xl/texts.xml\" " + type + "sharedStrings+xml\"/>"
-                        + (styled ? "<Override PartName=\"/xl/styles.xml\" " + type + "styles+xml\"/>" : "") + "</Types>");
+                        + (styled ? "<Override PartName=\"/xl/styles.xml\" " + type + "styles+xml\"/>" : "")
+                        + "</Types>");
         List<String> names = List.copyOf(sheets.keySet());
         parts.put(
                 "xl/workbook.xml",
@@ -88,10 +91,15 @@ final class Book {
             parts.put(
                     "xl/styles.xml",
                     "<styleSheet><numFmts>"
-                            + each(formats, i -> "<numFmt numFmtId=\"" + (200 + i) + "\" formatCode='" + formats.get(i) + "'/>")
+                            + each(
+                                    formats,
+                                    i -> "<numFmt numFmtId=\"" + (200 + i) + "\" formatCode='" + formats.get(i) + "'/>")
                             + "</numFmts><cellXfs>"
-                            + each(formats, i -> "<xf numFmtId=\""
-                                    + (formats.get(i).matches("0|[1-9]\\d?") ? formats.get(i) : 200 + i) + "\"/>")
+                            + each(
+                                    formats,
+                                    i -> "<xf numFmtId=\""
+                                            + (formats.get(i).matches("0|[1-9]\\d?") ? formats.get(i) : 200 + i)
+                                            + "\"/>")
                             + "</cellXfs></styleSheet>");
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

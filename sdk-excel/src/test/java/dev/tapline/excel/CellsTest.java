@@ -1,20 +1,20 @@
 package dev.tapline.excel;
 
-import org.junit.jupiter.api.Test;
-import dev.tapline.spi.Tap;
-import dev.tapline.data.BadRecord;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import dev.tapline.files.FilesConfig;
-import java.time.LocalDate;
-import org.junit.jupiter.params.ParameterizedTest;
+import static dev.tapline.excel.Book.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tapline.Sync;
 import dev.tapline.Taps;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tapline.excel.Book.row;
-
+import dev.tapline.data.BadRecord;
 import dev.tapline.excel.Book.Raw;
 import dev.tapline.excel.Book.Styled;
+import dev.tapline.files.FilesConfig;
+import dev.tapline.spi.Tap;
+import java.io.IOException;
+import java.time.LocalDate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CellsTest extends WorkbookFixture {
     @ParameterizedTest
@@ -71,7 +71,9 @@ class CellsTest extends WorkbookFixture {
     @Test
     void aConditionalFormatIsNotACellsFormat() throws IOException {
         read(Book.of(row("n"), row(new Styled("45322", "0.0")))
-                .replacing("</cellXfs>", "</cellXfs><dxfs><dxf><numFmt numFmtId=\"201\" formatCode=\"yyyy\"/></dxf></dxfs>"));
+                .replacing(
+                        "</cellXfs>",
+                        "</cellXfs><dxfs><dxf><numFmt numFmtId=\"201\" formatCode=\"yyyy\"/></dxf></dxfs>"));
 
         assertThat(column("n")).containsExactly(45322L);
     }
@@ -85,8 +87,8 @@ class CellsTest extends WorkbookFixture {
 
     @Test
     void textsAreTypedAsInCsvAndKeepEveryCharacter() throws IOException {
-        Raw rich = new Raw(
-                "t=\"inlineStr\"", "<is>\n <r><t>東</t></r>\n <r><t>京 &amp;</t></r><rPh><t>とう</t></rPh></is>");
+        Raw rich =
+                new Raw("t=\"inlineStr\"", "<is>\n <r><t>東</t></r>\n <r><t>京 &amp;</t></r><rPh><t>とう</t></rPh></is>");
         read(Book.of(
                 row("n", "code", "note", "ok"),
                 row("12", "007", " a_x000D_\nb_x005F_x0041_&#13;", true),
@@ -139,9 +141,13 @@ class CellsTest extends WorkbookFixture {
     @Test
     void anErrorInAColumnThatIsLeftOutRejectsNothing() throws IOException {
         write("a.xlsx", withErrors().bytes());
-        Tap tap = Taps.files(FilesConfig.builder().table("t", folder, table -> table).build());
+        Tap tap = Taps.files(
+                FilesConfig.builder().table("t", folder, table -> table).build());
 
-        Sync.from(tap).to(target).withCatalog(tap.discover().select("t", t -> t.exclude("v"))).run();
+        Sync.from(tap)
+                .to(target)
+                .withCatalog(tap.discover().select("t", t -> t.exclude("v")))
+                .run();
 
         assertThat(column("id")).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
     }

@@ -1,37 +1,40 @@
 package dev.tapline.excel;
 
-import java.util.Collections;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import dev.tapline.SyncReport;
-import java.util.Arrays;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
-import java.math.BigDecimal;
-import dev.tapline.Taps;
-import java.io.ByteArrayOutputStream;
-import dev.tapline.data.DataException;
-import dev.tapline.files.FileTable;
-import dev.tapline.files.FilesConfig;
-import dev.tapline.Sync;
-import dev.tapline.data.BadRecord;
-import dev.tapline.StateStores;
-import java.io.IOException;
+import static dev.tapline.excel.Book.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.tapline.excel.Book.row;
 
+import dev.tapline.StateStores;
+import dev.tapline.Sync;
+import dev.tapline.SyncReport;
+import dev.tapline.Taps;
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.DataException;
 import dev.tapline.excel.Book.Raw;
+import dev.tapline.files.FileTable;
+import dev.tapline.files.FilesConfig;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
 
 class SheetsTest extends WorkbookFixture {
     private static final Object[][] TABLE = {row("Order ID", "Name", "Total"), row(1, "Ada", 2.5), row(2, "Bo")};
 
     @Test
     void theOnlySheetWithDataIsRead() throws IOException {
-        read(new Book().sheet("Empty", row(" ", new Raw("", ""))).sheet("Orders", TABLE).sheet("Sheet3"));
+        read(new Book()
+                .sheet("Empty", row(" ", new Raw("", "")))
+                .sheet("Orders", TABLE)
+                .sheet("Sheet3"));
 
         assertClean();
     }
@@ -39,10 +42,14 @@ class SheetsTest extends WorkbookFixture {
     @Test
     void severalSheetsWithDataNeedTheSetting() throws IOException {
         Book book = new Book().sheet("Notes", row("Read me")).sheet("Orders ", TABLE);
-        write("a.xlsx", book.replacing("name=\"Notes\"", "name=\"Notes\" state=\"hidden\"").bytes());
+        write(
+                "a.xlsx",
+                book.replacing("name=\"Notes\"", "name=\"Notes\" state=\"hidden\"")
+                        .bytes());
 
         assertThatThrownBy(sync()::run).hasMessageContainingAll("Set sheet", "\"Notes\" (hidden)", "\"Orders \"");
-        assertThatThrownBy(sync(table -> table.sheet("Sales"))::run).hasMessageContainingAll("no sheet \"Sales\"", "Orders");
+        assertThatThrownBy(sync(table -> table.sheet("Sales"))::run)
+                .hasMessageContainingAll("no sheet \"Sales\"", "Orders");
         // snippet: excel
         var config = FilesConfig.builder()
                 .table("orders", folder, table -> table.glob("*.xlsx").sheet("Orders"))
@@ -82,7 +89,10 @@ class SheetsTest extends WorkbookFixture {
     void theSettingsOfCsvSayWhereTheTableIs() throws IOException {
         read(
                 Book.of(row("a", "b", "c"), row("x", "y", "z"), TABLE[1], row("# checked"), TABLE[2], row("The end")),
-                table -> table.headerLine(2).fieldNames("order_id", "name", "total").footerLines(1).comment('#'));
+                table -> table.headerLine(2)
+                        .fieldNames("order_id", "name", "total")
+                        .footerLines(1)
+                        .comment('#'));
 
         assertClean();
     }
@@ -97,7 +107,8 @@ class SheetsTest extends WorkbookFixture {
 
     @Test
     void aLateCellOutsideTheTableIsABadRecord() throws IOException {
-        Object[][] rows = IntStream.range(0, 1_100).mapToObj(i -> row(null, i, "x")).toArray(Object[][]::new);
+        Object[][] rows =
+                IntStream.range(0, 1_100).mapToObj(i -> row(null, i, "x")).toArray(Object[][]::new);
         rows[0] = row(null, "id", "name");
         rows[1_050] = row("left", 1_050, "x");
         rows[1_060] = row(null, 1_060, "x", "right");
@@ -159,7 +170,8 @@ class SheetsTest extends WorkbookFixture {
 
     @Test
     void theLimitsOnSizeApply() throws IOException {
-        Object[][] repeating = Collections.nCopies(2_000, row("x".repeat(30_000))).toArray(Object[][]::new);
+        Object[][] repeating =
+                Collections.nCopies(2_000, row("x".repeat(30_000))).toArray(Object[][]::new);
 
         assertBad(Book.of(repeating).bytes(), "more than 1000 times its size");
         assertBad(Book.of(row("x".repeat(21_000_000))).bytes(), "past the limit of 20000000");

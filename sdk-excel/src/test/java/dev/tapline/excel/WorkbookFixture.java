@@ -1,27 +1,27 @@
 package dev.tapline.excel;
 
-import dev.tapline.memory.MemoryTarget;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.tapline.files.FileTable;
-import java.util.List;
-import dev.tapline.SyncReport;
-import java.time.Instant;
-import dev.tapline.files.FilesConfig;
-import dev.tapline.Sync;
-import dev.tapline.Targets;
-import dev.tapline.data.Row;
-import java.util.function.UnaryOperator;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tapline.state.StateStore;
-import dev.tapline.data.BadRecord;
-import dev.tapline.DeadLetters;
-import java.nio.file.attribute.FileTime;
 import dev.tapline.StateStores;
-import java.io.IOException;
-import java.time.Duration;
-import java.nio.file.Path;
+import dev.tapline.Sync;
+import dev.tapline.SyncReport;
 import dev.tapline.Taps;
+import dev.tapline.Targets;
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Row;
+import dev.tapline.files.FileTable;
+import dev.tapline.files.FilesConfig;
+import dev.tapline.memory.MemoryTarget;
+import dev.tapline.state.StateStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A folder of workbooks that syncs, as the stream {@code t}, into memory. */
 abstract class WorkbookFixture {
     @TempDir
@@ -33,7 +33,8 @@ abstract class WorkbookFixture {
     private Instant lastWritten = Instant.now().minus(Duration.ofDays(1));
 
     Sync sync(UnaryOperator<FileTable.Builder> options) {
-        return Sync.from(Taps.files(FilesConfig.builder().table("t", folder, options).build()))
+        return Sync.from(Taps.files(
+                        FilesConfig.builder().table("t", folder, options).build()))
                 .to(target)
                 .withState(store);
     }

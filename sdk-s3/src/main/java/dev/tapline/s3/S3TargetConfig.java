@@ -1,10 +1,10 @@
 package dev.tapline.s3;
 
-import dev.tapline.export.internal.ExportOptions;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Json;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.FileTarget;
+import dev.tapline.export.internal.ExportOptions;
 import dev.tapline.export.internal.OutputFormats;
 import dev.tapline.export.internal.StoreTarget;
 import dev.tapline.s3.internal.S3Access;

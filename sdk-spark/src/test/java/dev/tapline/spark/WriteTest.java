@@ -188,7 +188,8 @@ class WriteTest extends SparkFixture {
         toFiles.mode("append").save();
         toFiles.mode("overwrite").save();
 
-        assertThat(spark.read().json(folder.resolve("n").toString()).count()).isEqualTo(numbers(1, 2).count());
+        assertThat(spark.read().json(folder.resolve("n").toString()).count())
+                .isEqualTo(numbers(1, 2).count());
     }
 
     @Test

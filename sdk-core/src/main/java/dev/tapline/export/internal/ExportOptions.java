@@ -1,8 +1,9 @@
 package dev.tapline.export.internal;
 
-import java.io.Serializable;
 import dev.tapline.config.Settings;
 import dev.tapline.export.FileFormat;
+import java.io.Serializable;
+
 /**
  * What every file target is told, wherever it writes.
  *

@@ -1,20 +1,21 @@
 package dev.tapline.export.internal;
 
-import dev.tapline.data.internal.ColumnVector;
-import java.io.File;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
-import java.util.Locale;
-import java.time.YearMonth;
-import dev.tapline.data.internal.Values;
-import java.util.stream.Stream;
-import dev.tapline.internal.text.Names;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Values;
+import dev.tapline.internal.text.Names;
+import java.io.File;
+import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.HexFormat;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.math.BigDecimal;
-import java.util.HexFormat;
-import dev.tapline.data.ConfigException;
+import java.util.stream.Stream;
+
 /**
  * One level of a stream's folders, which are named {@code name=value} as Hive names them.
  *
@@ -74,7 +75,8 @@ record PartitionLevel(String name, int position, Unit unit) {
     /** Says whether a path has nothing but such folders, and so stays inside the one that it starts in. */
     static boolean isPath(String folders) {
         return folders.isEmpty()
-                || Stream.of(folders.split("/", -1)).allMatch(folder -> folder.indexOf('=') > 0 && !folder.contains("\\"));
+                || Stream.of(folders.split("/", -1))
+                        .allMatch(folder -> folder.indexOf('=') > 0 && !folder.contains("\\"));
     }
 
     /** Returns what decides a row's folder, and is cheaper than its name. */
@@ -85,14 +87,16 @@ record PartitionLevel(String name, int position, Unit unit) {
             return column.value(row);
         }
         long number = column.number(row);
-        LocalDate day = LocalDate.ofEpochDay(column.kind() == Type.Kind.DATE ? number : Math.floorDiv(number, SECONDS_A_DAY));
+        LocalDate day =
+                LocalDate.ofEpochDay(column.kind() == Type.Kind.DATE ? number : Math.floorDiv(number, SECONDS_A_DAY));
         return unit == Unit.DAY ? day : YearMonth.from(day);
     }
 
     String folder(Object key) {
         String value = Values.text(key instanceof BigDecimal number ? number.stripTrailingZeros() : key);
         // A leading dot would hide the folder.
-        return escaped(name, name.startsWith(".")) + "=" + (value.isEmpty() ? NO_VALUE : escaped(value, value.equals(NO_VALUE)));
+        return escaped(name, name.startsWith(".")) + "="
+                + (value.isEmpty() ? NO_VALUE : escaped(value, value.equals(NO_VALUE)));
     }
 
     private static String escaped(String text, boolean alsoFirst) {

@@ -1,21 +1,23 @@
 package dev.tapline.export.internal;
 
-import dev.tapline.data.internal.ColumnVector;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
-import java.util.TreeMap;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
-import java.util.LinkedHashMap;
-import dev.tapline.data.internal.Values;
-import java.util.Map;
-import java.util.stream.IntStream;
-import dev.tapline.data.BadRecord;
-import java.util.List;
-import dev.tapline.spi.PartWriter;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
-import java.util.function.Consumer;
+import dev.tapline.data.internal.Values;
+import dev.tapline.spi.PartWriter;
 import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
 /**
  * Stages one writer's rows in a folder for each partition. They are sorted out on disk and then written one partition
  * after the other, so that any order of rows takes one open file at a time, and gives a partition one file.
@@ -53,7 +55,9 @@ final class PartitionedFiles implements PartWriter {
             for (int i = 0; i < key.length; i++) {
                 key[i] = levels.get(i).key(vectors[levels.get(i).position()], row);
             }
-            rowsByKey.computeIfAbsent(Arrays.asList(key), unused -> IntStream.builder()).add(row);
+            rowsByKey
+                    .computeIfAbsent(Arrays.asList(key), unused -> IntStream.builder())
+                    .add(row);
         }
         rowsByKey.forEach((key, rows) -> add(batch, vectors, key, rows.build().toArray()));
     }
@@ -83,7 +87,8 @@ final class PartitionedFiles implements PartWriter {
                 String column = schema.names().get(levels.get(i).position());
                 String reason = "the value cannot name a folder, which takes Unicode text of " + LONGEST_FOLDER_BYTES
                         + " bytes, and " + LONGEST_PATH_BYTES + " for all levels. Mend it, or change partition_by.";
-                IntStream.of(rows).forEach(row -> rejects.accept(batch.bad(batch.rows().get(row), column, reason)));
+                IntStream.of(rows)
+                        .forEach(row -> rejects.accept(batch.bad(batch.rows().get(row), column, reason)));
                 return;
             }
         }
@@ -91,8 +96,8 @@ final class PartitionedFiles implements PartWriter {
         if (partitions.size() > MOST_PARTITIONS) {
             throw PartitionLevel.refusal(
                     schema,
-                    "its rows are past the limit of " + MOST_PARTITIONS + " partitions. Choose columns with fewer values,"
-                            + " or day() or month() of a time.");
+                    "its rows are past the limit of " + MOST_PARTITIONS
+                            + " partitions. Choose columns with fewer values," + " or day() or month() of a time.");
         }
         spool.add(group, vectors, rows);
     }

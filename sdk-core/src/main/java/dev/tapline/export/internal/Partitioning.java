@@ -1,13 +1,14 @@
 package dev.tapline.export.internal;
 
-import java.io.Serializable;
-import dev.tapline.internal.text.Names;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.text.Names;
+import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** The setting {@code partition_by}: the levels of folders of all streams, or else of each stream that it names. */
 record Partitioning(List<String> ofAll, Map<String, List<String>> byStream) implements Serializable {
     static final Partitioning NONE = new Partitioning(List.of(), Map.of());
@@ -36,7 +37,8 @@ record Partitioning(List<String> ofAll, Map<String, List<String>> byStream) impl
 
     /** Returns a warning for each name that seems to be a slip for one of these streams. */
     List<String> slips(Set<String> streams) {
-        List<String> unnamed = streams.stream().filter(stream -> !byStream.containsKey(stream)).toList();
+        List<String> unnamed =
+                streams.stream().filter(stream -> !byStream.containsKey(stream)).toList();
         return byStream.keySet().stream()
                 .filter(name -> !streams.contains(name))
                 .flatMap(name -> Names.nearest(name, unnamed).stream()

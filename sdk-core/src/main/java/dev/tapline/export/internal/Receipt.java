@@ -1,14 +1,15 @@
 package dev.tapline.export.internal;
 
-import java.util.Collections;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import dev.tapline.spi.Load;
-import java.util.List;
-import java.time.Instant;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.spi.Load;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /**
  * The files that one writer staged in its run's folder, and when it finished.
  *

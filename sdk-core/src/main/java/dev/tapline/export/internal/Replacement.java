@@ -1,14 +1,16 @@
 package dev.tapline.export.internal;
 
-import dev.tapline.data.TaplineException;
-import java.io.IOException;
-import dev.tapline.spi.Load;
-import java.util.List;
-import dev.tapline.spi.TwoPhaseTarget;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.data.TaplineException;
 import dev.tapline.internal.stored.StoredFormat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.TwoPhaseTarget;
+import java.io.IOException;
+import java.util.List;
+
 /**
  * Removes the files that a load takes the place of. They are listed before the load becomes pending, and the list is staged
  * beside its files. So a commit that is repeated later, or runs beside another pipeline's, never removes a newer file, and
@@ -37,7 +39,8 @@ record Replacement(WritableStore store, String staging, Load load) {
     }
 
     void prepare() {
-        List<String> earlier = StreamFiles.list(store, load.stream(), load.source()).own();
+        List<String> earlier =
+                StreamFiles.list(store, load.stream(), load.source()).own();
         try (WritableStore.Draft draft = store.create(key())) {
             draft.out().write(FORMAT.stamp().with("files", earlier).toString().getBytes(UTF_8));
             draft.finish();
@@ -49,8 +52,10 @@ record Replacement(WritableStore store, String staging, Load load) {
     /** Call it once the load's own files have all appeared. */
     void commit() {
         store.read(key()).ifPresent(list -> {
-            List<String> listed = FORMAT.read(Json.parse(list), json -> json.get("files").asTexts());
-            store.delete(StreamFiles.of(listed, FolderNames.of(load.stream()), load.source()).own());
+            List<String> listed =
+                    FORMAT.read(Json.parse(list), json -> json.get("files").asTexts());
+            store.delete(StreamFiles.of(listed, FolderNames.of(load.stream()), load.source())
+                    .own());
         });
     }
 

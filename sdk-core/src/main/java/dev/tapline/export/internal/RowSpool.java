@@ -1,26 +1,26 @@
 package dev.tapline.export.internal;
 
-import dev.tapline.data.internal.ColumnVector;
+import static dev.tapline.internal.io.TemporaryFiles.onDisk;
+
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
-import dev.tapline.data.internal.Values;
-import java.util.ArrayList;
 import dev.tapline.data.Type;
-import java.util.ArrayDeque;
-import java.util.BitSet;
-import java.math.BigDecimal;
-import java.util.List;
-import org.apache.commons.io.IOUtils;
-import java.util.HexFormat;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
+import dev.tapline.data.internal.Values;
 import dev.tapline.internal.io.TemporaryFiles;
-import java.nio.channels.FileChannel;
-import java.util.Deque;
-import java.util.function.Consumer;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import static dev.tapline.internal.io.TemporaryFiles.onDisk;
-
+import java.nio.channels.FileChannel;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Rows of one schema in a temporary file, in groups that can each be read back in order. A group is a chain of blocks, each
@@ -99,8 +99,9 @@ final class RowSpool implements AutoCloseable {
     }
 
     private Batch batch(List<Block> blocks, int rows) {
-        ColumnVector[] vectors =
-                schema.columns().stream().map(column -> new ColumnVector(column, rows)).toArray(ColumnVector[]::new);
+        ColumnVector[] vectors = schema.columns().stream()
+                .map(column -> new ColumnVector(column, rows))
+                .toArray(ColumnVector[]::new);
         int first = 0;
         for (Block block : blocks) {
             ByteBuffer cells = read(block.start(), block.bytes());
@@ -126,7 +127,10 @@ final class RowSpool implements AutoCloseable {
             buffer.position(buffer.position() + 2 * text.length());
         } else if (vector.kind() == Type.Kind.TEXT) {
             int length = vector.detail(row);
-            room(1 + Integer.BYTES + length).put(PACKED).putInt(length).put(vector.utf8(), (int) vector.number(row), length);
+            room(1 + Integer.BYTES + length)
+                    .put(PACKED)
+                    .putInt(length)
+                    .put(vector.utf8(), (int) vector.number(row), length);
         } else {
             room(1 + Long.BYTES + Integer.BYTES).put(PACKED).putLong(vector.number(row));
             if (hasDetail(vector)) {
@@ -141,7 +145,9 @@ final class RowSpool implements AutoCloseable {
             into.set(row, null);
         } else if (state == BOXED) {
             int length = cells.getInt();
-            into.set(row, unspelled(into.kind(), cells.asCharBuffer().limit(length).toString()));
+            into.set(
+                    row,
+                    unspelled(into.kind(), cells.asCharBuffer().limit(length).toString()));
             cells.position(cells.position() + 2 * length);
         } else if (state == PACKED && into.kind() == Type.Kind.TEXT) {
             byte[] text = new byte[cells.getInt()];
@@ -169,7 +175,8 @@ final class RowSpool implements AutoCloseable {
 
     private ByteBuffer room(int bytes) {
         if (buffer.remaining() < bytes) {
-            buffer = ByteBuffer.allocate(Math.max(2 * buffer.capacity(), buffer.position() + bytes)).put(buffer.flip());
+            buffer = ByteBuffer.allocate(Math.max(2 * buffer.capacity(), buffer.position() + bytes))
+                    .put(buffer.flip());
         }
         return buffer;
     }

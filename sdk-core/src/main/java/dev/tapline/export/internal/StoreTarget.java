@@ -4,7 +4,6 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
 import dev.tapline.data.UnknownOutcomeException;
-import dev.tapline.export.FileFormat;
 import dev.tapline.export.FileTarget;
 import dev.tapline.internal.io.MissingFolders;
 import dev.tapline.spi.Attempt;
@@ -81,7 +80,8 @@ public final class StoreTarget implements FileTarget {
                 warnings.addAll(Replacement.check(store, feed));
             } else if (feed.whole()) {
                 warnings.add("Stream " + stream + " is sent whole in every run and files are only ever added, so its"
-                        + " rows will repeat in " + store.describe(folder) + ". To keep one copy, set mode to replace.");
+                        + " rows will repeat in " + store.describe(folder)
+                        + ". To keep one copy, set mode to replace.");
             } else if (!feed.schema().key().isEmpty()) {
                 warnings.add("Stream " + stream + " has a key but files are only ever added, so rows that change will"
                         + " repeat in " + store.describe(folder));
@@ -95,7 +95,8 @@ public final class StoreTarget implements FileTarget {
     public PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
         List<PartitionLevel> levels = options.partitioning().of(schema);
         StagedFiles files = new StagedFiles(
-                new StagedFiles.Plan(store, staging(attempt.run()), attempt.id(), options.format(), FILE_BYTES), rejects);
+                new StagedFiles.Plan(store, staging(attempt.run()), attempt.id(), options.format(), FILE_BYTES),
+                rejects);
         return levels.isEmpty() ? files : new PartitionedFiles(schema, levels, files, rejects);
     }
 
@@ -149,7 +150,8 @@ public final class StoreTarget implements FileTarget {
         MissingFolders missing = store.missing(STAGING);
         try {
             checklist.load(
-                    new StoreTarget(store, options.unpartitioned(), configWarnings, Optional.empty()), new Checklist.Trial(store.describe(folder), store.needs(), false, true, Optional.empty()));
+                    new StoreTarget(store, options.unpartitioned(), configWarnings, Optional.empty()),
+                    new Checklist.Trial(store.describe(folder), store.needs(), false, true, Optional.empty()));
         } finally {
             checklist.remove(store.describe(folder), store.needs(), () -> {
                 store.deleteFolder(folder);

@@ -1,11 +1,12 @@
 package dev.tapline.export.internal;
 
 import dev.tapline.internal.text.Digests;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.ArrayList;
 import dev.tapline.spi.SourceStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * The files that a stream's folder and its partitions hold, by whose they are. A file's name ends in a mark of its source.
  *
@@ -34,7 +35,8 @@ record StreamFiles(List<String> own, List<String> unmarked, List<String> others)
             int nameStart = key.lastIndexOf('/') + 1;
             String name = key.substring(nameStart);
             if (key.startsWith(folder + "/")
-                    && PartitionLevel.isPath(key.substring(folder.length() + 1, Math.max(folder.length() + 1, nameStart - 1)))) {
+                    && PartitionLevel.isPath(
+                            key.substring(folder.length() + 1, Math.max(folder.length() + 1, nameStart - 1)))) {
                 Matcher written = WRITTEN.matcher(name);
                 if (written.matches()) {
                     String mark = written.group(1);

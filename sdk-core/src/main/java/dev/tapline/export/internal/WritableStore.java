@@ -1,12 +1,12 @@
 package dev.tapline.export.internal;
 
-import java.util.Optional;
 import dev.tapline.data.TaplineException;
 import dev.tapline.internal.io.MissingFolders;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**

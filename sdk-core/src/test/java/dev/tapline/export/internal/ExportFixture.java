@@ -1,16 +1,17 @@
 package dev.tapline.export.internal;
 
-import java.io.UncheckedIOException;
 import dev.tapline.export.FileFormat;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.nio.file.Files;
 import dev.tapline.export.FilesTargetConfig;
-import org.junit.jupiter.api.io.TempDir;
 import dev.tapline.files.internal.store.LocalNames;
-import org.apache.commons.io.function.Uncheck;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A folder that streams are written to. */
 abstract class ExportFixture {
     @TempDir
@@ -22,8 +23,10 @@ abstract class ExportFixture {
 
     /** Returns the files that readers see, in the order of their names. */
     List<Path> files() {
-        try (Stream<Path> all = Files.exists(folder.resolve("out")) ? Files.walk(folder.resolve("out")) : Stream.empty()) {
-            return all.filter(file -> Files.isRegularFile(file) && !file.toString().contains(".tapline"))
+        try (Stream<Path> all =
+                Files.exists(folder.resolve("out")) ? Files.walk(folder.resolve("out")) : Stream.empty()) {
+            return all.filter(file ->
+                            Files.isRegularFile(file) && !file.toString().contains(".tapline"))
                     .sorted()
                     .toList();
         } catch (IOException e) {
@@ -34,14 +37,16 @@ abstract class ExportFixture {
     /** Returns the folder of each file, below the target's. */
     List<String> folders() {
         return files().stream()
-                .map(file -> LocalNames.text(file.getParent()).substring(folder.resolve("out").toString().length() + 1))
+                .map(file -> LocalNames.text(file.getParent())
+                        .substring(folder.resolve("out").toString().length() + 1))
                 .toList();
     }
 
     /** Returns the lines of all the files, less so many at the top of each. */
     List<String> lines(int headers) {
         return files().stream()
-                .flatMap(file -> Uncheck.get(() -> Files.readAllLines(file)).stream().skip(headers))
+                .flatMap(file ->
+                        Uncheck.get(() -> Files.readAllLines(file)).stream().skip(headers))
                 .toList();
     }
 }

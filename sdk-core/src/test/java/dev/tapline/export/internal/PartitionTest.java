@@ -1,39 +1,43 @@
 package dev.tapline.export.internal;
 
-import java.util.stream.IntStream;
-import dev.tapline.SyncReport;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tapline.export.FileFormat;
-import dev.tapline.spi.Tap;
-import dev.tapline.data.ConfigException;
-import dev.tapline.data.BadRecord;
-import dev.tapline.Taps;
-import dev.tapline.Targets;
-import java.util.Comparator;
-import dev.tapline.data.Row;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.tapline.export.FileTarget;
-import dev.tapline.export.FilesTargetConfig;
-import java.time.Instant;
-import java.util.stream.Stream;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import org.junit.jupiter.api.Test;
-import java.math.BigDecimal;
-import dev.tapline.data.Column;
-import dev.tapline.Sync;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tapline.data.Json;
-import dev.tapline.data.Schema;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tapline.Sync;
+import dev.tapline.SyncReport;
+import dev.tapline.Taps;
+import dev.tapline.Targets;
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Column;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.export.FileFormat;
+import dev.tapline.export.FileTarget;
+import dev.tapline.export.FilesTargetConfig;
+import dev.tapline.spi.Tap;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PartitionTest extends ExportFixture {
     private static final Schema ORDERS = Schema.of(
-            "orders", Column.of("id", Type.INTEGER), Column.of("region", Type.TEXT), Column.of("created_at", Type.TIMESTAMP));
+            "orders",
+            Column.of("id", Type.INTEGER),
+            Column.of("region", Type.TEXT),
+            Column.of("created_at", Type.TIMESTAMP));
 
     @Test
     void eachLevelIsAFolderAndTheColumnsStayInTheFiles() {
@@ -59,17 +63,24 @@ class PartitionTest extends ExportFixture {
                         "orders/region=EU/created_at_day=1969-12-31",
                         "orders/region=EU/created_at_day=2024-01-31",
                         "orders/region=__HIVE_DEFAULT_PARTITION__/created_at_day=__HIVE_DEFAULT_PARTITION__");
-        assertThat(lines(0)).map(line -> Json.parse(line).asObject().get("id").asLong()).containsExactly(2L, 1L, 4L, 3L);
+        assertThat(lines(0))
+                .map(line -> Json.parse(line).asObject().get("id").asLong())
+                .containsExactly(2L, 1L, 4L, 3L);
         assertThat(lines(0).get(0)).contains("\"region\":\"EU\"");
     }
 
     @Test
     void onlyTheNamedStreamsArePartitioned() {
-        FileTarget target = Targets.files(config().partitionStreamBy("orders", "month(created_at) as month").build());
+        FileTarget target = Targets.files(config().partitionStreamBy("orders", "month(created_at) as month")
+                .build());
         Schema other = ORDERS.named("order");
 
-        Sync.from(Taps.of(ORDERS, List.of(Row.of(ORDERS, 1, "", Instant.EPOCH)))).to(target).run();
-        SyncReport report = Sync.from(Taps.of(other, List.of(Row.of(other, 1, "", Instant.EPOCH)))).to(target).run();
+        Sync.from(Taps.of(ORDERS, List.of(Row.of(ORDERS, 1, "", Instant.EPOCH))))
+                .to(target)
+                .run();
+        SyncReport report = Sync.from(Taps.of(other, List.of(Row.of(other, 1, "", Instant.EPOCH))))
+                .to(target)
+                .run();
 
         assertThat(folders()).containsExactly("order", "orders/month=1970-01");
         assertThat(report.warnings()).anyMatch(warning -> warning.contains("order is not partitioned"));
@@ -77,7 +88,8 @@ class PartitionTest extends ExportFixture {
 
     @Test
     void anyTextStaysOneFolder() {
-        write("../../up", "..", "a\\b", "50% #1: x=y?", "a\nb\0", "東京 é", "", "__HIVE_DEFAULT_PARTITION__").run();
+        write("../../up", "..", "a\\b", "50% #1: x=y?", "a\nb\0", "東京 é", "", "__HIVE_DEFAULT_PARTITION__")
+                .run();
 
         assertThat(folders())
                 .map(name -> name.replace("orders/region=", ""))
@@ -96,11 +108,13 @@ class PartitionTest extends ExportFixture {
     void aValueThatCannotNameAFolderIsABadRecord() {
         List<BadRecord> rejected = new CopyOnWriteArrayList<>();
 
-        SyncReport report = write("EU", "é".repeat(130), "\ud83d").onBadRecord(rejected::add).run();
+        SyncReport report = write("EU", "é".repeat(130), "\ud83d")
+                .onBadRecord(rejected::add)
+                .run();
 
         assertThat(folders()).containsExactly("orders/region=EU");
         assertThat(rejected).map(BadRecord::column).containsExactly("region", "region");
-        assertThat(report.written()).isEqualTo(1);
+        assertThat(report.rowsWritten()).isEqualTo(1);
     }
 
     @ParameterizedTest
@@ -110,14 +124,18 @@ class PartitionTest extends ExportFixture {
         "day(created_at) as Region, would hide the column"
     })
     void whatAStreamCannotBePartitionedByIsRefusedBeforeAnyRow(String term, String reason) {
-        Sync sync = Sync.from(Taps.of(ORDERS, List.of())).to(Targets.files(config().partitionBy(term).build()));
+        Sync sync = Sync.from(Taps.of(ORDERS, List.of()))
+                .to(Targets.files(config().partitionBy(term).build()));
 
         assertThatThrownBy(sync::dryRun).isInstanceOf(ConfigException.class).hasMessageContainingAll("orders", reason);
     }
 
     @Test
     void rowsInAnyOrderGiveAPartitionOneFileAndKeepTheirOrder() {
-        write(IntStream.range(0, 30_000).mapToObj(i -> "r" + (100 + i * 7 % 300)).toArray(String[]::new)).run();
+        write(IntStream.range(0, 30_000)
+                        .mapToObj(i -> "r" + (100 + i * 7 % 300))
+                        .toArray(String[]::new))
+                .run();
 
         assertThat(folders()).hasSize(300).doesNotHaveDuplicates();
         assertThat(lines(1))
@@ -129,7 +147,9 @@ class PartitionTest extends ExportFixture {
 
     @Test
     void tooManyPartitionsAreRefusedBeforeAnyFileIsMade() {
-        String[] regions = IntStream.rangeClosed(0, PartitionedFiles.MOST_PARTITIONS).mapToObj(i -> "r" + i).toArray(String[]::new);
+        String[] regions = IntStream.rangeClosed(0, PartitionedFiles.MOST_PARTITIONS)
+                .mapToObj(i -> "r" + i)
+                .toArray(String[]::new);
 
         assertThatThrownBy(write(regions)::run).hasMessageContaining("limit of 10000 partitions");
         assertThat(files()).isEmpty();
@@ -137,22 +157,52 @@ class PartitionTest extends ExportFixture {
 
     @Test
     void everyValueIsWrittenAsWithoutPartitions() {
-        Schema all = Schema.of("s", Stream.of(Type.Kind.values()).map(kind -> Column.of(kind.name(), Type.of(kind))).toArray(Column[]::new));
+        Schema all = Schema.of(
+                "s",
+                Stream.of(Type.Kind.values())
+                        .map(kind -> Column.of(kind.name(), Type.of(kind)))
+                        .toArray(Column[]::new));
         Map<String, Object> packed = Map.of(
-                "BOOLEAN", true, "INTEGER", Long.MIN_VALUE, "DECIMAL", new BigDecimal("-1.50"), "DOUBLE", Double.NaN,
-                "TEXT", "é", "DATE", LocalDate.EPOCH, "TIME", LocalTime.MAX, "TIMESTAMP", Instant.ofEpochSecond(-1, 1));
+                "BOOLEAN",
+                true,
+                "INTEGER",
+                Long.MIN_VALUE,
+                "DECIMAL",
+                new BigDecimal("-1.50"),
+                "DOUBLE",
+                Double.NaN,
+                "TEXT",
+                "é",
+                "DATE",
+                LocalDate.EPOCH,
+                "TIME",
+                LocalTime.MAX,
+                "TIMESTAMP",
+                Instant.ofEpochSecond(-1, 1));
         Map<String, Object> boxed = Map.of(
-                "BOOLEAN", true, "DECIMAL", new BigDecimal("1E+30"), "TEXT", "\ud83d" + "x".repeat(70_000),
-                "BINARY", new byte[] {0, -1}, "JSON", Json.parse("{\"a\":[1.10,null,\"b\"]}"));
-        List<Row> rows = Stream.of(packed, boxed).map(values -> {
-            Row.Builder row = Row.builder(all);
-            values.forEach(row::set);
-            return row.build();
-        }).toList();
+                "BOOLEAN",
+                true,
+                "DECIMAL",
+                new BigDecimal("1E+30"),
+                "TEXT",
+                "\ud83d" + "x".repeat(70_000),
+                "BINARY",
+                new byte[] {0, -1},
+                "JSON",
+                Json.parse("{\"a\":[1.10,null,\"b\"]}"));
+        List<Row> rows = Stream.of(packed, boxed)
+                .map(values -> {
+                    Row.Builder row = Row.builder(all);
+                    values.forEach((name, value) -> row.set(all.indexOf(name), value));
+                    return row.build(0);
+                })
+                .toList();
         FilesTargetConfig.Builder config = config().format(FileFormat.jsonLines());
 
         Sync.from(Taps.of(all, rows)).to(Targets.files(config.build())).run();
-        Sync.from(Taps.of(all, rows)).to(Targets.files(config.partitionBy("BOOLEAN").build())).run();
+        Sync.from(Taps.of(all, rows))
+                .to(Targets.files(config.partitionBy("BOOLEAN").build()))
+                .run();
 
         assertThat(folders()).containsExactly("s", "s/BOOLEAN=true");
         assertThat(files().get(1)).hasSameBinaryContentAs(files().get(0));
@@ -165,7 +215,10 @@ class PartitionTest extends ExportFixture {
     }
 
     private Sync write(String... regions) {
-        List<Row> rows = IntStream.range(0, regions.length).mapToObj(i -> Row.of(ORDERS, i, regions[i], null)).toList();
-        return Sync.from(Taps.of(ORDERS, rows)).to(Targets.files(config().partitionBy("region").build()));
+        List<Row> rows = IntStream.range(0, regions.length)
+                .mapToObj(i -> Row.of(ORDERS, i, regions[i], null))
+                .toList();
+        return Sync.from(Taps.of(ORDERS, rows))
+                .to(Targets.files(config().partitionBy("region").build()));
     }
 }

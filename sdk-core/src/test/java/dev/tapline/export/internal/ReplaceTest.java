@@ -1,37 +1,38 @@
 package dev.tapline.export.internal;
 
-import dev.tapline.SyncReport;
-import dev.tapline.spi.Tap;
-import dev.tapline.spi.PartWriter;
-import dev.tapline.Taps;
-import dev.tapline.Targets;
-import java.nio.file.Files;
-import java.nio.file.attribute.FileTime;
-import dev.tapline.data.Row;
-import dev.tapline.files.FilesConfig;
-import dev.tapline.spi.Load;
-import dev.tapline.export.FileTarget;
-import java.nio.file.Path;
-import dev.tapline.state.StateStore;
-import java.time.Instant;
-import dev.tapline.spi.RunId;
-import dev.tapline.data.Batch;
-import dev.tapline.StateStores;
-import dev.tapline.data.DataException;
-import java.util.stream.Stream;
-import dev.tapline.files.FileTable;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.OptionalLong;
-import dev.tapline.data.Column;
-import dev.tapline.Sync;
-import dev.tapline.spi.Attempt;
-import java.io.IOException;
-import dev.tapline.data.Json;
-import dev.tapline.data.Schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tapline.StateStores;
+import dev.tapline.Sync;
+import dev.tapline.SyncReport;
+import dev.tapline.Taps;
+import dev.tapline.Targets;
+import dev.tapline.data.Batch;
+import dev.tapline.data.Column;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.export.FileTarget;
+import dev.tapline.files.FileTable;
+import dev.tapline.files.FilesConfig;
+import dev.tapline.spi.Attempt;
+import dev.tapline.spi.Load;
+import dev.tapline.spi.PartWriter;
+import dev.tapline.spi.RunId;
+import dev.tapline.spi.Tap;
+import dev.tapline.state.StateStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class ReplaceTest extends ExportFixture {
     private static final Schema TEXT = Schema.of("s", Column.of("t", Type.TEXT));
@@ -50,7 +51,10 @@ class ReplaceTest extends ExportFixture {
         assertThat(lines(1)).containsExactly("2,b", "3,c");
         assertThat(folder.resolve("out/s").toFile().list()).containsExactlyInAnyOrder("region=b", "region=c");
         assertThat(report.warnings()).isEmpty();
-        assertThat(replacing("north").dryRun().deletions()).singleElement().asString().contains("files that its source wrote");
+        assertThat(replacing("north").dryRun().deletions())
+                .singleElement()
+                .asString()
+                .contains("files that its source wrote");
 
         give("north/a.csv", "id,region\n");
         replacing("north").run();
@@ -104,9 +108,12 @@ class ReplaceTest extends ExportFixture {
     @Test
     void aStreamThatResumesIsRefused() throws IOException {
         give("north/a.csv", "id,region\n1,a\n");
-        Tap incremental = Taps.files(FilesConfig.builder().table("s", folder.resolve("north"), table -> table).build());
+        Tap incremental = Taps.files(FilesConfig.builder()
+                .table("s", folder.resolve("north"), table -> table)
+                .build());
 
-        assertThatThrownBy(Sync.from(incremental).to(target()).withState(store)::run).hasMessageContaining("FULL_TABLE");
+        assertThatThrownBy(Sync.from(incremental).to(target()).withState(store)::run)
+                .hasMessageContaining("FULL_TABLE");
     }
 
     @Test
@@ -146,7 +153,8 @@ class ReplaceTest extends ExportFixture {
         give("out/.tapline/p-r/1-0-0-1.csv", "t\nb\n");
         Json receipt = Json.parse("{\"format\":1,\"files\":[\"1-0-0-0.csv\",\"1-0-0-1.csv\"],\"finished\":1000}");
 
-        target().commit(new Load(new RunId("p", "r"), "1-0", "s", List.of(new Load.Part(TEXT, OptionalLong.empty(), 2, receipt))));
+        target().commit(new Load(
+                new RunId("p", "r"), "1-0", "s", List.of(new Load.Part(TEXT, OptionalLong.empty(), 2, receipt))));
 
         assertThatThrownBy(Sync.from(Taps.of(TEXT, List.of(Row.of(TEXT, "c")))).to(target())::run)
                 .hasMessageContainingAll("earlier release wrote 2 file(s)", "delete them");
@@ -156,8 +164,10 @@ class ReplaceTest extends ExportFixture {
     private static Load staged(FileTarget target, String run, String... texts) {
         RunId id = new RunId("p", run);
         try (PartWriter writer = target.open(new Attempt(id, "a", 0, OptionalLong.empty(), false), TEXT, bad -> {})) {
-            writer.write(Batch.of(TEXT, Stream.of(texts).map(text -> Row.of(TEXT, text)).toList()));
-            Load load = new Load(id, "1", "s", List.of(new Load.Part(TEXT, OptionalLong.empty(), texts.length, writer.finish())));
+            writer.write(Batch.of(
+                    TEXT, Stream.of(texts).map(text -> Row.of(TEXT, text)).toList()));
+            Load load = new Load(
+                    id, "1", "s", List.of(new Load.Part(TEXT, OptionalLong.empty(), texts.length, writer.finish())));
             target.prepare(load);
             return load;
         }
@@ -168,16 +178,21 @@ class ReplaceTest extends ExportFixture {
     }
 
     private Sync replacing(String source) {
-        return Sync.from(tap(source)).to(Targets.files(config().partitionBy("region").replaceEarlierFiles().build()));
+        return Sync.from(tap(source))
+                .to(Targets.files(
+                        config().partitionBy("region").replaceEarlierFiles().build()));
     }
 
     private Tap tap(String source) {
-        return Taps.files(FilesConfig.builder().table("s", folder.resolve(source), FileTable.Builder::fullTable).build());
+        return Taps.files(FilesConfig.builder()
+                .table("s", folder.resolve(source), FileTable.Builder::fullTable)
+                .build());
     }
 
     private void give(String name, String content) throws IOException {
         Path file = folder.resolve(name);
         Files.createDirectories(file.getParent());
-        Files.setLastModifiedTime(Files.writeString(file, content), FileTime.from(Instant.now().minusSeconds(60)));
+        Files.setLastModifiedTime(
+                Files.writeString(file, content), FileTime.from(Instant.now().minusSeconds(60)));
     }
 }

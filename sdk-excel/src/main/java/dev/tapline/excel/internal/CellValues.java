@@ -1,23 +1,23 @@
 package dev.tapline.excel.internal;
 
+import dev.tapline.data.Json;
+import dev.tapline.data.internal.Limits;
 import dev.tapline.files.internal.cells.ErrorCell;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
-import dev.tapline.data.Json;
-import java.util.regex.Matcher;
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
-import java.util.regex.Pattern;
-import java.math.RoundingMode;
-import dev.tapline.data.internal.Limits;
-import java.time.LocalDate;
+import java.util.HexFormat;
 import java.util.Map;
-import java.time.Duration;
-import java.math.MathContext;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the cells of a {@link PlainCopy} into what a CSV file without any doubtful spelling would have. */
 final class CellValues {
@@ -46,7 +46,8 @@ final class CellValues {
             return number(cell, number);
         } else if (value instanceof Boolean flag) {
             return flag ? "TRUE" : "FALSE";
-        } else if (formulaType != null && (cell.getRawValue() == null || (value == null && !formulaType.equals("str")))) {
+        } else if (formulaType != null
+                && (cell.getRawValue() == null || (value == null && !formulaType.equals("str")))) {
             return error(cell, "=", "has a formula without a stored result. Open the workbook in Excel and save it.");
         } else if (cell.getType() == CellType.ERROR || "e".equals(formulaType)) {
             return error(cell, cell.getText(), "has an error. Correct it, or list it in null_values.");
@@ -72,7 +73,9 @@ final class CellValues {
         }
         String digits = Long.toString(shown.longValue());
         boolean padded = format == NumberFormat.PADDED && shown.signum() >= 0;
-        return padded ? "0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits : digits;
+        return padded
+                ? "0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits
+                : digits;
     }
 
     /** Keeps all of a value, also a time of day or a date that its format does not show. */
@@ -84,7 +87,8 @@ final class CellValues {
         if (format == NumberFormat.DURATION || (onlyTime && day <= 0)) {
             return duration(millis);
         }
-        LocalDate dayZero = from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, day < FALSE_LEAP_DAY ? 31 : 30);
+        LocalDate dayZero =
+                from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, day < FALSE_LEAP_DAY ? 31 : 30);
         boolean shown = from1904 ? day >= 0 : day > 0 && day != FALSE_LEAP_DAY;
         if (!shown || day > LAST_DAY.toEpochDay() - dayZero.toEpochDay()) {
             return error(

@@ -1,11 +1,12 @@
 package dev.tapline.excel.internal;
 
-import dev.tapline.files.internal.format.InputFormat;
-import java.util.List;
-import dev.tapline.files.internal.format.ReadOptions;
-import java.io.IOException;
-import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.format.ByteRanges;
+import dev.tapline.files.internal.format.InputFormat;
+import dev.tapline.files.internal.format.ReadOptions;
+import dev.tapline.files.internal.format.RecordFile;
+import java.io.IOException;
+import java.util.List;
+
 /** Excel's workbooks. It names no class of the library, which a run without a workbook therefore never loads. */
 public record ExcelFormat() implements InputFormat.Binary {
     @Override

@@ -1,8 +1,9 @@
 package dev.tapline.excel.internal;
 
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import java.util.Locale;
+
 /** What a cell's format says that its number means. */
 enum NumberFormat {
     NUMBER,
@@ -32,7 +33,8 @@ enum NumberFormat {
         } else if (ZEROS.matcher(code).matches()) {
             return PADDED;
         }
-        String section = LITERALS.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("").split(";", 2)[0];
+        String section =
+                LITERALS.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("").split(";", 2)[0];
         String fields = NO_FIELDS.matcher(section).replaceAll("");
         if (ELAPSED.matcher(section).find()) {
             return DURATION;

@@ -1,27 +1,28 @@
 package dev.tapline.excel.internal;
 
-import java.util.HashSet;
-import org.apache.commons.io.input.ProxyInputStream;
-import java.util.regex.Matcher;
-import dev.tapline.data.DataException;
-import java.io.OutputStream;
-import org.apache.commons.io.input.CloseShieldInputStream;
-import java.io.InputStream;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.tapline.internal.io.Expansion;
-import dev.tapline.data.internal.Limits;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.aalto.UncheckedStreamException;
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import com.fasterxml.aalto.stax.OutputFactoryImpl;
+import dev.tapline.data.DataException;
+import dev.tapline.data.internal.Limits;
+import dev.tapline.internal.io.Expansion;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import javax.xml.stream.XMLStreamWriter;
-import com.fasterxml.aalto.UncheckedStreamException;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 
@@ -38,7 +39,15 @@ import org.apache.commons.lang3.math.NumberUtils;
 final class PartFilter {
     private static final String RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     private static final Set<String> NEEDED_PARTS = Set.of(
-            "Types", "Relationships", "workbook", "styleSheet", "sst", "worksheet", "chartsheet", "dialogsheet", "macrosheet");
+            "Types",
+            "Relationships",
+            "workbook",
+            "styleSheet",
+            "sst",
+            "worksheet",
+            "chartsheet",
+            "dialogsheet",
+            "macrosheet");
     private static final Pattern CELL_ADDRESS = Pattern.compile("[A-Z]{1,3}\\d{1,9}");
     private static final int MOST_CELLS = 16_384;
     private static final int HEAP_BYTES_A_TEXT = 56;
@@ -91,7 +100,8 @@ final class PartFilter {
     /** Checks what only all the parts together show. */
     void finish() throws IOException {
         if (!seen.contains("workbook")) {
-            throw new DataException("Cannot read " + name + ": it is a zip archive, but not a workbook in .xlsx format");
+            throw new DataException(
+                    "Cannot read " + name + ": it is a zip archive, but not a workbook in .xlsx format");
         } else if (highestTextNumber >= sharedTexts) {
             throw new IOException("a cell refers to a text that the workbook lacks");
         }
@@ -240,8 +250,8 @@ final class PartFilter {
         protected void afterRead(int read) {
             count += read;
             if (count > Limits.RECORD_SIZE) {
-                throw new DataException(
-                        "Cannot read " + name + ": a row or a text is past the limit of " + Limits.RECORD_SIZE + " bytes");
+                throw new DataException("Cannot read " + name + ": a row or a text is past the limit of "
+                        + Limits.RECORD_SIZE + " bytes");
             }
         }
     }

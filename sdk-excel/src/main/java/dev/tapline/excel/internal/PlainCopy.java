@@ -1,19 +1,19 @@
 package dev.tapline.excel.internal;
 
-import java.util.Collections;
-import java.io.BufferedOutputStream;
-import java.util.HexFormat;
 import dev.tapline.data.DataException;
-import java.io.ByteArrayInputStream;
-import java.nio.channels.FileChannel;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.util.Locale;
-import dev.tapline.internal.io.TemporaryFiles;
-import java.io.IOException;
-import dev.tapline.internal.io.Expansion;
-import java.nio.file.Path;
 import dev.tapline.files.internal.format.ByteRanges;
+import dev.tapline.internal.io.Expansion;
+import dev.tapline.internal.io.TemporaryFiles;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.Locale;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.Deflater;
@@ -40,9 +40,10 @@ record PlainCopy(Path path, boolean hasStyles) {
         try (FileChannel original = TemporaryFiles.onDisk(() -> TemporaryFiles.open(""))) {
             download(name, bytes, expansion, original);
             Path path = TemporaryFiles.onDisk(() -> Files.createTempFile("tapline-", ".xlsx"));
-            try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(original).get();
-                    ZipOutputStream out = new ZipOutputStream(
-                            new BufferedOutputStream(toDisk(TemporaryFiles.onDisk(() -> Files.newOutputStream(path))), BUFFER_BYTES))) {
+            try (ZipFile zip =
+                            ZipFile.builder().setSeekableByteChannel(original).get();
+                    ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(
+                            toDisk(TemporaryFiles.onDisk(() -> Files.newOutputStream(path))), BUFFER_BYTES))) {
                 PartFilter filter = new PartFilter(name);
                 copyParts(zip, expansion, filter, out);
                 filter.finish();

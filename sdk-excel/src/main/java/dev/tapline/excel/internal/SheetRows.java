@@ -1,18 +1,18 @@
 package dev.tapline.excel.internal;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Iterator;
 import dev.tapline.data.DataException;
-import dev.tapline.files.internal.format.Line;
-import java.util.stream.Stream;
-import dev.tapline.files.internal.format.LineSource;
 import dev.tapline.data.internal.Limits;
-import java.util.Arrays;
+import dev.tapline.files.internal.format.Line;
+import dev.tapline.files.internal.format.LineSource;
 import dev.tapline.internal.io.Expansion;
-import java.io.IOException;
 import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.Row;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet that are not blank, under the numbers that Excel shows beside them. */
 final class SheetRows implements LineSource {

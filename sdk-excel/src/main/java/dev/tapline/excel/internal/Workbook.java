@@ -1,25 +1,25 @@
 package dev.tapline.excel.internal;
 
-import org.apache.commons.io.FileUtils;
-import java.util.ArrayList;
-import java.nio.file.Path;
 import dev.tapline.data.DataException;
 import dev.tapline.files.internal.format.ByteRanges;
-import dev.tapline.files.internal.format.RecordFile;
-import org.apache.commons.io.IOUtils;
-import dev.tapline.internal.text.Names;
-import java.util.List;
-import java.io.IOException;
 import dev.tapline.files.internal.format.ReadOptions;
-import dev.tapline.internal.io.Expansion;
-import java.nio.file.Files;
+import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.format.SheetLines;
+import dev.tapline.internal.io.Expansion;
+import dev.tapline.internal.text.Names;
 import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
-import org.apache.commons.io.function.IOSupplier;
 
 /** One open workbook, and the choice of its sheet. */
 final class Workbook implements Closeable {
@@ -33,9 +33,11 @@ final class Workbook implements Closeable {
         this.expansion = expansion;
         this.copy = plain.path();
         try {
-            this.book = parsing(() -> new ReadableWorkbook(copy.toFile(), new ReadingOptions(plain.hasStyles(), false)));
+            this.book =
+                    parsing(() -> new ReadableWorkbook(copy.toFile(), new ReadingOptions(plain.hasStyles(), false)));
         } finally {
-            // On Unix an open file needs no name, so that even a kill leaves nothing. Elsewhere this fails until it is closed.
+            // On Unix an open file needs no name, so that even a kill leaves nothing. Elsewhere this fails until it is
+            // closed.
             FileUtils.deleteQuietly(copy.toFile());
         }
     }
@@ -103,7 +105,9 @@ final class Workbook implements Closeable {
 
     private static String names(List<Sheet> sheets) {
         return Names.list(sheets.stream()
-                .map(sheet -> '"' + nameOf(sheet) + '"'
+                .map(sheet -> '"'
+                        + nameOf(sheet)
+                        + '"'
                         + (sheet.getVisibility() == SheetVisibility.VISIBLE ? "" : " (hidden)"))
                 .toList());
     }

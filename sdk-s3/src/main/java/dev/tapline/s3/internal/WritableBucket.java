@@ -1,14 +1,13 @@
 package dev.tapline.s3.internal;
 
-import java.util.List;
-import java.util.Optional;
 import dev.tapline.export.internal.WritableStore;
-import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.io.TemporaryFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +106,9 @@ public final class WritableBucket implements WritableStore {
     public Optional<String> read(String key) {
         return S3Faults.call("read " + describe(key), () -> {
             try {
-                return Optional.of(client.getObjectAsBytes(get -> get.bucket(bucket).key(root + key)).asUtf8String());
+                return Optional.of(
+                        client.getObjectAsBytes(get -> get.bucket(bucket).key(root + key))
+                                .asUtf8String());
             } catch (NoSuchKeyException e) {
                 return Optional.empty();
             }

@@ -1,6 +1,5 @@
 package dev.tapline.files.internal.table;
 
-import dev.tapline.data.TaplineException;
 import dev.tapline.files.internal.format.ByteRanges;
 import dev.tapline.internal.io.TemporaryFiles;
 import java.io.Closeable;
@@ -9,7 +8,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import org.apache.commons.io.function.IOSupplier;
 
 /** A temporary file that lets a stream be read by ranges. Its own failures are unchecked, since they are not damage. */
 final class LocalCopy implements Closeable {
@@ -36,6 +34,7 @@ final class LocalCopy implements Closeable {
     }
 
     private synchronized byte[] read(long offset, int length) {
-        return TemporaryFiles.onDisk(() -> Channels.newInputStream(file.position(offset)).readNBytes(length));
+        return TemporaryFiles.onDisk(
+                () -> Channels.newInputStream(file.position(offset)).readNBytes(length));
     }
 }
