@@ -122,7 +122,7 @@ class ArchitectureTest {
         "sdk-jdbc, core",
         "sdk-redshift, core jdbc s3",
         "sdk-postgres, core jdbc",
-        "sdk-cli, core s3 redshift td",
+        "sdk-cli, core s3 redshift td postgres parquet excel",
     })
     void modulesShipWithOnlyTheModulesBelowThem(String module, String allowed) throws IOException {
         Matcher shipped = Pattern.compile("<artifactId>tapline-(\\w+)</artifactId>\\s*</dependency>")
