@@ -15,7 +15,6 @@
 
   <properties>
     <module.name>dev.tapline.postgres</module.name>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tapline</groupId>
+      <artifactId>tapline-postgres</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
       <artifactId>tapline-td</artifactId>
     </dependency>
     <dependency>
@@ -120,6 +124,7 @@
                   <exclude>com.fasterxml.jackson.core:*</exclude>
                   <exclude>org.slf4j:*</exclude>
                   <exclude>org.jspecify:*</exclude>
+                  <exclude>org.checkerframework:*</exclude>
                 </excludes>
               </artifactSet>
               <filters>

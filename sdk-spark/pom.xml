@@ -53,6 +53,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tapline</groupId>
+      <artifactId>tapline-postgres</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
       <artifactId>tapline-td</artifactId>
       <scope>test</scope>
     </dependency>

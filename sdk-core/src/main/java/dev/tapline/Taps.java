@@ -31,6 +31,11 @@ public final class Taps {
         return config.create();
     }
 
+    /** Reads PostgreSQL tables, views and queries. It takes a {@code PostgresConfig}. */
+    public static <T extends Tap> T postgres(ConnectorFactory<T> config) {
+        return config.create();
+    }
+
     /** Reads CSV files from S3, each version of a file once. */
     public static <T extends Tap> T s3(ConnectorFactory<T> config) {
         return config.create();

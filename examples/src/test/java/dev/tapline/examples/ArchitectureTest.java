@@ -68,6 +68,7 @@ class ArchitectureTest {
 
     private static final String POSTGRES = """
             postgres.internal.dialect
+            postgres.internal.read
             postgres
             """;
 

@@ -38,7 +38,8 @@ class DocsTest {
                         .flatMap(page ->
                                 BLOCK.matcher(read(page)).results().map(found -> Map.entry(page, found.group(1)))))
                 .isNotEmpty()
-                .allMatch(block -> code.contains(squeezed(block.getValue()).replaceAll("}$", "")));
+                .allMatch(block -> code.contains(squeezed(block.getValue().replaceAll("(?m)^import .*", ""))
+                        .replaceAll("}$", "")));
     }
 
     @Test

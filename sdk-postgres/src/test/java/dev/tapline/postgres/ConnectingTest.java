@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.config.Settings;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.jdbc.internal.Database;
@@ -12,8 +13,11 @@ import dev.tapline.testkit.postgres.LocalPostgres;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -59,7 +63,7 @@ class ConnectingTest {
     }
 
     @Test
-    void aKilledServerComesBackWithWhatWasCommitted() {
+    void aKilledServerComesBackWithWhatWasCommittedAndTlsIsVerified(@TempDir Path folder) throws IOException {
         try (LocalPostgres own = LocalPostgres.start()) {
             own.execute("CREATE TABLE kept AS SELECT 7 AS n");
             own.kill();
@@ -67,6 +71,23 @@ class ConnectingTest {
             own.restart();
             assertThat(ask(own.settings(), "SELECT n || current_setting('wal_level') FROM kept"))
                     .isEqualTo("7logical");
+
+            Path root = Files.writeString(folder.resolve("root.pem"), own.offerTls());
+            Map<String, Object> settings = own.settings();
+            String encrypted = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
+            settings.remove("sslmode");
+            assertThatThrownBy(() -> ask(settings, encrypted))
+                    .isInstanceOf(ConfigException.class)
+                    .hasMessageContaining("sslrootcert");
+            settings.put("sslrootcert", root);
+            assertThat(ask(settings, encrypted)).isEqualTo("t");
+            settings.put("host", "localhost");
+            assertThatThrownBy(() -> ask(settings, encrypted))
+                    .isInstanceOf(ConfigException.class)
+                    .hasMessageContaining("verify-ca");
+            settings.remove("sslrootcert");
+            settings.put("sslmode", "require");
+            assertThat(ask(settings, encrypted)).isEqualTo("t");
         }
     }
 }

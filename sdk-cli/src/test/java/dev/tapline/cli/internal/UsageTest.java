@@ -23,6 +23,7 @@ class UsageTest extends CommandFixture {
                 .contains(
                         "sync",
                         "tap-files",
+                        "tap-postgres",
                         "tap-redshift",
                         "tap-s3",
                         "target-files",
@@ -60,6 +61,7 @@ class UsageTest extends CommandFixture {
     @CsvSource({
         "tap-files, discover, tables, ''",
         "tap-s3, state, aws_endpoint_url, aws_secret_access_key",
+        "tap-postgres, catalog, host, password",
         "tap-redshift, catalog, host, password",
         "target-files, batch, validate_records, ''",
         "target-s3, schema-flattening, s3_bucket, aws_session_token",

@@ -1,5 +1,6 @@
 package dev.tapline.jdbc.internal;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.tapline.config.Secret;
 import dev.tapline.config.Settings;
 import java.time.Duration;
@@ -28,6 +29,11 @@ public interface Endpoint {
 
     /** Returns what no error may show. */
     List<Secret> secrets();
+
+    /** Says whether the caller's pool is known to have no second connection. */
+    default boolean hasOneConnection() {
+        return isBorrowed() && dataSource() instanceof HikariDataSource pool && pool.getMaximumPoolSize() == 1;
+    }
 
     /** Says whether the connections are the caller's, in which case a connector has no recipe. */
     default boolean isBorrowed() {

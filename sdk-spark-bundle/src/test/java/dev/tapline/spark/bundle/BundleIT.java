@@ -3,6 +3,7 @@ package dev.tapline.spark.bundle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tapline.data.Json;
+import dev.tapline.testkit.postgres.LocalPostgres;
 import dev.tapline.testkit.redshift.LocalRedshift;
 import dev.tapline.testkit.s3.LocalS3;
 import dev.tapline.testkit.s3.S3Call;
@@ -43,18 +44,22 @@ class BundleIT {
     @RegisterExtension
     static final LocalTreasureData td = LocalTreasureData.start();
 
+    @RegisterExtension
+    static final LocalPostgres postgres = LocalPostgres.start();
+
     @TempDir
     Path folder;
 
     private final String bucket = s3.createBucket();
 
     @Test
-    void everyLibraryButRedshiftsDriverIsRelocated() throws IOException {
+    void everyLibraryButTheDriversIsRelocated() throws IOException {
         try (ZipFile jar = new ZipFile(BUNDLE.toFile())) {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
                     .contains("dev/tapline/shaded/org/msgpack/core/MessagePack.class")
                     .noneMatch(name -> name.contains("com/fasterxml/"))
-                    .filteredOn(name -> !name.startsWith("dev/tapline/") && !name.startsWith("com/amazon/redshift/"))
+                    .filteredOn(name -> !name.startsWith("dev/tapline/")
+                            && !name.matches("(com/amazon/redshift|org/postgresql)/.*"))
                     .isEmpty();
         }
     }
@@ -87,6 +92,10 @@ class BundleIT {
 
             spark.run(
                     "CREATE TABLE warehouse.spark.words AS SELECT word, count(*) AS n FROM warehouse.spark.events GROUP BY word");
+
+            postgres.execute("CREATE TABLE big AS SELECT n, repeat('x', 500) AS pad FROM generate_series(1, 8000) n");
+            assertThat(spark.run("SELECT count(*), sum(n) FROM service.public.big"))
+                    .isEqualTo("[[8000,32004000]]");
         }
 
         // Each pipeline marks a file's rows with a tag of its own, so only the size of each group can be compared.
@@ -126,6 +135,7 @@ class BundleIT {
                 "tap-s3",
                 s3.settings(),
                 Map.of("tables", Map.of("events", Map.of("bucket_name", bucket, "search_prefix", "events/"))));
+        write("tap-postgres", postgres.settings(), Map.of("split_megabytes", 1));
         Map<String, Object> warehouse = redshift.settings();
         warehouse.putAll(s3.settings());
         warehouse.put("s3_bucket", bucket);
@@ -147,10 +157,21 @@ class BundleIT {
 
     private static Map<String, String> catalog() {
         return Map.of(
-                "spark.sql.catalog.warehouse", "dev.tapline.spark.TaplineCatalog",
-                "spark.sql.catalog.warehouse.tap", "redshift",
-                "spark.sql.catalog.warehouse.tap.config", "spark-tap-redshift.json",
-                "spark.sql.catalog.warehouse.target", "redshift",
-                "spark.sql.catalog.warehouse.target.config", "spark-target-redshift.json");
+                "spark.sql.catalog.service",
+                "dev.tapline.spark.TaplineCatalog",
+                "spark.sql.catalog.service.tap",
+                "postgres",
+                "spark.sql.catalog.service.tap.config",
+                "tap-postgres.json",
+                "spark.sql.catalog.warehouse",
+                "dev.tapline.spark.TaplineCatalog",
+                "spark.sql.catalog.warehouse.tap",
+                "redshift",
+                "spark.sql.catalog.warehouse.tap.config",
+                "spark-tap-redshift.json",
+                "spark.sql.catalog.warehouse.target",
+                "redshift",
+                "spark.sql.catalog.warehouse.target.config",
+                "spark-target-redshift.json");
     }
 }

@@ -3,6 +3,7 @@ package dev.tapline.testkit.postgres;
 import dev.tapline.testkit.postgres.internal.OwnDatabase;
 import dev.tapline.testkit.postgres.internal.TextQuery;
 import dev.tapline.testkit.server.StandIn;
+import dev.tapline.testkit.td.LoopbackCertificate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -149,6 +150,22 @@ public final class LocalPostgres extends StandIn {
             database.server().restart();
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot restart the local PostgreSQL", e);
+        }
+    }
+
+    /**
+     * Restarts the server with TLS on, and returns its self-signed certificate in PEM, for a file that {@code
+     * sslrootcert} names. The certificate is for {@link #host} alone.
+     *
+     * @throws UnsupportedOperationException unless the server is the embedded one
+     */
+    public String offerTls() {
+        LoopbackCertificate certificate = LoopbackCertificate.create();
+        try {
+            database.server().offerTls(certificate.pem(), certificate.keyPem());
+            return certificate.pem();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot give the local PostgreSQL a certificate", e);
         }
     }
 

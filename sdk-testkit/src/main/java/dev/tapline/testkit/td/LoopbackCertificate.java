@@ -18,8 +18,9 @@ import javax.net.ssl.SSLContext;
  *
  * @param serverContext serves TLS with it
  * @param pem the certificate, for a client to trust
+ * @param keyPem its private key, for a server outside this JVM
  */
-public record LoopbackCertificate(SSLContext serverContext, String pem) {
+public record LoopbackCertificate(SSLContext serverContext, String pem, String keyPem) {
     private static final String PASSWORD = "loopback";
     private static final String OPTIONS = "-genkeypair -alias local -keyalg EC -validity 7 -dname CN=127.0.0.1"
             + " -ext san=ip:127.0.0.1 -storepass " + PASSWORD + " -keystore";
@@ -59,9 +60,17 @@ public record LoopbackCertificate(SSLContext serverContext, String pem) {
         managers.init(keys, PASSWORD.toCharArray());
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(managers.getKeyManagers(), null, null);
-        String encoded = Base64.getMimeEncoder()
-                .encodeToString(keys.getCertificate("local").getEncoded());
+
         return new LoopbackCertificate(
-                context, "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n");
+                context,
+                armored("CERTIFICATE", keys.getCertificate("local").getEncoded()),
+                armored(
+                        "PRIVATE KEY",
+                        keys.getKey("local", PASSWORD.toCharArray()).getEncoded()));
+    }
+
+    private static String armored(String label, byte[] encoded) {
+        return "-----BEGIN " + label + "-----\n" + Base64.getMimeEncoder().encodeToString(encoded) + "\n-----END "
+                + label + "-----\n";
     }
 }

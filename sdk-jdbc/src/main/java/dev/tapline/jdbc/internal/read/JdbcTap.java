@@ -95,6 +95,8 @@ public class JdbcTap implements Previewing {
         Collections.rotate(
                 streams,
                 -Math.max(0, streams.stream().map(CatalogStream::id).toList().indexOf(Bookmark.interrupted(from))));
+        // Later, a read may be holding the only connection of the caller's pool.
+        address();
         List<Source> sources = discovery.resolve(streams);
         List<ReadPlanner> planners = IntStream.range(0, streams.size())
                 .mapToObj(i -> new ReadPlanner(options, dialect, streams.get(i), sources.get(i), from))

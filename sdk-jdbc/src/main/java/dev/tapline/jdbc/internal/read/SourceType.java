@@ -49,7 +49,7 @@ public enum SourceType {
                 .orElseThrow();
     }
 
-    Type type() {
+    public Type type() {
         return Type.of(kind);
     }
 

@@ -63,6 +63,7 @@ record DriverSettings(String hosts, String database, Map<String, String> paramet
             settings.secret(key).ifPresent(secret -> parameters.put(key, secret.reveal()));
         }
         Server.FILE_SETTINGS.forEach(key -> settings.text(key).ifPresent(file -> parameters.put(key, file)));
+        settings.text("ssl_certificate_authority").ifPresent(file -> parameters.putIfAbsent("sslrootcert", file));
         if (!parameters.containsKey("user")) {
             settings.problem("user", "is required");
         }
@@ -73,7 +74,7 @@ record DriverSettings(String hosts, String database, Map<String, String> paramet
     /** Accepts the settings that a caller's DataSource makes needless. */
     static void ignore(Settings settings) {
         settings.ignore("jdbc_url", "sqlalchemy_url", "host", "port", "dbname", "database", "user", "password");
-        settings.ignore("ssl", "ssl_enable", "sslmode", "ssl_mode", "sslpassword");
+        settings.ignore("ssl", "ssl_enable", "sslmode", "ssl_mode", "sslpassword", "ssl_certificate_authority");
         Server.FILE_SETTINGS.forEach(settings::ignore);
     }
 

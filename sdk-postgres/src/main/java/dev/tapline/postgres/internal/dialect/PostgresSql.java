@@ -4,6 +4,7 @@ import dev.tapline.jdbc.internal.Dialect;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.postgresql.util.GT;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -19,6 +20,7 @@ public final class PostgresSql implements Dialect {
             "intervalstyle", "postgres",
             "bytea_output", "hex");
 
+    private static final Set<String> SNAPSHOT_ROUTINES = Set.of("ImportSnapshot", "SetTransactionSnapshot");
     private static final String TLS_ADVICE = "Name the server's root certificate in sslrootcert, or set sslmode to"
             + " require to encrypt without checking it.";
     private static final Map<String, String> LOGIN_ADVICE = Map.of(
@@ -75,8 +77,12 @@ public final class PostgresSql implements Dialect {
         String reason = error == null
                 ? String.valueOf(fault.getMessage())
                 : error.getMessage() + (error.getDetail() == null ? "" : " (" + error.getDetail() + ")");
+        // The connection that held a shared snapshot has gone, and a new plan takes another.
+        boolean lostSnapshot = error != null && SNAPSHOT_ROUTINES.contains(String.valueOf(error.getRoutine()));
         return new SQLException(
-                reason.strip().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", ""), fault.getSQLState(), fault);
+                reason.strip().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", ""),
+                lostSnapshot ? "40001" : fault.getSQLState(),
+                fault);
     }
 
     @Override

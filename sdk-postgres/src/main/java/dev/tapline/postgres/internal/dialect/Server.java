@@ -3,14 +3,17 @@ package dev.tapline.postgres.internal.dialect;
 import dev.tapline.config.Secret;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.Dialect;
 import dev.tapline.jdbc.internal.DriverSource;
 import dev.tapline.jdbc.internal.Endpoint;
 import dev.tapline.jdbc.internal.Session;
+import dev.tapline.lookup.ConnectorConfig;
 import java.io.Serializable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,15 @@ public final class Server implements Endpoint, Serializable {
         this.borrowed = borrowed;
         this.driver = borrowed == null ? DriverSettings.read(settings, timeout) : null;
         DriverSettings.ignore(settings);
+    }
+
+    /** Returns the settings with each file's path made to start at the config's folder. */
+    public static Map<String, Json> resolvingFiles(ConnectorConfig config) {
+        Json.Obj settings = config.settings();
+        for (String key : FILE_SETTINGS) {
+            settings = new ConnectorConfig(settings, config.folder()).resolving(key);
+        }
+        return settings.members();
     }
 
     /** Returns the COPY API of a session, whose {@code cancel} then ends a COPY. */

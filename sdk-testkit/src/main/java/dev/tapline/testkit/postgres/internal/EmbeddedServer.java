@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +94,18 @@ final class EmbeddedServer implements PostgresServer {
     public synchronized void restart() throws IOException {
         running.close();
         running = launch(data, settings, running.getPort());
+    }
+
+    @Override
+    public synchronized void offerTls(String certificatePem, String keyPem) throws IOException {
+        Files.writeString(data.resolve("server.crt"), certificatePem);
+        // A temporary file is closed to others, as the server demands.
+        Files.move(
+                Files.writeString(Files.createTempFile(data, "key", ""), keyPem),
+                data.resolve("server.key"),
+                StandardCopyOption.REPLACE_EXISTING);
+        Files.writeString(data.resolve("postgresql.conf"), "ssl = on\n", StandardOpenOption.APPEND);
+        restart();
     }
 
     @Override

@@ -36,6 +36,10 @@ public interface PostgresServer extends Closeable {
         throw new UnsupportedOperationException("Only the embedded PostgreSQL can be restarted");
     }
 
+    default void offerTls(String certificatePem, String keyPem) throws IOException {
+        throw new UnsupportedOperationException("Only the embedded PostgreSQL can be given a certificate");
+    }
+
     private static PostgresServer container(Map<String, String> settings) {
         try {
             return PostgresContainer.start(settings);
