@@ -15,7 +15,6 @@
 
   <properties>
     <module.name>dev.tapline.jdbc</module.name>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -28,27 +27,4 @@
       <artifactId>HikariCP</artifactId>
     </dependency>
   </dependencies>
-
-  <!-- Every package is internal, so the Javadoc that a repository asks for is empty. -->
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>empty-javadoc</id>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <classifier>javadoc</classifier>
-              <excludes>
-                <exclude>**</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

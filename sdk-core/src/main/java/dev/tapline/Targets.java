@@ -24,6 +24,11 @@ public final class Targets {
         return config.create();
     }
 
+    /** Loads each stream into a PostgreSQL table, through COPY. */
+    public static <T extends Target> T postgres(ConnectorFactory<T> config) {
+        return config.create();
+    }
+
     /** Adds JSON Lines or CSV files to S3, under a prefix for each stream. */
     public static <T extends Target> T s3(ConnectorFactory<T> config) {
         return config.create();

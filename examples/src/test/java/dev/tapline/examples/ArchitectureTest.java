@@ -54,7 +54,7 @@ class ArchitectureTest {
 
     private static final String JDBC = """
             jdbc
-            jdbc.internal.read jdbc.internal.write.columns
+            jdbc.internal.read jdbc.internal.write.columns jdbc.internal.write.encode
             jdbc.internal.pg jdbc.internal.write.routing
             jdbc.internal.write.ledger
             jdbc.internal.write
@@ -68,7 +68,7 @@ class ArchitectureTest {
 
     private static final String POSTGRES = """
             postgres.internal.dialect
-            postgres.internal.read
+            postgres.internal.read postgres.internal.write
             postgres
             """;
 

@@ -16,7 +16,7 @@ public final class RedshiftTarget extends JdbcTarget implements TwoPhaseTarget {
     private final RedshiftTargetConfig config;
 
     RedshiftTarget(RedshiftTargetConfig config) {
-        super(config.connection(), new RedshiftWriting(), config.newLoader(), config.routing(), config.policy());
+        super(config.connection(), new RedshiftWriting(), database -> config.newLoader(), config.options());
         this.config = config;
     }
 

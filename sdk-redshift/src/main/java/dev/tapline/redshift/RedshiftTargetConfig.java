@@ -4,8 +4,7 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.write.BulkLoader;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.routing.TargetOptions;
 import dev.tapline.redshift.internal.copy.FileOptions;
 import dev.tapline.redshift.internal.copy.Staging;
 import dev.tapline.redshift.internal.dialect.Cluster;
@@ -28,16 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of the Redshift target. Its JSON form takes the keys of pipelinewise-target-redshift. */
 public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarget>, Serializable {
-    private static final List<String> INPUT_OPTIONS =
-            List.of("add_metadata_columns", "data_flattening_max_level", "validate_records");
 
     private final Cluster connection;
     private final S3Access s3;
     private final S3Location staging;
     private final @Nullable String bucketRegion;
     private final @Nullable String copyRole;
-    private final Routing routing;
-    private final LoadPolicy policy;
+    private final TargetOptions options;
     private final FileOptions files;
     private final List<String> warnings;
 
@@ -51,25 +47,10 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
                         settings.text("s3_key_prefix").orElse("")));
         bucketRegion = S3Grant.region(settings, s3).orElse(null);
         copyRole = settings.text("aws_redshift_copy_role_arn").orElse(null);
-        routing = new Routing(settings, RedshiftWriting.IDENTIFIERS, RedshiftExtras.defaults(settings));
-        policy = LoadPolicy.read(settings);
+        options = TargetOptions.read(settings, RedshiftWriting.IDENTIFIERS, RedshiftExtras.defaults(settings));
         files = FileOptions.read(settings);
-        // These tune pipelinewise-target-redshift's own batching and threads, which are Sync's business here.
-        settings.ignore(
-                "batch_size_rows",
-                "flush_all_streams",
-                "parallelism",
-                "max_parallelism",
-                "slices",
-                "disable_table_cache");
-        for (String key : INPUT_OPTIONS) {
-            if (settings.parsed(key, "a value", Json::toString)
-                    .filter(value -> !value.matches("\"?(false|0)\"?"))
-                    .isPresent()) {
-                settings.problem(key, "is applied by the command line. In Java, set it on the tap or use Sync.map.");
-            }
-        }
-
+        // These tune pipelinewise-target-redshift's own batching.
+        settings.ignore("slices", "disable_table_cache");
         warnings = Stream.concat(fromProperties.stream(), settings.takeWarnings().stream())
                 .toList();
     }
@@ -156,17 +137,13 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
         return new Staging(staging, grant, files);
     }
 
-    Routing routing() {
-        return routing;
-    }
-
-    LoadPolicy policy() {
-        return policy;
+    TargetOptions options() {
+        return options;
     }
 
     @Override
     public String toString() {
-        return "RedshiftTargetConfig[" + connection + ", " + routing + ", staging at " + staging + "]";
+        return "RedshiftTargetConfig[" + connection + ", " + options.routing() + ", staging at " + staging + "]";
     }
 
     /** Builds a {@link RedshiftTargetConfig}. */

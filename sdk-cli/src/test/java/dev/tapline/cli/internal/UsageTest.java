@@ -27,6 +27,7 @@ class UsageTest extends CommandFixture {
                         "tap-redshift",
                         "tap-s3",
                         "target-files",
+                        "target-postgres",
                         "target-redshift",
                         "target-s3",
                         "target-td");

@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,24 @@ public final class Database implements AutoCloseable {
     /** Runs the work in one transaction, which is rolled back unless the work returns. */
     public <T> T transaction(String action, Work<T> work) {
         return autocommit(action, session -> inTransaction(session, work));
+    }
+
+    /** Runs work like {@link #autocommit}, and cuts it off at the deadline, which a write to a socket does not have. */
+    public <T> T sending(String action, Work<T> work) {
+        return autocommit(action, session -> {
+            Future<?> deadline = timer.schedule(
+                    () -> {
+                        session.abort();
+                        return true;
+                    },
+                    endpoint.timeout().toMillis(),
+                    TimeUnit.MILLISECONDS);
+            try {
+                return work.run(session);
+            } finally {
+                deadline.cancel(false);
+            }
+        });
     }
 
     /** Runs a transaction that a later run can make up for, under a short deadline. */

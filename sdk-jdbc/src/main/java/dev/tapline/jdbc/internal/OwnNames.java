@@ -1,5 +1,6 @@
 package dev.tapline.jdbc.internal;
 
+import java.util.List;
 import java.util.Set;
 
 /** The tables and columns that Tapline keeps for itself in a database that it loads. */
@@ -8,6 +9,9 @@ public final class OwnNames {
     public static final String TABLES = "tapline_tables";
     public static final String COLUMNS = "tapline_columns";
     public static final String NOTES = "tapline_notes";
+    public static final List<String> BOOKKEEPING = List.of(LOADS, TABLES, COLUMNS, NOTES);
+    /** Starts the name of each table in which rows wait for their commit. */
+    public static final String STAGING_PREFIX = "tapline_staging_";
 
     public static final String VERSION = "_tapline_version";
     public static final String SOURCE = "_tapline_source";
@@ -22,7 +26,7 @@ public final class OwnNames {
     private OwnNames() {}
 
     public static boolean isTable(String name) {
-        return Set.of(LOADS, TABLES, COLUMNS, NOTES).contains(name);
+        return BOOKKEEPING.contains(name) || name.startsWith(STAGING_PREFIX);
     }
 
     public static boolean isColumn(String name) {

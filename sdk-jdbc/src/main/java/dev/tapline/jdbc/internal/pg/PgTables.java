@@ -7,14 +7,19 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Finds what ties a table's columns down. */
 public final class PgTables {
-    static final String OF_TABLE =
+    public static final String OF_TABLE =
             " JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ? AND c.relname = ?";
 
     /** A view, and one of the table's columns that it uses; the column is empty if it uses none. */
-    public record Use(String view, String column) {}
+    public record Use(String view, String column) {
+        public static List<String> views(Stream<Use> uses) {
+            return uses.map(Use::view).distinct().sorted().toList();
+        }
+    }
 
     private PgTables() {}
 

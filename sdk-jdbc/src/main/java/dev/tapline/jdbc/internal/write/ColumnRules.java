@@ -12,7 +12,6 @@ import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.jdbc.internal.write.routing.TableOptions;
-import dev.tapline.jdbc.internal.write.routing.WriteMode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,12 +25,13 @@ import java.util.stream.IntStream;
  * one bad record instead.
  *
  * @param required the columns that are NOT NULL
+ * @param kept the columns that the table has, unless it is to be recreated
  */
-record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required) {
+record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required, Set<String> kept, TableStructure structure) {
 
     static ColumnRules of(
             ColumnTypes types, TableName table, StoredTable found, TableOptions options, LoadPolicy policy) {
-        Map<String, SqlType> kept = policy.mode() == WriteMode.RECREATE ? Map.of() : found.columns();
+        Map<String, SqlType> kept = found.keptColumns(policy.modeOrDefault());
         Coercions coercions = options.extras().coercions();
         Map<String, FixedColumn> fixed = new HashMap<>();
         Set<String> required = new HashSet<>();
@@ -48,33 +48,49 @@ record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required) {
         kept.forEach((name, type) -> {
             Optional<FixedTypeReason> reason = found.whyFixed(name, options, policy);
             if (reason.isPresent()) {
-                fixed.put(name, new FixedColumn(table, name, type, reason.get(), coercions));
+                fixed.put(
+                        name,
+                        new FixedColumn(
+                                table,
+                                name,
+                                type,
+                                reason.get(),
+                                found.structure().coercions(name, options)));
             } else if (type.family() == SqlType.Family.VARCHAR) {
-                FixedTypeReason limit = new FixedTypeReason(types.longTextAdvice(), true);
-                types.longestText()
-                        .ifPresent(longest -> fixed.put(name, new FixedColumn(table, name, longest, limit, coercions)));
+                types.textLimit()
+                        .ifPresent(limit -> fixed.put(
+                                name,
+                                new FixedColumn(
+                                        table,
+                                        name,
+                                        limit.longest(),
+                                        new FixedTypeReason(limit.advice(), true),
+                                        coercions)));
             }
             if (found.structure().isRequired(name)) {
                 required.add(name);
             }
         });
         // A record that deletes its row often has nothing but its key.
-        return new ColumnRules(fixed, policy.hardDelete() ? Set.of() : required);
+        return new ColumnRules(fixed, policy.hardDelete() ? Set.of() : required, kept.keySet(), found.structure());
     }
 
     /** Returns how each of a schema's columns is staged. */
-    List<StagedColumn> apply(Routing routing, Schema schema) {
+    List<StagedColumn> apply(Routing routing, Schema schema, boolean upserts) {
         List<String> listed = routing.options(schema.stream()).columnList();
         if (!listed.isEmpty() && listed.size() != schema.columns().size()) {
             // Names go by position, so they are not known until the load has all its columns.
             return schema.columns().stream()
-                    .map(column -> new StagedColumn(column, null, false))
+                    .map(column -> new StagedColumn(column, null, false, false))
                     .toList();
         }
-        List<String> names = Destination.of(routing, schema).names(schema.names());
+        List<String> names = Destination.of(routing, schema, kept).names(schema.names());
         return IntStream.range(0, names.size())
                 .mapToObj(i -> new StagedColumn(
-                        schema.columns().get(i), fixed.get(names.get(i)), required.contains(names.get(i))))
+                        schema.columns().get(i),
+                        fixed.get(names.get(i)),
+                        required.contains(names.get(i)),
+                        structure.takesAbsent(names.get(i), upserts)))
                 .toList();
     }
 }

@@ -7,9 +7,9 @@ import dev.tapline.jdbc.internal.Endpoint;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import dev.tapline.jdbc.internal.write.ledger.Ledger;
-import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.routing.TargetOptions;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Load;
@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -44,12 +45,13 @@ public class JdbcTarget implements TwoPhaseTarget {
     // By stream, from its last check or first writer until the end of the run.
     private final Map<String, ColumnRules> rules = new ConcurrentHashMap<>();
 
-    public JdbcTarget(Endpoint endpoint, WriteDialect dialect, BulkLoader loader, Routing routing, LoadPolicy policy) {
+    public JdbcTarget(
+            Endpoint endpoint, WriteDialect dialect, Function<Database, BulkLoader> loader, TargetOptions options) {
         this.dialect = dialect;
-        this.routing = routing;
-        this.policy = policy;
+        this.routing = options.routing();
+        this.policy = options.policy();
         this.database = new Database(endpoint);
-        this.loader = loader;
+        this.loader = loader.apply(database);
     }
 
     private JdbcTarget(JdbcTarget real, Routing routing) {
@@ -91,8 +93,10 @@ public class JdbcTarget implements TwoPhaseTarget {
     public List<String> check(List<Feed> feeds) {
         List<Preflight.Finding> findings = inspect(feeds);
         findings.forEach(finding -> rules.put(finding.stream(), finding.rules()));
-        return new Preflight(dialect, routing, policy)
+        List<String> misspelt = new Preflight(dialect, routing, policy)
                 .warnings(findings.stream().map(Preflight.Finding::stream).toList());
+        return Stream.concat(misspelt.stream(), findings.stream().flatMap(finding -> finding.warning().stream()))
+                .toList();
     }
 
     /** Values are not known yet, so text and undeclared decimals may come out wider, and a versioned table gets a column more. */
@@ -111,9 +115,12 @@ public class JdbcTarget implements TwoPhaseTarget {
 
     @Override
     public PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
-        Receipt.Trailer trailer = new Receipt.Trailer(attempt.tagged(), upserts(schema), upserts(schema));
-        List<StagedColumn> columns = rules(schema.stream()).apply(routing, schema);
-        return loader.open(attempt, routing.options(schema.stream()), trailer, columns, rejects);
+        Receipt.Trailer trailer =
+                new Receipt.Trailer(attempt.tagged(), upserts(schema), upserts(schema) || loader.appliesDefaults());
+        List<StagedColumn> columns = rules(schema.stream()).apply(routing, schema, upserts(schema));
+        String home = routing.table(schema.stream()).schema();
+        return loader.open(
+                new BulkLoader.Part(attempt, routing.options(schema.stream()), home, trailer, columns), rejects);
     }
 
     @Override
@@ -135,15 +142,15 @@ public class JdbcTarget implements TwoPhaseTarget {
 
     @Override
     public List<String> commit(Load load) {
-        Destination destination = Destination.of(routing, load.schema().orElseGet(() -> Schema.of(load.stream())));
+
         Ledger ledger = existingLedger(load);
-        String schema = destination.table().schema();
+        String schema = routing.table(load.stream()).schema();
 
         if (!database.autocommit("look for the notes", ledger::hasNotes)) {
             database.transaction("create Tapline's notes in schema " + schema, ledger::create);
         }
         LoadCommit.Effects done = effects.computeIfAbsent(id(load), id -> new LoadCommit.Effects());
-        new LoadCommit(load, destination, policy, dialect, loader, done).run(database);
+        new LoadCommit(load, routing, policy, dialect, loader, done).run(database);
         List<String> notes = List.copyOf(done.notes);
         done.notes.clear();
         return notes;

@@ -2,6 +2,7 @@ package dev.tapline.jdbc.internal.write;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.jdbc.internal.Database;
@@ -14,6 +15,7 @@ import dev.tapline.jdbc.internal.write.ledger.TableNotes;
 import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
 import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
+import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.TableSources;
@@ -34,7 +36,7 @@ final class LoadCommit {
     }
 
     private final Load load;
-    private final Destination destination;
+    private final Routing routing;
     private final TableName table;
     private final LoadPolicy policy;
     private final Ledger ledger;
@@ -44,15 +46,10 @@ final class LoadCommit {
     private boolean keysAreLifted;
 
     LoadCommit(
-            Load load,
-            Destination destination,
-            LoadPolicy policy,
-            WriteDialect dialect,
-            BulkLoader loader,
-            Effects effects) {
+            Load load, Routing routing, LoadPolicy policy, WriteDialect dialect, BulkLoader loader, Effects effects) {
         this.load = load;
-        this.destination = destination;
-        this.table = destination.table();
+        this.routing = routing;
+        this.table = routing.table(load.stream());
         this.policy = policy;
         this.ledger = new Ledger(dialect, table.schema());
         this.dialect = dialect;
@@ -117,6 +114,10 @@ final class LoadCommit {
         } else if (entry.status() == Outcome.COMMITTED) {
             return List.of();
         }
+        Destination destination = Destination.of(
+                routing,
+                load.schema().orElseGet(() -> Schema.of(load.stream())),
+                stored.keptColumns(entry.mode()).keySet());
         TableSources known = entry.mode().replaces() ? TableSources.NONE : stored.feeders(session, table);
         TableSources sources = known.admit(load.source(), known.isReplacedBy(load), destination.rules(policy));
         TableShape shape = TableShape.measured(
@@ -147,7 +148,7 @@ final class LoadCommit {
             Map<String, SqlType> columns = dialect.columns(session, table);
             shape.requireRoom(columns);
             TableLoad rows = new TableLoad(session, load, destination, columns, policy, loader);
-            TableNotes notes = (created ? TableNotes.NONE : stored.notes()).with(rows.apply(sources));
+            TableNotes notes = (created ? TableNotes.NONE : stored.notes()).with(rows.apply(sources, created));
             if (created || !notes.equals(stored.notes())) {
                 notes.save(session, table);
             }

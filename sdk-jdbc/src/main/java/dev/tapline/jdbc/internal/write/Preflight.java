@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy) {
 
     /** What a stream's table demands of values, and the statements that its schema alone calls for. */
-    public record Finding(String stream, ColumnRules rules, List<String> statements) {}
+    public record Finding(String stream, ColumnRules rules, List<String> statements, Optional<String> warning) {}
 
     /** Changes nothing. */
     public List<Finding> check(Session session, List<TwoPhaseTarget.Feed> feeds) throws SQLException {
@@ -34,7 +34,7 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                         routing::table);
         List<Finding> findings = new ArrayList<>();
         for (TwoPhaseTarget.Feed feed : feeds) {
-            findings.add(check(session, feed, Destination.of(routing, feed.schema())));
+            findings.add(check(session, feed));
         }
         return findings;
     }
@@ -51,10 +51,10 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                 .toList();
     }
 
-    private Finding check(Session session, TwoPhaseTarget.Feed feed, Destination destination) throws SQLException {
+    private Finding check(Session session, TwoPhaseTarget.Feed feed) throws SQLException {
         Schema schema = feed.schema();
         String stream = schema.stream();
-        TableName table = destination.table();
+        TableName table = routing.table(stream);
         if (OwnNames.isTable(table.name()) || Upsert.usesTable(table.name())) {
             throw new ConfigException(
                     "Tapline needs the table name " + table.name() + ". Give stream " + stream + " a table_name.");
@@ -65,6 +65,8 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                             + " primary_key_required unset, which appends such streams.");
         }
         StoredTable stored = StoredTable.read(session, dialect, table);
+        Destination destination = Destination.of(
+                routing, schema, stored.keptColumns(policy.modeOrDefault()).keySet());
         TableOrigin known = stored.origin();
         if (destination.options().name().isEmpty() && known.isForAnother(stream)) {
             throw new ConfigException(
@@ -80,15 +82,29 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                     + session.product().toLowerCase(Locale.ROOT)
                     + " would load. Set table_names to pipelinewise or to keep.");
         }
+        Optional<TableName> unquoted = routing.unquoted(stream);
+        if (unquoted.isPresent() && !stored.exists()) {
+            StoredTable other = StoredTable.read(session, dialect, unquoted.get());
+            if (other.exists() && !other.origin().isForAnother(stream)) {
+                throw new ConfigException("Stream " + stream + " would go to the new table " + table.sql() + ", but "
+                        + unquoted.get() + " exists. Say which you mean in the stream's table_name.");
+            }
+        }
         if (!policy.modeOrDefault().replaces()) {
             stored.feeders(session, table).admit(feed.source(), feed.replaces(), destination.rules(policy));
         }
         ColumnRules rules = ColumnRules.of(dialect.types(), table, stored, destination.options(), policy);
-        TableShape shape = TableShape.declared(dialect, destination, policy, schema, rules.apply(routing, schema));
+        boolean upserts = policy.keepsOneRowAKey(schema);
+        TableShape shape =
+                TableShape.declared(dialect, destination, policy, schema, rules.apply(routing, schema, upserts));
         List<TableChange> changes = shape.plan(session, stored, policy.modeOrDefault());
         Stream<String> statements = Stream.concat(
                 changes.stream().flatMap(change -> change.statements().stream()),
                 changes.stream().flatMap(change -> change.lifted().stream()).map(stored.structure()::restoration));
-        return new Finding(stream, rules, statements.toList());
+        Optional<String> warning =
+                upserts && stored.exists() && !policy.modeOrDefault().replaces()
+                        ? stored.structure().upsertWarning(destination.names(schema.key()))
+                        : Optional.empty();
+        return new Finding(stream, rules, statements.toList(), warning);
     }
 }

@@ -15,25 +15,43 @@ import java.util.stream.Collectors;
 
 /**
  * The temporary table in which a load's rows wait when a bulk load cannot put them straight into their table.
+ * Where they are staged in the database already, it is a view.
  *
  * @param columns those of the table that the rows have
  * @param mark the SQL for the mark of the rows' source, if the table has a column for it
  */
-record StagingTable(TableName table, Map<String, SqlType> columns, Optional<String> mark) {
+record StagingTable(
+        Session session,
+        BulkLoader.Transfer transfer,
+        TableName table,
+        Map<String, SqlType> columns,
+        Optional<String> mark) {
     static final String NAME = "tapline_staged";
 
-    /** Creates it, with some more columns, and loads the parts. */
-    void fill(Session session, BulkLoader.Transfer transfer, List<Load.Part> parts, List<String> more)
-            throws SQLException {
+    static long rows(List<Load.Part> parts) {
+        return parts.stream().mapToLong(Load.Part::rows).sum();
+    }
+
+    /** Creates it with the parts' rows, which have some more columns, and says whether it is a view. */
+    boolean fill(List<Load.Part> parts, List<String> more) throws SQLException {
+        Optional<String> query = transfer.query(columns, parts);
+        if (query.isPresent()) {
+            session.execute("CREATE TEMP VIEW " + NAME + " AS " + query.get());
+            return true;
+        }
         session.execute("CREATE TEMP TABLE " + NAME + " (" + definitions()
                 + more.stream().map(column -> ", " + column).collect(Collectors.joining()) + ")");
         transfer.copy(NAME, columns, parts);
+        return false;
+    }
+
+    void drop(boolean view) throws SQLException {
+        session.execute((view ? "DROP VIEW " : "DROP TABLE ") + NAME);
     }
 
     /** Appends the parts' rows; with {@code once}, only as many of each tag as the table lacks. */
-    TableChanges append(Session session, BulkLoader.Transfer transfer, List<Load.Part> parts, boolean once)
-            throws SQLException {
-        fill(session, transfer, parts, List.of());
+    TableChanges append(List<Load.Part> parts, boolean once) throws SQLException {
+        boolean view = fill(parts, List.of());
         String tag = OwnNames.TAG;
         String missing = "(SELECT s.*, COALESCE(h.copies, 0) AS " + OwnNames.ROW
                 + ", ROW_NUMBER() OVER (PARTITION BY s." + tag + ") AS "
@@ -43,14 +61,18 @@ record StagingTable(TableName table, Map<String, SqlType> columns, Optional<Stri
                 + " = s." + tag
                 + ") counted WHERE " + OwnNames.RANK + " > " + OwnNames.ROW;
         long inserted = session.change(insertFrom(once ? missing : NAME));
-        session.execute("DROP TABLE " + NAME);
-        return new TableChanges(
-                inserted, 0, 0, parts.stream().mapToLong(Load.Part::rows).sum() - inserted);
+        drop(view);
+        return new TableChanges(inserted, 0, 0, rows(parts) - inserted);
     }
 
-    String insertFrom(String rows) {
-        return "INSERT INTO " + table.sql() + " (" + names()
-                + mark.map(any -> ", " + OwnNames.SOURCE).orElse("") + ") SELECT " + names()
+    String insertFrom(String rows) throws SQLException {
+        BulkLoader.Generated generated = transfer.generated();
+        String names = Sql.names(columns.keySet().stream()
+                .filter(name -> !generated.computed().contains(name))
+                .toList());
+        return generated.insertInto(
+                        table.sql(),
+                        names + mark.map(any -> ", " + OwnNames.SOURCE).orElse("")) + " SELECT " + names
                 + mark.map(sql -> ", " + sql).orElse("") + " FROM " + rows;
     }
 

@@ -1,18 +1,16 @@
 package dev.tapline.jdbc.internal.write;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.FixedTypeReason;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
-import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
 import dev.tapline.jdbc.internal.write.ledger.ColumnSources;
 import dev.tapline.jdbc.internal.write.ledger.Ledger;
 import dev.tapline.jdbc.internal.write.ledger.TableNotes;
 import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.TableOptions;
+import dev.tapline.jdbc.internal.write.routing.WriteMode;
 import dev.tapline.spi.TableSources;
 import java.sql.SQLException;
 import java.util.List;
@@ -38,6 +36,11 @@ record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources s
         return structure.columns();
     }
 
+    /** Returns the columns that a load in this mode will find. */
+    Map<String, SqlType> keptColumns(WriteMode mode) {
+        return mode == WriteMode.RECREATE ? Map.of() : columns();
+    }
+
     boolean exists() {
         return !columns().isEmpty();
     }
@@ -56,25 +59,12 @@ record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources s
 
     /** Returns nothing for a column that Tapline would widen. */
     Optional<FixedTypeReason> whyFixed(String name, TableOptions options, LoadPolicy policy) {
-        SqlType type = requireNonNull(columns().get(name));
-        boolean narrow = (type.family() == Family.INTEGER || type.family() == Family.FLOAT)
-                && !type.equals(SqlType.of(type.family()));
+
         if (options.definitions().containsKey(name)) {
             return Optional.of(FixedTypeReason.DEFINED);
         } else if (policy.frozen()) {
             return FixedTypeReason.chosen("schema_changes is fail, so change the column yourself.");
-        } else if (narrow) {
-            return FixedTypeReason.chosen("Tapline never widens a SMALLINT, INTEGER or REAL, even one that it created."
-                    + " Change the column yourself: add a wider one, such as "
-                    + SqlType.of(type.family()).sql()
-                    + ", copy the values into it, drop the old column and give the new one its name.");
-        } else if (type.family() != Family.VARCHAR && !origin.createdByTapline()) {
-            return FixedTypeReason.chosen(
-                    "Tapline changes types only in a table that it created. Change the column, or the tap's type for it.");
-        } else if (!origin.createdByTapline() && structure.isLayoutKey(name)) {
-            return FixedTypeReason.chosen(
-                    "It is a sort or distribution key, which cannot be resized. Make the table again with a wider one.");
         }
-        return structure.whyFixed(name, options);
+        return structure.whyFixed(name, options, origin.createdByTapline());
     }
 }

@@ -32,7 +32,8 @@ public record TableChange(
         this(statements, true, note, Optional.empty());
     }
 
-    static TableChange create(Destination destination, Map<String, String> definitions, List<String> key) {
+    static TableChange create(
+            WriteDialect dialect, Destination destination, Map<String, String> definitions, List<String> key) {
         TableName table = destination.table();
         StringJoiner columns = new StringJoiner(", ", " (", ")");
         definitions.forEach((name, definition) -> columns.add(Sql.name(name) + " " + definition));
@@ -44,6 +45,9 @@ public record TableChange(
         List<String> statements = new ArrayList<>();
         statements.add("CREATE TABLE " + table.sql() + columns
                 + destination.options().extras().layoutSql(table, definitions.keySet()));
+        if (key.isEmpty() && !declaresKey) {
+            statements.addAll(dialect.afterCreatingWithoutKey(table));
+        }
         for (String reader : destination.readers()) {
             statements.add("GRANT USAGE ON SCHEMA " + Sql.name(table.schema()) + " TO " + reader);
             statements.add("GRANT SELECT ON " + table.sql() + " TO " + reader);

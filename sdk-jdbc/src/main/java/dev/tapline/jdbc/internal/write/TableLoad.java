@@ -34,6 +34,7 @@ final class TableLoad {
     private final BulkLoader.Transfer transfer;
     private final List<Load.Part> waiting = new ArrayList<>();
     private TableChanges changes = TableChanges.NONE;
+    private boolean isNew;
 
     TableLoad(
             Session session,
@@ -62,7 +63,18 @@ final class TableLoad {
     }
 
     /** Takes the table's sources with the load's own among them, and returns them as the load leaves them. */
-    TableSources apply(TableSources admitted) throws SQLException {
+    TableSources apply(TableSources admitted, boolean created) throws SQLException {
+        isNew = created;
+        try {
+            TableSources sources = applySteps(admitted);
+            transfer.finish();
+            return sources;
+        } catch (SQLException e) {
+            throw transfer.withRow(e);
+        }
+    }
+
+    private TableSources applySteps(TableSources admitted) throws SQLException {
         TableSources sources = admitted;
         String mark = sources.markOf(load.source());
         for (Load.Step step : load.steps()) {
@@ -109,6 +121,8 @@ final class TableLoad {
         // A record that comes without the mark of deletion says that its row is not deleted.
         columns.keySet().removeIf(name -> !staged.contains(name) && (key.isEmpty() || !name.equals(Upsert.DELETED_AT)));
         StagingTable staging = new StagingTable(
+                session,
+                transfer,
                 table,
                 columns,
                 Optional.of(mark.isEmpty() ? "NULL" : session.literal(mark))
@@ -119,15 +133,15 @@ final class TableLoad {
                     waiting.stream().anyMatch(part -> loader.receipt(part).sparse());
             List<String> masked =
                     sparse ? destination.names(waiting.get(0).schema().names()) : List.of();
-            changes = changes.plus(new Upsert(staging, key, policy, masked).run(session, transfer, waiting));
+            changes = changes.plus(new Upsert(staging, key, policy, masked).run(waiting, isNew));
         } else if (once || !mark.isEmpty()) {
-            changes = changes.plus(staging.append(session, transfer, waiting, once));
+            changes = changes.plus(staging.append(waiting, once));
         } else {
             transfer.copy(table.sql(), types, waiting);
-            changes = changes.plus(
-                    new TableChanges(waiting.stream().mapToLong(Load.Part::rows).sum(), 0, 0, 0));
+            changes = changes.plus(new TableChanges(StagingTable.rows(waiting), 0, 0, 0));
         }
         waiting.clear();
+        isNew = false;
     }
 
     /** The one place where a scope becomes a DELETE. A column that the table lacks is null in every row. */

@@ -2,6 +2,7 @@ package dev.tapline.jdbc.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
@@ -103,19 +104,23 @@ final class TableShape {
             } else if (stored.exists()) {
                 changes.add(TableChange.drop(table));
             }
-            changes.add(TableChange.create(destination, definitions(), key));
+            changes.add(TableChange.create(dialect, destination, definitions(), key));
             return changes;
         }
         if (!mode.replaces()) {
             stored.sources().requireOwnColumns(destination, stored.columns().keySet());
         } else if (stored.exists()) {
+            Optional<String> harm = stored.structure().whyNotEmptied();
+            if (harm.isPresent()) {
+                throw new ConfigException("Cannot replace the rows of " + table + ": " + harm.get());
+            }
             changes.add(TableChange.empty(table));
         }
         for (Map.Entry<String, ColumnNeed> entry : needs.entrySet()) {
             SqlType column = stored.columns().get(entry.getKey());
             if (column == null) {
                 changes.add(add(entry.getKey(), entry.getValue()));
-            } else if (!entry.getValue().fits(column)) {
+            } else if (!types.fits(entry.getValue(), column)) {
                 changes.addAll(widen(session, stored, entry.getKey(), mode));
             }
         }
@@ -173,9 +178,12 @@ final class TableShape {
         ColumnNeed need = requireNonNull(needs.get(name));
         SqlType from = requireNonNull(stored.columns().get(name));
         Optional<FixedTypeReason> reason = stored.whyFixed(name, options, policy);
+        Optional<SqlType> wider = types.wider(from, need);
         if (reason.isPresent()) {
             fixed(name, from, reason.get()).require(need);
             return List.of();
+        } else if (wider.isPresent()) {
+            return stored.structure().widen(name, wider.get());
         } else if (from.family() == Family.VARCHAR) {
             SqlType to = types.newType(new ColumnNeed(Type.TEXT, need.sizes()), false);
             return to.equals(from) ? List.of() : stored.structure().widen(name, to);

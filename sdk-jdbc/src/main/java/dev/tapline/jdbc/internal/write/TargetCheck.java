@@ -26,7 +26,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a scratch table in each schema that a run would load, and asks the catalog about the user's own tables. */
@@ -48,7 +47,7 @@ record TargetCheck(
                 session -> session.query(
                                 "SELECT current_user", row -> row.getString(1).strip())
                         .get(0)));
-        if (!checklist.attempt("list the staging area", loader.needs(), loader::check)) {
+        if (!loader.needs().isEmpty() && !checklist.attempt("list the staging area", loader.needs(), loader::check)) {
             checklist.skip("load a scratch table", "it needs the staging area");
             return;
         }
@@ -144,7 +143,9 @@ record TargetCheck(
                     + before.ownTables().stream().map(TableName::sql).collect(Collectors.joining(", ")) + " TO "
                     + user);
         }
-        needs.add(loader.needs());
+        if (!loader.needs().isEmpty()) {
+            needs.add(loader.needs());
+        }
         return String.join("\n       ", needs);
     }
 
@@ -229,8 +230,7 @@ record TargetCheck(
     /** Lists those of Tapline's own tables that exist. An earlier release made only some. */
     private static List<TableName> ownTables(Session session, String schema) throws SQLException {
         List<TableName> found = new ArrayList<>();
-        for (String name :
-                Stream.concat(Stream.of(OwnNames.LOADS), SIDE_TABLES.stream()).toList()) {
+        for (String name : OwnNames.BOOKKEEPING) {
             TableName table = new TableName(schema, name);
             if (exists(session, table)) {
                 found.add(table);

@@ -2,6 +2,7 @@ package dev.tapline.jdbc.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tapline.data.DataException;
 import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
@@ -22,24 +23,28 @@ import java.util.stream.IntStream;
  * lack values, the last of each key and set of absent values is kept, and they are applied in rounds, oldest first.
  * Where updates are skipped, so are the last delete and the last other record, since the first makes room for the second.
  */
-public final class Upsert {
+final class Upsert {
     static final String DELETED_AT = DeletedAt.COLUMN.name();
 
     /** What a delete has in place of its mask of absent values. */
-    public static final String DELETE_MASK = "D";
+    static final String DELETE_MASK = "D";
 
     private static final String LATEST = "tapline_latest";
 
     private final StagingTable staging;
+    private final Session session;
     private final TableName table;
     private final List<String> key;
     private final LoadPolicy policy;
     private final List<String> masked;
     private final boolean mayHaveDeletes;
+    // Whether the rows are read where they were staged, in a database that finds rows through indexes.
+    private boolean inPlace;
 
     /** {@code masked} has the columns that the staged masks stand for, in order, or none if no value is absent. */
     Upsert(StagingTable staging, List<String> key, LoadPolicy policy, List<String> masked) {
         this.staging = staging;
+        this.session = staging.session();
         this.table = staging.table();
         this.key = key;
         this.policy = policy;
@@ -51,12 +56,30 @@ public final class Upsert {
         return name.equals(StagingTable.NAME) || name.equals(LATEST);
     }
 
-    TableChanges run(Session session, BulkLoader.Transfer transfer, List<Load.Part> parts) throws SQLException {
+    /** {@code isNew} says that the table was created in this transaction, and is empty. */
+    TableChanges run(List<Load.Part> parts, boolean isNew) throws SQLException {
+        long records = StagingTable.rows(parts);
+        boolean plain = !inRounds() && !hardDeletes();
+        if (isNew
+                && plain
+                && staging.mark().isEmpty()
+                && staging.transfer().fillNewTable(key, staging.columns(), parts)) {
+            return new TableChanges(records, 0, 0, 0);
+        }
         String absent = OwnNames.ABSENT + " VARCHAR(1600)";
-        staging.fill(session, transfer, parts, List.of(OwnNames.PART + " BIGINT", OwnNames.ROW + " BIGINT", absent));
-        session.execute("CREATE TEMP TABLE " + LATEST + " (" + staging.definitions() + ", " + absent + ", "
-                + OwnNames.RANK + " BIGINT)");
-        long records = session.change("INSERT INTO " + LATEST + " " + latest());
+        inPlace = staging.fill(parts, List.of(OwnNames.PART + " BIGINT", OwnNames.ROW + " BIGINT", absent));
+        boolean allAreLatest = inPlace && plain && !repeatsAKey();
+        if (allAreLatest) {
+            session.execute("ALTER VIEW " + StagingTable.NAME + " RENAME TO " + LATEST);
+        } else {
+            session.execute("CREATE TEMP TABLE " + LATEST + " (" + staging.definitions() + ", " + absent + ", "
+                    + OwnNames.RANK + " BIGINT)");
+            records = session.change("INSERT INTO " + LATEST + " " + latest());
+            staging.drop(inPlace);
+            if (inPlace) {
+                session.execute("ANALYZE " + LATEST + " (" + Sql.names(key) + ", " + OwnNames.RANK + ")");
+            }
+        }
         long rounds = !inRounds() ? 1 : session.number("SELECT MAX(" + OwnNames.RANK + ") FROM " + LATEST);
         List<String> deletions = new ArrayList<>();
         if (hardDeletes()) {
@@ -69,15 +92,21 @@ public final class Upsert {
         }
         TableChanges changes = TableChanges.NONE;
         for (long round = 1; round <= rounds; round++) {
-            changes = changes.plus(apply(
-                    session, deletions, !inRounds() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));
+            changes = changes.plus(
+                    apply(deletions, !inRounds() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));
         }
         long live = !deletions.isEmpty() ? session.number("SELECT COUNT(*) FROM " + LATEST) : records;
-        session.execute("DROP TABLE " + StagingTable.NAME + ", " + LATEST);
+        session.execute((allAreLatest ? "DROP VIEW " : "DROP TABLE ") + LATEST);
         long matched = live - changes.inserted();
         return policy.skipUpdates()
                 ? new TableChanges(changes.inserted(), 0, changes.deleted(), matched)
                 : new TableChanges(changes.inserted(), matched, changes.deleted(), 0);
+    }
+
+    private boolean repeatsAKey() throws SQLException {
+        return session.number("SELECT COUNT(*) FROM (SELECT 1 FROM " + StagingTable.NAME + " GROUP BY " + Sql.names(key)
+                        + " HAVING COUNT(*) > 1) repeated")
+                > 0;
     }
 
     private String latest() {
@@ -103,18 +132,43 @@ public final class Upsert {
     }
 
     /** Applies records of which no two share a key. */
-    private TableChanges apply(Session session, List<String> deletions, String ofRound) throws SQLException {
+    private TableChanges apply(List<String> deletions, String ofRound) throws SQLException {
         long deleted = 0;
         for (String isDeleted : deletions) {
             deleted += session.change("DELETE FROM " + table.sql() + " USING " + LATEST + " WHERE " + sameKey()
                     + " AND " + isDeleted + ofRound);
             session.execute("DELETE FROM " + LATEST + " WHERE " + isDeleted + ofRound);
         }
-        // Even a row that is not updated joins the new version, or the activation would remove it.
-        List<String> updates = new ArrayList<>(staging.columns().keySet().stream()
-                .filter(name -> policy.skipUpdates() ? name.equals(OwnNames.VERSION) : !key.contains(name))
-                .map(name -> Sql.name(name) + " = " + updated(name))
-                .toList());
+        String unmatched = LATEST + " WHERE TRUE" + ofRound;
+        if (!inPlace || matches(ofRound) > 0) {
+            update(ofRound);
+            // A join, since Redshift refuses some correlated subqueries. Sorted, it ends before the table starts to
+            // grow.
+            unmatched = "(SELECT " + LATEST + ".* FROM " + LATEST + " LEFT JOIN " + table.sql() + " ON " + sameKey()
+                    + " WHERE " + identity(table.sql()).get(0) + " IS NULL" + ofRound
+                    + (inPlace ? " ORDER BY " + String.join(", ", identity(LATEST)) : "") + ") unmatched";
+        }
+        return new TableChanges(session.change(staging.insertFrom(unmatched)), 0, deleted, 0);
+    }
+
+    private long matches(String condition) throws SQLException {
+        return session.inspect(
+                "SELECT COUNT(*) FROM " + LATEST + " JOIN " + table.sql() + " ON " + sameKey() + condition,
+                row -> row.next() ? row.getLong(1) : 0);
+    }
+
+    private void update(String ofRound) throws SQLException {
+        BulkLoader.Generated generated = staging.transfer().generated();
+        List<String> updates = new ArrayList<>();
+        for (String name : staging.columns().keySet()) {
+            // Even a row that is not updated joins the new version, or the activation would remove it.
+            boolean wanted = policy.skipUpdates() ? name.equals(OwnNames.VERSION) : !key.contains(name);
+            if (wanted && generated.identities().contains(name)) {
+                requireUnchanged(name, ofRound);
+            } else if (wanted && !generated.computed().contains(name)) {
+                updates.add(Sql.name(name) + " = " + updated(name));
+            }
+        }
         staging.mark()
                 .filter(mark -> !policy.skipUpdates())
                 .ifPresent(mark -> updates.add(OwnNames.SOURCE + " = " + mark));
@@ -122,12 +176,14 @@ public final class Upsert {
             session.execute("UPDATE " + table.sql() + " SET " + String.join(", ", updates) + " FROM " + LATEST
                     + " WHERE " + sameKey() + ofRound);
         }
-        // A join, since Redshift refuses some correlated subqueries.
-        long inserted = session.change(staging.insertFrom("(SELECT " + LATEST + ".* FROM " + LATEST + " LEFT JOIN "
-                + table.sql() + " ON " + sameKey() + " WHERE "
-                + identity(table.sql()).get(0) + " IS NULL" + ofRound
-                + ") unmatched"));
-        return new TableChanges(inserted, 0, deleted, 0);
+    }
+
+    private void requireUnchanged(String identity, String ofRound) throws SQLException {
+        long changed = matches(" AND " + table.sql() + "." + Sql.name(identity) + " <> " + updated(identity) + ofRound);
+        if (changed > 0) {
+            throw new DataException("Cannot load " + table + ": " + changed + " records would change " + identity
+                    + ", which is GENERATED ALWAYS. Exclude the column, or make it GENERATED BY DEFAULT.");
+        }
     }
 
     /** A record that comes without the mark of deletion says that its row is not deleted. */
@@ -171,7 +227,7 @@ public final class Upsert {
         for (String name : key) {
             String column = owner + "." + Sql.name(name);
             expressions.add(column);
-            if (isText(name)) {
+            if (isText(name) && !inPlace) {
                 expressions.add("OCTET_LENGTH(" + column + ")");
             }
         }

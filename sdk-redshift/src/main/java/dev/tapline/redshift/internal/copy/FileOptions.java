@@ -1,13 +1,9 @@
 package dev.tapline.redshift.internal.copy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tapline.config.Settings;
-import dev.tapline.data.Json;
+import dev.tapline.jdbc.internal.write.encode.TextRules;
 import dev.tapline.redshift.internal.dialect.RedshiftTypes;
 import java.io.Serializable;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -15,10 +11,8 @@ import java.util.Optional;
  *
  * @param fileBytes the compressed size at which a file is sent
  * @param temporaryFolder where a file waits until it is full; empty for the JVM's own
- * @param replaceInvalid whether NUL and lone surrogates become U+FFFD
- * @param cutLong whether text is cut to what a VARCHAR holds
  */
-public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, boolean replaceInvalid, boolean cutLong)
+public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, TextRules text)
         implements Serializable {
 
     /** The values of {@code compression}. Configs of pipelinewise-target-redshift may say bzip2 or bz2, and get gzip. */
@@ -27,12 +21,6 @@ public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, 
         ZSTD,
         BZIP2,
         BZ2
-    }
-
-    /** The values of {@code invalid_characters}. */
-    enum InvalidCharacters {
-        REJECT,
-        REPLACE
     }
 
     /** The values of {@code long_text}. */
@@ -50,55 +38,10 @@ public record FileOptions(boolean zstd, long fileBytes, String temporaryFolder, 
                 zstd,
                 (long) settings.integer("file_size_mb", 1, 1_000, 8) << 20,
                 settings.text("temp_dir").orElse(""),
-                settings.choice("invalid_characters", InvalidCharacters.class)
-                        .equals(Optional.of(InvalidCharacters.REPLACE)),
-                settings.choice("long_text", LongText.class).equals(Optional.of(LongText.CUT)));
-    }
-
-    /** Returns a value with its text, nested or not, mended as the user has asked, which may be not at all. */
-    Object mend(Object value) {
-        if (value instanceof String text) {
-            return mendText(text);
-        }
-        return value instanceof Json json ? mendJson(json) : value;
-    }
-
-    private Json mendJson(Json json) {
-        if (json instanceof Json.Str text) {
-            return new Json.Str(mendText(text.value()));
-        } else if (json instanceof Json.Arr array) {
-            return new Json.Arr(array.items().stream().map(this::mendJson).toList());
-        } else if (json instanceof Json.Obj object) {
-            Map<String, Json> members = new LinkedHashMap<>();
-            object.members().forEach((key, value) -> {
-                String mended = mendText(key);
-                // Two keys that became one would lose a value. Left as it is, the key makes a bad record.
-                boolean taken = members.containsKey(mended) || object.members().containsKey(mended);
-                members.put(taken ? key : mended, mendJson(value));
-            });
-            return new Json.Obj(members);
-        }
-        return json;
-    }
-
-    private String mendText(String text) {
-        String mended = text;
-        if (replaceInvalid) {
-            int[] points = text.codePoints()
-                    .map(c -> Storable.isInvalid(c) ? 0xFFFD : c)
-                    .toArray();
-            mended = new String(points, 0, points.length);
-        }
-        byte[] bytes = mended.getBytes(UTF_8);
-        if (!cutLong
-                || bytes.length <= RedshiftTypes.MOST_TEXT_BYTES
-                || mended.codePoints().anyMatch(Storable::isInvalid)) {
-            return mended;
-        }
-        int end = RedshiftTypes.MOST_TEXT_BYTES;
-        while ((bytes[end] & 0xC0) == 0x80) {
-            end--;
-        }
-        return new String(bytes, 0, end, UTF_8);
+                new TextRules(
+                        "Redshift",
+                        RedshiftTypes.MOST_TEXT_BYTES,
+                        TextRules.replacesInvalid(settings),
+                        settings.choice("long_text", LongText.class).equals(Optional.of(LongText.CUT))));
     }
 }

@@ -4,11 +4,9 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
-import dev.tapline.data.internal.ColumnVector;
-import dev.tapline.data.internal.Columns;
-import dev.tapline.jdbc.internal.write.Receipt;
-import dev.tapline.jdbc.internal.write.Upsert;
-import dev.tapline.jdbc.internal.write.columns.StagedColumn;
+import dev.tapline.jdbc.internal.write.BulkLoader;
+import dev.tapline.jdbc.internal.write.PartEncoder;
+import dev.tapline.redshift.internal.dialect.RedshiftExtras;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.PartWriter;
 import java.io.IOException;
@@ -24,39 +22,30 @@ final class StagedWriter implements PartWriter {
     private final Staging staging;
     private final FileOptions options;
     private final StagedFiles.Format format;
-    private final Receipt.Trailer trailer;
+
     private final Attempt attempt;
-    private final Consumer<BadRecord> rejects;
-    private final CsvEncoder encoder;
+    private final CsvEncoder csv;
+    private final PartEncoder encoder;
     private final List<String> files = new ArrayList<>();
     private @Nullable Spool spool;
-    private long rows;
-    private boolean sparse;
 
-    StagedWriter(
-            Staging staging,
-            FileOptions options,
-            char delimiter,
-            Receipt.Trailer trailer,
-            Attempt attempt,
-            List<StagedColumn> columns,
-            Consumer<BadRecord> rejects) {
+    StagedWriter(Staging staging, FileOptions options, BulkLoader.Part part, Consumer<BadRecord> rejects) {
+        char delimiter = RedshiftExtras.of(part.options()).copy().delimiter();
         this.staging = staging;
         this.options = options;
         this.format = new StagedFiles.Format(options.zstd(), delimiter);
-        this.trailer = trailer;
-        this.attempt = attempt;
-        this.rejects = rejects;
-        this.encoder = new CsvEncoder(columns, options, delimiter, Staging.nullMarker(attempt.run()));
+        this.attempt = part.attempt();
+        this.csv = new CsvEncoder(part.columns(), delimiter, Staging.nullMarker(attempt.run()));
+        this.encoder = new PartEncoder(part, csv, options.text(), rejects);
     }
 
     @Override
     public void write(Batch batch) {
-        encode(batch);
+        encoder.encode(batch);
         try {
-            if (!encoder.isEmpty()) {
+            if (csv.size() > 0) {
                 spool = spool == null ? new Spool(options) : spool;
-                encoder.drainTo(spool.out());
+                csv.drainTo(spool.out());
                 if (spool.size() >= options.fileBytes()) {
                     upload(spool);
                 }
@@ -75,8 +64,7 @@ final class StagedWriter implements PartWriter {
         } catch (IOException e) {
             throw cannotSpool(e);
         }
-        return new StagedFiles(files, format, encoder.nullSpellings(), new Receipt(trailer, encoder.needs(), sparse))
-                .toJson();
+        return new StagedFiles(files, format, csv.nullSpellings(), encoder.receipt()).toJson();
     }
 
     @Override
@@ -84,34 +72,6 @@ final class StagedWriter implements PartWriter {
         if (spool != null) {
             spool.close();
             spool = null;
-        }
-    }
-
-    private void encode(Batch batch) {
-        Columns columns = Columns.of(batch);
-        ColumnVector[] vectors = columns.vectors();
-        for (int i = 0; i < columns.size(); i++) {
-            boolean delete = trailer.upsert() && columns.isDelete(i);
-            CsvEncoder.Refusal refusal = encoder.values(vectors, i, delete);
-            if (refusal != null) {
-                rejects.accept(batch.bad(columns.get(i), refusal.column(), refusal.reason()));
-                continue;
-            }
-            if (attempt.version().isPresent()) {
-                encoder.number(attempt.version().getAsLong());
-            }
-            if (trailer.tagged()) {
-                encoder.word(batch.tags().get(i));
-            }
-            if (trailer.upsert()) {
-                encoder.number(attempt.order());
-                encoder.number(rows++);
-                if (delete) {
-                    encoder.word(Upsert.DELETE_MASK);
-                }
-                sparse |= delete || encoder.absences(vectors, i);
-            }
-            encoder.endRow();
         }
     }
 

@@ -9,14 +9,10 @@ import dev.tapline.internal.text.Digests;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.write.BulkLoader;
 import dev.tapline.jdbc.internal.write.Receipt;
-import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import dev.tapline.jdbc.internal.write.routing.Destination;
-import dev.tapline.jdbc.internal.write.routing.TableOptions;
-import dev.tapline.redshift.internal.dialect.RedshiftExtras;
 import dev.tapline.redshift.internal.dialect.S3Grant;
 import dev.tapline.s3.internal.S3FileStore;
 import dev.tapline.s3.internal.S3Location;
-import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.RunId;
@@ -55,14 +51,8 @@ public final class Staging implements BulkLoader {
     }
 
     @Override
-    public PartWriter open(
-            Attempt attempt,
-            TableOptions options,
-            Receipt.Trailer trailer,
-            List<StagedColumn> columns,
-            Consumer<BadRecord> rejects) {
-        char delimiter = RedshiftExtras.of(options).copy().delimiter();
-        return new StagedWriter(this, files, delimiter, trailer, attempt, columns, rejects);
+    public PartWriter open(Part part, Consumer<BadRecord> rejects) {
+        return new StagedWriter(this, files, part, rejects);
     }
 
     @Override

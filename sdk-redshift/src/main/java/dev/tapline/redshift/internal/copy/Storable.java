@@ -1,20 +1,17 @@
 package dev.tapline.redshift.internal.copy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.jdbc.internal.write.encode.CellFormat;
 import dev.tapline.redshift.internal.dialect.RedshiftTypes;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which values Redshift cannot hold as they are. */
+/** Which values Redshift cannot hold as they are, apart from their text. */
 final class Storable {
     private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");
@@ -25,16 +22,13 @@ final class Storable {
     /** Returns what is wrong with a value and what to do about it, or null if nothing is. */
     static @Nullable String problem(Object value) {
         String problem = null;
-        if (value instanceof String text) {
-            problem = inText(text);
-            return problem == null ? null : problem + " To have it mended, set invalid_characters or long_text.";
-        } else if (value instanceof Instant instant) {
+        if (value instanceof Instant instant) {
             boolean inRange = !instant.isBefore(FIRST) && instant.getEpochSecond() <= LAST.getEpochSecond();
-            return inRange ? inFraction(instant) : outOfRange() + MEND;
+            return inRange ? CellFormat.finerThanAMicrosecond("Redshift", instant) : outOfRange() + MEND;
         } else if (value instanceof LocalDate date) {
             problem = date.getYear() < 1 || date.getYear() > 9999 ? outOfRange() : null;
         } else if (value instanceof LocalTime time) {
-            return inFraction(time);
+            return CellFormat.finerThanAMicrosecond("Redshift", time);
         } else if (value instanceof byte[] bytes && bytes.length == 0) {
             problem = "COPY would load an empty binary value as NULL.";
         } else if (value instanceof Json json) {
@@ -55,48 +49,18 @@ final class Storable {
         };
     }
 
-    static boolean isInvalid(int codePoint) {
-        return codePoint == 0 || Character.getType(codePoint) == Character.SURROGATE;
-    }
-
-    private static @Nullable String inText(String text) {
-        if (text.indexOf('\0') >= 0) {
-            return "Redshift cannot hold the character NUL.";
-        } else if (text.codePoints().anyMatch(Storable::isInvalid)) {
-            return "the text has half of a surrogate pair, which UTF-8 cannot hold.";
-        }
-        int bytes = text.getBytes(UTF_8).length;
-        return bytes > RedshiftTypes.MOST_TEXT_BYTES
-                ? "the text has " + bytes + " bytes, and Redshift holds 65535."
-                : null;
-    }
-
-    private static @Nullable String inFraction(TemporalAccessor time) {
-        return time.get(ChronoField.NANO_OF_SECOND) % 1_000 == 0
-                ? null
-                : "Redshift holds no time finer than a microsecond. Cut it with Transforms.truncateTimes(6).";
-    }
-
     private static String outOfRange() {
         return "only the years 1 to 9999 can be loaded.";
     }
 
     private static @Nullable String inJson(Json json) {
         Stream<Json> nested = Stream.empty();
-        if (json instanceof Json.Str text) {
-            return problem(text.value());
-        } else if (json instanceof Json.Num number
+        if (json instanceof Json.Num number
                 && number.value().stripTrailingZeros().precision() > RedshiftTypes.MOST_DIGITS) {
             return "SUPER would round a number of more than 38 digits." + MEND;
         } else if (json instanceof Json.Arr array) {
             nested = array.items().stream();
         } else if (json instanceof Json.Obj object) {
-            for (String key : object.members().keySet()) {
-                String problem = problem(key);
-                if (problem != null) {
-                    return problem + " It is a nested key, which is not mended if it would then equal another.";
-                }
-            }
             nested = object.members().values().stream();
         }
         return nested.map(Storable::inJson).filter(Objects::nonNull).findFirst().orElse(null);

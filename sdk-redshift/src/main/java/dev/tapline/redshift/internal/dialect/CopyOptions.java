@@ -80,9 +80,13 @@ public record CopyOptions(Map<String, String> options, char delimiter, int timeo
 
     /** Redshift caps precision 19 at 64 bits. */
     @Override
+    public boolean mayOverflow(SqlType column) {
+        return column.family() == SqlType.Family.DECIMAL && column.size() == INT64_PRECISION;
+    }
+
+    @Override
     public boolean overflows(SqlType column, Object value) {
-        return column.family() == SqlType.Family.DECIMAL
-                && column.size() == INT64_PRECISION
+        return mayOverflow(column)
                 && new BigDecimal(Values.text(value))
                                 .movePointRight(column.scale())
                                 .toBigInteger()

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * A Redshift table, and how its columns can be widened within Redshift's limits on DDL.
@@ -85,27 +84,34 @@ record RedshiftStructure(
     }
 
     @Override
-    public boolean isLayoutKey(String column) {
-        return storage(column).sortKey() || storage(column).distributionKey();
-    }
-
-    @Override
     public List<String> views() {
-        return views(uses.stream());
+        return PgTables.Use.views(uses.stream());
     }
 
     @Override
-    public Optional<FixedTypeReason> whyFixed(String name, TableOptions options) {
+    public Optional<FixedTypeReason> whyFixed(String name, TableOptions options, boolean ours) {
         Storage column = storage(name);
         RedshiftExtras asked = RedshiftExtras.of(options);
-        boolean text = requireNonNull(columns.get(name)).family() == Family.VARCHAR;
+        SqlType type = requireNonNull(columns.get(name));
+        boolean text = type.family() == Family.VARCHAR;
         // Redshift can neither make a sort key interleaved again, nor change the distribution under one.
         boolean interleaved = storages.values().stream().anyMatch(other -> other.sortPlace() < 0);
         boolean laidOut = (column.sortKey() && (interleaved || !asked.sortKeys().isEmpty()))
                 || (column.distributionKey()
                         && (interleaved || !asked.distributionKey().isEmpty()));
-        List<String> views = views(uses.stream().filter(use -> use.column().equals(name)));
-        if (keys.contains(name) || laidOut) {
+        List<String> views =
+                PgTables.Use.views(uses.stream().filter(use -> use.column().equals(name)));
+        if (type.isNarrow()) {
+            return FixedTypeReason.chosen("Tapline never widens a SMALLINT, INTEGER or REAL, even one that it created."
+                    + " Change the column yourself: add a wider one, such as "
+                    + SqlType.of(type.family()).sql()
+                    + ", copy the values into it, drop the old column and give the new one its name.");
+        } else if (!ours && !text) {
+            return Optional.of(FixedTypeReason.ANOTHERS_TABLE);
+        } else if (!ours && (column.sortKey() || column.distributionKey())) {
+            return FixedTypeReason.chosen(
+                    "It is a sort or distribution key, which cannot be resized. Make the table again with a wider one.");
+        } else if (keys.contains(name) || laidOut) {
             return FixedTypeReason.blocked(
                     "It is a key, which Redshift cannot change. Make the table again with a wider one.");
         } else if (!views.isEmpty()) {
@@ -188,9 +194,5 @@ record RedshiftStructure(
 
     private Storage storage(String column) {
         return storages.getOrDefault(column, Storage.PLAIN);
-    }
-
-    private static List<String> views(Stream<PgTables.Use> uses) {
-        return uses.map(PgTables.Use::view).distinct().sorted().toList();
     }
 }

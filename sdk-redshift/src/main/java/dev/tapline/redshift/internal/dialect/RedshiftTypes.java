@@ -98,12 +98,8 @@ public final class RedshiftTypes implements ColumnTypes {
     }
 
     @Override
-    public Optional<SqlType> longestText() {
-        return Optional.of(SqlType.of(Family.VARCHAR, MOST_TEXT_BYTES, 0));
-    }
-
-    @Override
-    public String longTextAdvice() {
-        return "Make it a SUPER or a VARBYTE, or exclude it.";
+    public Optional<TextLimit> textLimit() {
+        return Optional.of(new TextLimit(
+                SqlType.of(Family.VARCHAR, MOST_TEXT_BYTES, 0), "Make it a SUPER or a VARBYTE, or exclude it."));
     }
 }

@@ -19,7 +19,8 @@ public final class RedshiftWriting implements WriteDialect {
             "Redshift",
             127,
             1_600,
-            Set.of("oid", "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid", "insertxid", "deletexid"));
+            Set.of("oid", "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid", "insertxid", "deletexid"),
+            false);
 
     @Override
     public ColumnTypes types() {

@@ -1,5 +1,6 @@
 package dev.tapline.jdbc.internal.write.columns;
 
+import dev.tapline.data.Type;
 import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
 
 /** What a table's bulk loader does to values on their way into a column, mostly because the user has asked it to. */
@@ -13,6 +14,14 @@ public interface Coercions {
 
     boolean loadsAsNull(String text);
 
-    /** Says whether a number that has no more digits than its column is still out of the column's range. */
+    /** Says whether a value of the right kind and size is still beyond the column, as a number may be out of its range. */
     boolean overflows(SqlType column, Object value);
+
+    /** Says whether any value {@link #overflows} the column. */
+    boolean mayOverflow(SqlType column);
+
+    /** Returns the type to stage values in for a column of text, of JSON, or of a type that only this database has. */
+    default Type staged(SqlType column, Type declared) {
+        return declared;
+    }
 }

@@ -41,7 +41,7 @@ public record ColumnNeed(Type type, ValueSizes sizes) {
                     case TIMESTAMP -> kind == Type.Kind.DATE || kind == Type.Kind.TIMESTAMP;
                     case BINARY -> kind == Type.Kind.BINARY;
                     case JSON -> kind == Type.Kind.JSON;
-                    case OTHER -> kind == Type.Kind.TEXT;
+                    case OTHER -> kind == Type.Kind.TEXT || (kind == Type.Kind.JSON && column.isArray());
                 };
     }
 

@@ -13,12 +13,23 @@ public interface ColumnTypes {
     /** Reads the type at the start of a column's definition, if it is one that limits or converts values. */
     Optional<SqlType> parse(String definition);
 
+    /** Says whether a column takes these values as it is. If not it is widened, or else its fixed type decides. */
+    default boolean fits(ColumnNeed need, SqlType column) {
+        return need.fits(column);
+    }
+
+    /** Returns the type that a column widens to, if the database can tell without measuring what it holds. */
+    default Optional<SqlType> wider(SqlType column, ColumnNeed need) {
+        return Optional.empty();
+    }
+
     /** Returns an expression that gives a column as exact text. */
     String asText(SqlType type, String column);
 
-    /** Returns the most that text can be widened to, if there is a limit. */
-    Optional<SqlType> longestText();
+    /** The most that text can be widened to, and what to do about text that is longer. */
+    record TextLimit(SqlType longest, String advice) {}
 
-    /** Says what to do about text that is longer. */
-    String longTextAdvice();
+    default Optional<TextLimit> textLimit() {
+        return Optional.empty();
+    }
 }

@@ -26,7 +26,7 @@ public record FixedColumn(TableName table, String name, SqlType type, FixedTypeR
             case DATE -> isoText || kind == Kind.TIMESTAMP ? Type.DATE : declared;
             case TIME -> text ? Type.TIME : declared;
             case TIMESTAMP -> isoText ? Type.TIMESTAMP : declared;
-            default -> declared;
+            default -> coercions.staged(type, declared);
         };
     }
 
@@ -48,7 +48,9 @@ public record FixedColumn(TableName table, String name, SqlType type, FixedTypeR
             return true;
         } else if (type.family() == Family.INTEGER && value instanceof Long whole) {
             return type.holds(whole);
-        } else if (type.family() == Family.CHAR && !Values.text(value).chars().allMatch(c -> c < 0x80)) {
+        } else if (type.family() == Family.CHAR
+                && !type.inCharacters()
+                && !Values.text(value).chars().allMatch(c -> c < 0x80)) {
             return false;
         } else if (type.family() == Family.BINARY && value instanceof byte[] binary) {
             return type.size() <= 0 || binary.length <= type.size();
@@ -59,7 +61,27 @@ public record FixedColumn(TableName table, String name, SqlType type, FixedTypeR
     }
 
     String cannotHold(String what) {
-        return "column " + name + " is " + type + ", which cannot hold " + what + ". " + reason.advice();
+        return "column " + name + " is " + type + ", which cannot hold "
+                + (type.inCharacters() ? what.replace(" bytes", " characters") : what) + ". " + reason.advice();
+    }
+
+    /** Says whether the column holds every value of a type, so that none need be looked at. */
+    boolean holdsAll(Type staged) {
+        return !coercions.mayOverflow(type)
+                && switch (staged.kind()) {
+                    case INTEGER -> type.hasRoomFor(staged);
+                    case DECIMAL ->
+                        type.family() == Family.DECIMAL
+                                && staged.precision() > 0
+                                && staged.scale() <= type.scale()
+                                && staged.precision() - staged.scale() <= type.size() - type.scale();
+                    case DOUBLE -> type.family() == Family.FLOAT && (!type.isNarrow() || staged.equals(Type.FLOAT));
+                    case BOOLEAN -> type.family() == Family.BOOLEAN;
+                    case DATE -> type.family() == Family.DATE;
+                    case TIMESTAMP -> type.family() == Family.TIMESTAMP;
+                    case TEXT -> type.family() == Family.OTHER;
+                    default -> false;
+                };
     }
 
     boolean holdsAny(int bytes) {

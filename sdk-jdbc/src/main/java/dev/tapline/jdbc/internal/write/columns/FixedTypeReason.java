@@ -12,6 +12,10 @@ public record FixedTypeReason(String advice, boolean chosen) {
     public static final FixedTypeReason DEFINED =
             new FixedTypeReason("Its type comes from column_definitions. Change it there and in the table.", true);
 
+    public static final FixedTypeReason ANOTHERS_TABLE = new FixedTypeReason(
+            "Tapline changes types only in a table that it created. Change the column, or the tap's type for it.",
+            true);
+
     public static Optional<FixedTypeReason> chosen(String advice) {
         return Optional.of(new FixedTypeReason(advice, true));
     }

@@ -17,8 +17,10 @@ import java.util.stream.Stream;
  *
  * @param size the bytes of a text or binary type, or the precision of a decimal
  * @param name the catalog's name for the type
+ * @param spelling the type in SQL, or empty if the other components tell it
+ * @param inCharacters whether the size of text counts characters in place of bytes
  */
-public record SqlType(Family family, String name, int size, int scale) {
+public record SqlType(Family family, String name, int size, int scale, String spelling, boolean inCharacters) {
 
     private static final int UUID_BYTES = 36;
     private static final Map<Type, String> NARROW = Map.of(
@@ -61,6 +63,10 @@ public record SqlType(Family family, String name, int size, int scale) {
         }
     }
 
+    public SqlType(Family family, String name, int size, int scale) {
+        this(family, name, size, scale, "", false);
+    }
+
     /** Returns the widest type of a family. */
     public static SqlType of(Family family) {
         return of(family, 0, 0);
@@ -70,13 +76,18 @@ public record SqlType(Family family, String name, int size, int scale) {
         return new SqlType(family, family.names().get(0), size, scale);
     }
 
-    /** Reads a row like those of {@code information_schema.columns}. */
-    public static SqlType read(ResultSet column) throws SQLException {
-        String name = column.getString("data_type");
-        Family family = Stream.of(Family.values())
+    /** Returns the family of a type that the SQL standard names so. */
+    public static Family familyOf(String name) {
+        return Stream.of(Family.values())
                 .filter(candidate -> candidate.names().contains(name))
                 .findFirst()
                 .orElse(Family.OTHER);
+    }
+
+    /** Reads a row like those of {@code information_schema.columns}. */
+    public static SqlType read(ResultSet column) throws SQLException {
+        String name = column.getString("data_type");
+        Family family = familyOf(name);
         return family == Family.DECIMAL
                 ? new SqlType(family, name, column.getInt("numeric_precision"), column.getInt("numeric_scale"))
                 : new SqlType(family, name, column.getInt("character_maximum_length"), 0);
@@ -128,7 +139,24 @@ public record SqlType(Family family, String name, int size, int scale) {
         };
     }
 
+    /** Says whether this is a SMALLINT, an INTEGER or a REAL. */
+    public boolean isNarrow() {
+        return (family == Family.INTEGER || family == Family.FLOAT) && !equals(of(family));
+    }
+
+    /** Says whether this is an integer type with room for every value of another. */
+    public boolean hasRoomFor(Type integers) {
+        return family == Family.INTEGER && holds(-1L << ((integers.width() == 0 ? Long.SIZE : integers.width()) - 1));
+    }
+
+    public boolean isArray() {
+        return name.endsWith("[]");
+    }
+
     public String sql() {
+        if (!spelling.isEmpty()) {
+            return spelling;
+        }
         return switch (family) {
             case DECIMAL -> "DECIMAL(" + size + "," + scale + ")";
             case VARCHAR, CHAR -> family + "(" + size + ")";

@@ -13,16 +13,21 @@ public final class StagedColumn {
     private final Column column;
     private final @Nullable FixedColumn fixed;
     private final boolean required;
+    private final boolean mayBeAbsent;
+    private final boolean holdsAll;
     private final Type staged;
     private final boolean converts;
     private final ValueSizes.Gauge gauge = new ValueSizes.Gauge();
 
-    public StagedColumn(Column column, @Nullable FixedColumn fixed, boolean required) {
+    /** {@code mayBeAbsent} says whether a record may lack the value even if it is required. */
+    public StagedColumn(Column column, @Nullable FixedColumn fixed, boolean required, boolean mayBeAbsent) {
+        this.mayBeAbsent = mayBeAbsent;
         this.column = column;
         this.fixed = fixed;
         this.required = required;
         this.staged = fixed == null ? column.type() : fixed.staged(column.type());
         this.converts = !staged.equals(column.type());
+        this.holdsAll = fixed != null && fixed.holdsAll(staged);
     }
 
     public String name() {
@@ -65,7 +70,7 @@ public final class StagedColumn {
                     : null;
         } else if (fixed == null) {
             return null;
-        } else if (!staged.kind().javaClass().isInstance(value)) {
+        } else if (converts ? !staged.fits(value) : !staged.kind().javaClass().isInstance(value)) {
             return fixed.cannotHold("this " + column.type());
         } else if (fixed.holds(value, staged, bytes)) {
             return null;
@@ -76,7 +81,11 @@ public final class StagedColumn {
 
     /** Says whether the table takes a packed cell of so many bytes, which is not converted. */
     public boolean takes(ColumnVector vector, int row, int bytes) {
-        return fixed == null || fixed.holdsAny(bytes) || fixed.holds(vector.value(row), staged, bytes);
+        return fixed == null || holdsAll || fixed.holdsAny(bytes) || fixed.holds(vector.value(row), staged, bytes);
+    }
+
+    public boolean mayBeAbsent() {
+        return mayBeAbsent;
     }
 
     public void measure(ColumnVector vector, int row, int bytes) {

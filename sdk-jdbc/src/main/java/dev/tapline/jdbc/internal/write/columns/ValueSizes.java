@@ -118,9 +118,18 @@ public record ValueSizes(int bytes, int digits, int scale, boolean beyondDouble,
             float nearest = (float) value;
             boolean isShort =
                     length <= REAL_DIGITS + 1 && Float.isFinite(nearest) && Math.abs(nearest) >= Float.MIN_NORMAL;
-            if (!beyondReal && !isShort && Double.compare(nearest, value) != 0) {
+            if (!beyondReal && !isShort && Double.compare(nearest, value) != 0 && !hasFewDigits(value)) {
                 beyondReal = Double.compare(Double.parseDouble(Float.toString(nearest)), value) != 0;
             }
+        }
+
+        /** Finds most of the numbers that have no more digits than any float keeps, without making text of them. */
+        private static boolean hasFewDigits(double value) {
+            double scale = 1;
+            while (Math.abs(value) * scale < 1e5 && scale < 1e15) {
+                scale *= 10;
+            }
+            return Math.abs(value) < 1e6 && Math.rint(value * scale) / scale == value;
         }
 
         private static boolean isBeyondDouble(BigDecimal value) {

@@ -68,6 +68,9 @@ public final class Ledger {
         statements.add("CREATE TABLE IF NOT EXISTS " + table.sql() + " (format_version SMALLINT NOT NULL,"
                 + " pipeline VARCHAR(32) NOT NULL, run VARCHAR(32) NOT NULL, load_id VARCHAR(64) NOT NULL,"
                 + " load_mode VARCHAR(16) NOT NULL, status VARCHAR(16) NOT NULL, opened_at TIMESTAMP NOT NULL)");
+        for (String name : OwnNames.BOOKKEEPING) {
+            statements.addAll(dialect.afterCreatingWithoutKey(new TableName(table.schema(), name)));
+        }
         return statements;
     }
 

@@ -4,6 +4,7 @@ import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /** What differs between databases in keeping Tapline's own tables. */
@@ -21,4 +22,9 @@ public interface LedgerDialect {
 
     /** Returns an expression for so many days before {@link #now}. */
     String daysAgo(int days);
+
+    /** Returns what must be run before rows can be updated or deleted in a new table that has no primary key. */
+    default List<String> afterCreatingWithoutKey(TableName table) {
+        return List.of();
+    }
 }

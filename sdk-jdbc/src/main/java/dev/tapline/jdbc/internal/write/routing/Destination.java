@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Where one stream's columns go.
@@ -26,6 +27,11 @@ public record Destination(TableName table, TableOptions options, Map<String, Str
 
     /** Throws {@link ConfigException} if the columns cannot all be in one table. */
     public static Destination of(Routing routing, Schema schema) {
+        return of(routing, schema, Set.of());
+    }
+
+    /** Also sends a column to the one among the table's {@code existing} columns whose name differs only in case. */
+    public static Destination of(Routing routing, Schema schema, Set<String> existing) {
         Identifiers identifiers = routing.identifiers();
         int most = identifiers.mostColumns() - (schema.key().isEmpty() ? 0 : UPSERT_COLUMNS);
         if (schema.columns().size() > most) {
@@ -37,6 +43,9 @@ public record Destination(TableName table, TableOptions options, Map<String, Str
         Map<String, String> columns = new LinkedHashMap<>();
         schema.names()
                 .forEach(name -> columns.put(name, options.renames().getOrDefault(name, identifiers.column(name))));
+        if (identifiers.keepsCase()) {
+            matchCase(columns, existing, options);
+        }
         if (!options.columnList().isEmpty() && !columns.isEmpty()) {
             nameByPosition(schema.stream(), columns, options.columnList());
         }
@@ -51,6 +60,18 @@ public record Destination(TableName table, TableOptions options, Map<String, Str
 
     public List<String> names(List<String> sources) {
         return sources.stream().map(name -> requireNonNull(columns.get(name))).toList();
+    }
+
+    private static void matchCase(Map<String, String> columns, Set<String> existing, TableOptions options) {
+        Set<String> taken = Set.copyOf(columns.values());
+        Map<String, List<String>> free = existing.stream()
+                .filter(name -> !taken.contains(name))
+                .collect(Collectors.groupingBy(Identifiers::lowerCase));
+        columns.replaceAll((source, name) -> {
+            List<String> alike = free.getOrDefault(Identifiers.lowerCase(name), List.of());
+            boolean settled = existing.contains(name) || options.renames().containsKey(source);
+            return settled || alike.size() != 1 ? name : alike.get(0);
+        });
     }
 
     /** A column that has one of the names keeps it wherever it stands; the others take the rest in order. */

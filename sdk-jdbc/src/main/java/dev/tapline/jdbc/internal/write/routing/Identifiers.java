@@ -19,23 +19,31 @@ import org.jspecify.annotations.Nullable;
  * @param product the database's name for a message
  * @param mostBytes of a name
  * @param mostColumns of a table
+ * @param keepsCase whether the database tells quoted names apart by case
  */
-public record Identifiers(String product, int mostBytes, int mostColumns, Set<String> systemColumns)
+public record Identifiers(String product, int mostBytes, int mostColumns, Set<String> systemColumns, boolean keepsCase)
         implements Serializable {
 
     private static final int DIGEST_LENGTH = 8;
 
-    /** Folds ASCII letters to lower case, and ends a name that the database would cut with a digest of all of it. */
+    /** Folds ASCII letters to lower case if the database would, and ends a name that the database would cut with a digest of all of it. */
     public String of(String source) {
         StringBuilder folded = new StringBuilder();
-        source.codePoints()
-                .map(c -> c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c)
+        (keepsCase ? source : lowerCase(source))
+                .codePoints()
                 .map(c -> c == 0 || Character.getType(c) == Character.SURROGATE ? '_' : c)
                 .forEach(folded::appendCodePoint);
         String name = folded.isEmpty() ? "_" : folded.toString();
         return name.getBytes(UTF_8).length <= mostBytes
                 ? name
                 : Digests.shortened(name, mostBytes, "_" + Digests.hex(DIGEST_LENGTH, name));
+    }
+
+    /** Folds ASCII letters, as SQL does in a name without quotes. */
+    static String lowerCase(String name) {
+        StringBuilder folded = new StringBuilder();
+        name.chars().forEach(c -> folded.append((char) (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c)));
+        return folded.toString();
     }
 
     public String column(String source) {

@@ -90,6 +90,13 @@ public final class Routing implements Serializable {
         return Optional.of(table(stream, true)).filter(table -> naming == null && !table.equals(table(stream)));
     }
 
+    /** Returns the table that the stream's name means in SQL without quotes, if the user may have meant that one. */
+    public Optional<TableName> unquoted(String stream) {
+        TableName table = table(stream);
+        return Optional.of(new TableName(table.schema(), Identifiers.lowerCase(table.name())))
+                .filter(other -> options(stream).name().isEmpty() && !other.equals(table));
+    }
+
     /** Returns every schema that a stream may go to. */
     public Set<String> schemas() {
         Set<String> schemas = new TreeSet<>(readers.keySet());
@@ -110,7 +117,7 @@ public final class Routing implements Serializable {
         String name = stream;
         if (pipelinewise) {
             List<String> parts = List.of(stream.split("-", 3));
-            name = parts.get(parts.size() - 1).replaceAll("[.-]", "_");
+            name = Identifiers.lowerCase(parts.get(parts.size() - 1)).replaceAll("[.-]", "_");
             schema = parts.size() == 1 ? schema : schemaMapping.getOrDefault(parts.get(parts.size() - 2), schema);
         }
         TableOptions options = options(stream);

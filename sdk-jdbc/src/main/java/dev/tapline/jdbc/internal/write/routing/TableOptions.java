@@ -30,7 +30,8 @@ public record TableOptions(
 
     // Words, sizes, plain literals and calls without arguments: nothing that could end the definition or hide the rest.
     private static final Pattern DEFINITION = Pattern.compile(
-            "[a-z](?:[\\w ]|\\( *(?:\\d+|max)? *(?:, *\\d+ *)?\\)|'[^'\\\\]*'|[-.]\\d)*+", Pattern.CASE_INSENSITIVE);
+            "[a-z](?:[\\w ]|\\( *(?:\\d+|max)? *(?:, *\\d+ *)?\\)|'[^'\\\\]*'|[-.]\\d|\\[])*+",
+            Pattern.CASE_INSENSITIVE);
 
     static TableOptions defaults(TableExtras extras) {
         return new TableOptions("", "", Map.of(), List.of(), Map.of(), false, extras);

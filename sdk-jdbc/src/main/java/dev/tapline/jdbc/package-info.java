@@ -1,0 +1,5 @@
+/** What the connectors for databases share. */
+@NullMarked
+package dev.tapline.jdbc;
+
+import org.jspecify.annotations.NullMarked;
