@@ -2,6 +2,7 @@ package dev.tapline.postgres;
 
 import dev.tapline.catalog.Replication;
 import dev.tapline.config.Settings;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.read.ReadOptions;
 import dev.tapline.postgres.internal.dialect.Server;
