@@ -11,7 +11,7 @@
 
   <artifactId>tapline-jdbc</artifactId>
   <name>Tapline JDBC</name>
-  <description>What the database connectors share. It brings no driver.</description>
+  <description>The tap for any JDBC database, and what the database connectors share. It brings no driver.</description>
 
   <properties>
     <module.name>dev.tapline.jdbc</module.name>
@@ -25,6 +25,35 @@
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.6</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>9.4.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -9,6 +9,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.files.FileTap;
 import dev.tapline.files.FilesConfig;
 import dev.tapline.internal.Pull;
+import dev.tapline.lookup.internal.DataSourceTaps;
 import dev.tapline.memory.MemoryTap;
 import dev.tapline.memory.internal.RowsToObjects;
 import dev.tapline.singer.ProcessTap;
@@ -20,7 +21,9 @@ import dev.tapline.spi.Tap;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 
 /** The sources of rows. Close a tap when you are done with it. */
 public final class Taps {
@@ -33,6 +36,24 @@ public final class Taps {
 
     /** Reads PostgreSQL tables, views and queries. It takes a {@code PostgresConfig}. */
     public static <T extends Tap> T postgres(ConnectorFactory<T> config) {
+        return config.create();
+    }
+
+    /**
+     * Reads the tables and views in the default schema of any database, in full or from a bookmark. It connects when first
+     * used, and never closes the DataSource.
+     *
+     * @throws ConfigException if {@code tapline-jdbc} is not on the class path
+     */
+    public static Previewing jdbc(DataSource dataSource) {
+        return ServiceLoader.load(DataSourceTaps.class, Taps.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new ConfigException("Taps.jdbc needs dev.tapline:tapline-jdbc on the class path"))
+                .on(dataSource);
+    }
+
+    /** Reads any database as {@link #jdbc(DataSource)} does, with the schemas and queries of a {@code JdbcConfig}. */
+    public static <T extends Tap> T jdbc(ConnectorFactory<T> config) {
         return config.create();
     }
 

@@ -30,7 +30,7 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/dev/tapline/examples/"))
             .importPackages("dev.tapline");
 
-    /** Each package may use those on earlier lines of its module, and the modules below. One's own `internal` counts as itself. */
+    /** Each package may use those on earlier lines of its module, and the modules below. One's own `internal` counts as itself, but for jdbc's. */
     private static final String CORE = """
             internal.text internal.sql
             data
@@ -53,11 +53,11 @@ class ArchitectureTest {
             """;
 
     private static final String JDBC = """
-            jdbc
+            jdbc.internal
             jdbc.internal.read jdbc.internal.write.columns jdbc.internal.write.encode
-            jdbc.internal.pg jdbc.internal.write.routing
+            jdbc.internal.any jdbc.internal.pg jdbc.internal.write.routing
             jdbc.internal.write.ledger
-            jdbc.internal.write
+            jdbc.internal.write jdbc
             """;
 
     private static final String REDSHIFT = """
@@ -165,7 +165,7 @@ class ArchitectureTest {
     }
 
     private static String part(String packageName) {
-        String name = packageName.replaceFirst("\\.internal$", "").replaceFirst("(testkit).*", "$1");
+        String name = packageName.replaceFirst("(?<!jdbc)\\.internal$", "").replaceFirst("(testkit).*", "$1");
         return name.equals("dev.tapline") ? "root" : name.substring("dev.tapline.".length());
     }
 }

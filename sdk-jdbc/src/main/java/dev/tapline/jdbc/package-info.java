@@ -1,4 +1,4 @@
-/** What the connectors for databases share. */
+/** The settings of the tap for any database, and those that the database targets share. */
 @NullMarked
 package dev.tapline.jdbc;
 

@@ -6,6 +6,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Values;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +36,7 @@ public final class Lookback {
     }
 
     /**
-     * Returns the given lookback, or else 15 minutes of a date or timestamp, 1,000 values of an integer, and only the
+     * Returns the given lookback, or else 15 minutes of a date or timestamp, 1,000 values of a whole number, and only the
      * ties of any other key.
      *
      * @throws ConfigException if the distance does not suit the key
@@ -48,6 +49,17 @@ public final class Lookback {
             return new Lookback(value -> minus(value, time), distance.isPresent());
         } else if (kind == Type.Kind.INTEGER && values instanceof Long count && count >= 0) {
             return new Lookback(value -> Math.max((Long) value, Long.MIN_VALUE + count) - count, distance.isPresent());
+        } else if (key.type().precision() > 0
+                && key.type().scale() == 0
+                && values instanceof Long count
+                && count >= 0) {
+            BigDecimal least =
+                    BigDecimal.ONE.subtract(BigDecimal.TEN.pow(key.type().precision()));
+            return new Lookback(
+                    value -> ((BigDecimal) value)
+                            .subtract(BigDecimal.valueOf(count))
+                            .max(least),
+                    distance.isPresent());
         } else if (distance.isEmpty() || Duration.ZERO.equals(time)) {
             return new Lookback(value -> value, false);
         }

@@ -1,9 +1,11 @@
 package dev.tapline.internal.sql;
 
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,6 +35,7 @@ public class Statements implements AutoCloseable {
         void cancel() throws SQLException;
     }
 
+    private static final int NO_SOCKET = -1;
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
     private final Connection connection;
@@ -43,7 +46,7 @@ public class Statements implements AutoCloseable {
     public Statements(Connection connection, Duration timeout) throws SQLException {
         this.connection = connection;
         this.timeout = timeout;
-        this.foundSocketMillis = connection.getNetworkTimeout();
+        this.foundSocketMillis = socketMillis(connection);
         limitSocket(timeout);
     }
 
@@ -111,7 +114,11 @@ public class Statements implements AutoCloseable {
 
     /** Returns the driver's URL, which may hold secrets. */
     public String url() throws SQLException {
-        return Objects.requireNonNullElse(connection.getMetaData().getURL(), "");
+        return Objects.requireNonNullElse(metaData().getURL(), "");
+    }
+
+    public DatabaseMetaData metaData() throws SQLException {
+        return connection.getMetaData();
     }
 
     public void rollback() throws SQLException {
@@ -163,7 +170,7 @@ public class Statements implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        if (!connection.isClosed()) {
+        if (foundSocketMillis != NO_SOCKET && !connection.isClosed()) {
             connection.setNetworkTimeout(Runnable::run, foundSocketMillis);
         }
     }
@@ -171,7 +178,17 @@ public class Statements implements AutoCloseable {
     /** Ends the waits that a statement's timeout does not: for a fetch, or for a server that has fallen silent. */
     private void limitSocket(Duration limit) throws SQLException {
         Duration grace = Collections.min(List.of(limit, LONGEST_GRACE));
-        connection.setNetworkTimeout(Runnable::run, (int) limit.plus(grace).toMillis());
+        if (foundSocketMillis != NO_SOCKET) {
+            connection.setNetworkTimeout(Runnable::run, (int) limit.plus(grace).toMillis());
+        }
+    }
+
+    private static int socketMillis(Connection connection) throws SQLException {
+        try {
+            return connection.getNetworkTimeout();
+        } catch (SQLFeatureNotSupportedException e) {
+            return NO_SOCKET;
+        }
     }
 
     protected Statement plainStatement() throws SQLException {

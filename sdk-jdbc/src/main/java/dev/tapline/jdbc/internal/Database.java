@@ -100,7 +100,9 @@ public final class Database implements AutoCloseable {
             if (settings != null) {
                 settings.apply();
             }
-            return work.run(session);
+            try (Dialect.Restoration restoration = dialect.prepare(jdbc, session)) {
+                return work.run(session);
+            }
         } catch (SQLException e) {
             throw SqlErrors.explain(action, endpoint, timeout, e, secrets);
         } catch (UnknownOutcomeException | ConfigException | IndexOutOfBoundsException e) {

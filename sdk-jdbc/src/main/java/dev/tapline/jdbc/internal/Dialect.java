@@ -1,11 +1,19 @@
 package dev.tapline.jdbc.internal;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 
 /** How a database writes literals, and what its sessions need. */
 public interface Dialect {
+    /** Leaves a connection as it was found. */
+    @FunctionalInterface
+    interface Restoration extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
     /** Returns the database's name for a message, such as {@code PostgreSQL}. */
     String product();
 
@@ -19,6 +27,16 @@ public interface Dialect {
 
     /** Says whether COMMIT may be sent as a statement, which unlike the driver's commit can be cancelled. */
     boolean commitsByStatement();
+
+    /** Readies a connection in ways that {@link #sessionSettings} cannot state, and returns what undoes that. */
+    default Restoration prepare(Connection connection, Session session) throws SQLException {
+        return () -> {};
+    }
+
+    /** Returns the fetch size by which the driver streams a result, given the rows that the first fetch may hold. */
+    default int fetchSize(int rows) {
+        return rows;
+    }
 
     default int mostRowsAFetch() {
         return Integer.MAX_VALUE;

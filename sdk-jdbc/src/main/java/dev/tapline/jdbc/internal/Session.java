@@ -55,8 +55,16 @@ public final class Session extends Statements {
      */
     public long stream(String sql, List<? extends Fetcher> columns, Consumer<@Nullable Object[]> consumer)
             throws SQLException {
+        return stream(sql, 0, columns, consumer);
+    }
+
+    /** As {@link #stream(String, List, Consumer)}, but the driver stops after so many rows, unless that is 0. */
+    public long stream(String sql, int mostRows, List<? extends Fetcher> columns, Consumer<@Nullable Object[]> consumer)
+            throws SQLException {
         try (Statement statement = plainStatement()) {
-            statement.setFetchSize(FIRST_FETCH);
+            int most = mostRows == 0 ? dialect.mostRowsAFetch() : mostRows;
+            statement.setMaxRows(mostRows);
+            statement.setFetchSize(dialect.fetchSize(Math.min(FIRST_FETCH, most)));
             try (ResultSet rows = statement.executeQuery(sql)) {
                 int width = columns.size();
                 long count = 0;
@@ -67,13 +75,15 @@ public final class Session extends Statements {
                     long size = (long) BYTES_A_VALUE * width;
                     for (int i = 0; i < width; i++) {
                         cells[i] = columns.get(i).fetch(rows, i + 1);
-                        size += cells[i] instanceof String text ? text.length() : 0;
+                        size += cells[i] instanceof String text
+                                ? text.length()
+                                : cells[i] instanceof byte[] bytes ? bytes.length : 0;
                     }
                     widest = Math.max(widest, size);
                     if (++count == fetchEnd) {
                         int next = (int) Math.max(1, Math.min(LARGEST_FETCH, BYTES_A_FETCH / widest));
-                        next = Math.min(next, dialect.mostRowsAFetch());
-                        rows.setFetchSize(next);
+                        next = Math.min(next, most);
+                        rows.setFetchSize(dialect.fetchSize(next));
                         fetchEnd += next;
                         widest = 1;
                     }

@@ -16,7 +16,7 @@ final class CatalogEntries {
 
     static CatalogStream of(String database, String stream, Relation relation) {
         Json.Obj names = Json.object()
-                .with("tap_stream_id", database + "." + relation.name())
+                .with("tap_stream_id", (database.isEmpty() ? "" : database + ".") + relation.name())
                 .with("table_name", relation.name().toString())
                 .with("stream", stream);
         Json.Obj metadata = Json.object()

@@ -47,9 +47,9 @@ final class Discovery {
 
     Catalog catalog() {
         List<CatalogStream> streams = new ArrayList<>(database.autocommit("discover tables", session -> {
-            checkSchemas(session, config.schemas());
+            checkSchemas(session, schemas());
             String name = dialect.catalog().databaseName(session);
-            Listing listing = list(session, config.schemas());
+            Listing listing = list(session, schemas());
             return listing.relations().stream()
                     .filter(relation -> listing.readable().test(relation.name()))
                     .filter(relation -> !isBookkeeping(relation.name()))
@@ -93,6 +93,10 @@ final class Discovery {
                             return source;
                         }))
                 .toList();
+    }
+
+    private List<String> schemas() {
+        return dialect.schemas(config.schemas());
     }
 
     private record Listing(List<Relation> relations, Predicate<TableName> readable) {}
@@ -139,7 +143,7 @@ final class Discovery {
 
     // The name depends on the config alone, so that no table made later can change it.
     private String streamName(TableName table) {
-        return table.schema().equals(config.schemas().get(0)) ? table.name() : table.schema() + "__" + table.name();
+        return table.schema().equals(schemas().get(0)) ? table.name() : table.schema() + "__" + table.name();
     }
 
     private Optional<ReadOptions.Query> query(CatalogStream stream) {
@@ -164,7 +168,7 @@ final class Discovery {
         List<TableName> hinted =
                 readings.stream().filter(table -> table.schema().equals(hint)).toList();
         // tap-postgres gives the table's name alone.
-        TableName bare = new TableName(hint.isEmpty() ? config.schemas().get(0) : hint, name);
+        TableName bare = new TableName(hint.isEmpty() ? schemas().get(0) : hint, name);
         return hinted.isEmpty()
                 ? Stream.concat(readings.stream(), Stream.of(bare)).toList()
                 : hinted;
@@ -226,19 +230,14 @@ final class Discovery {
     }
 
     private List<SourceColumn> columns(ReadOptions.Query query) {
-        String empty = dialect.firstRows("SELECT * FROM " + from(query) + " " + Source.ALIAS, 0);
+        String empty = dialect.noRows("SELECT * FROM " + from(query) + " " + Source.ALIAS);
         return database.autocommit(
                 "describe the query of stream " + query.name(),
                 session -> session.inspect(empty, result -> {
                     ResultSetMetaData described = result.getMetaData();
                     List<SourceColumn> columns = new ArrayList<>();
                     for (int i = 1; i <= described.getColumnCount(); i++) {
-                        columns.add(dialect.column(
-                                described.getColumnLabel(i),
-                                described.getColumnTypeName(i),
-                                described.getPrecision(i),
-                                described.getScale(i),
-                                true));
+                        columns.add(dialect.column(described, i));
                     }
                     return columns;
                 }));

@@ -19,6 +19,7 @@ final class IncrementalRead {
     private final ReadStep.Range range;
     private final ReplicationKey key;
     private final Increment<@Nullable Object[]> increment;
+    private boolean amongNulls;
 
     IncrementalRead(TableScan scan, RowSender sender, ReadStep step, Output out) {
 
@@ -31,7 +32,7 @@ final class IncrementalRead {
         Lookback lookback = key.lookback(range.lookback(), range.start().map(key::fromJson));
         sender.announce();
         this.increment = new Increment<>(
-                new RowLayout<>(schema, schema.names(), bookmark.key(), IncrementalRead::cell),
+                new RowLayout<>(schema, schema.names(), bookmark.key(), this::cell),
                 lookback,
                 bookmark.value().map(key::fromJson),
                 bookmark.json(),
@@ -52,17 +53,19 @@ final class IncrementalRead {
                 .inspect(
                         scan.source().query("COUNT(*), " + key.highest(), condition),
                         row -> row.next()
-                                ? new Ahead(row.getLong(1), key.fromText(row.getString(2)))
+                                ? new Ahead(
+                                        row.getLong(1),
+                                        key.fromText(scan.dialect().text(row, 2, key.column())))
                                 : new Ahead(1, Optional.empty()));
         lookBack(ahead.highest());
         if (ahead.rows() > 0) {
             scan.read(condition, key.order(), new KeyProgress(sender, key, bookmark, increment));
         }
         increment.finish().ifPresent(position -> sender.mark(bookmark.mark(position)));
+        amongNulls = true;
         sender.mark(bookmark.lastMark(
-                key.column().nullable()
-                        ? increment.sendWithoutKey(
-                                rows -> scan.read(key.column().sql() + " IS NULL", "", rows::accept))
+                key.mayLackValue()
+                        ? increment.sendWithoutKey(rows -> scan.read(key.lacksValue(), "", rows::accept))
                         : Json.Null.INSTANCE));
     }
 
@@ -77,7 +80,11 @@ final class IncrementalRead {
         });
     }
 
-    private static @Nullable Object cell(@Nullable Object[] row, int position) {
+    /** Among the rows without a key, one whose key is no value must tie with the rest. */
+    private @Nullable Object cell(@Nullable Object[] row, int position) {
+        if (amongNulls && position == key.position()) {
+            return null;
+        }
         return row[position] instanceof SourceColumn.Unreadable raw ? raw.text() : row[position];
     }
 }

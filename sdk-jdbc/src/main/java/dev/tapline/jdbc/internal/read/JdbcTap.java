@@ -74,16 +74,12 @@ public class JdbcTap implements Previewing {
         Schema schema = source.schema();
         return source.within(database, session -> {
             List<Row> found = new ArrayList<>();
-            dialect.read(
-                    session,
-                    source,
-                    dialect.firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), rows),
-                    values -> {
-                        source.fault(values).ifPresent(bad -> {
-                            throw new DataException("Bad record in " + bad);
-                        });
-                        found.add(Row.of(schema, values));
-                    });
+            dialect.readFirst(session, source, rows, values -> {
+                source.fault(values).ifPresent(bad -> {
+                    throw new DataException("Bad record in " + bad);
+                });
+                found.add(Row.of(schema, values));
+            });
             return new Rows(found);
         });
     }
@@ -177,8 +173,10 @@ public class JdbcTap implements Previewing {
                     "GRANT USAGE on its schema, and GRANT SELECT on its tables",
                     () -> {
                         Source source = discovery.resolve(List.of(stream)).get(0);
-                        String query = dialect.firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), 1);
-                        source.within(database, session -> dialect.read(session, source, query, values -> {}));
+                        source.within(database, session -> {
+                            dialect.readFirst(session, source, 1, values -> {});
+                            return true;
+                        });
                     });
         }
         bulk.ifPresent(reader -> reader.tryOut(checklist, database));
@@ -200,7 +198,8 @@ public class JdbcTap implements Previewing {
         }
     }
 
-    private synchronized String address() {
+    /** Names the server and the database, without a login. */
+    protected synchronized String address() {
         if (address == null) {
             address = addressIn(
                     endpoint.url().orElseGet(() -> database.autocommit("find the database's address", Session::url)));

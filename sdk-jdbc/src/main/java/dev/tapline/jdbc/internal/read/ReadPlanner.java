@@ -130,6 +130,6 @@ public final class ReadPlanner {
         return bookmark.value()
                 .map(value -> column.is(">", column.fromJson(value)))
                 .or(() -> start.map(value -> column.is(">=", value)))
-                .orElse(column.column().sql() + " IS NOT NULL");
+                .orElse(column.hasValue());
     }
 }

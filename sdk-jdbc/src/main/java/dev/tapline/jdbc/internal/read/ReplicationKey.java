@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The column that a stream is incremental on. Its values are a {@code Long}, {@code LocalDate} or {@code Instant}. */
 record ReplicationKey(SourceColumn column, int position, ReadDialect dialect) {
+    private static final int MICROSECOND_DIGITS = 6;
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
 
     static ReplicationKey of(Source source, String name, ReadDialect dialect) {
@@ -49,7 +50,7 @@ record ReplicationKey(SourceColumn column, int position, ReadDialect dialect) {
     Object at(Instant time) {
         return column.type() == SourceType.DATE
                 ? LocalDate.ofInstant(time, ZoneOffset.UTC)
-                : time.truncatedTo(ChronoUnit.MICROS);
+                : column.scale() > MICROSECOND_DIGITS ? time : time.truncatedTo(ChronoUnit.MICROS);
     }
 
     /** Returns the given lookback or the default one, which stops where the stream starts. */
@@ -61,8 +62,8 @@ record ReplicationKey(SourceColumn column, int position, ReadDialect dialect) {
     /** Returns an aggregate, for {@link #fromText}: the highest value that a bookmark can hold. */
     String highest() {
         String held = column.type().isTime()
-                ? "CASE WHEN " + is("<=", at(LATEST)) + " THEN " + column.sql() + " END"
-                : column.sql();
+                ? "CASE WHEN " + is("<=", at(LATEST)) + " THEN " + dialect.valueOrNull(column) + " END"
+                : dialect.valueOrNull(column);
         return dialect.asText("MAX(" + held + ")");
     }
 
@@ -72,7 +73,28 @@ record ReplicationKey(SourceColumn column, int position, ReadDialect dialect) {
 
     /** Returns a condition. */
     String is(String operator, Object value) {
-        return column.sql() + " " + operator + " " + dialect.value(column.type(), value);
+        return column.sql() + " " + operator + " " + dialect.value(column.type(), value) + ofValues();
+    }
+
+    String hasValue() {
+        return column.sql() + " IS NOT NULL" + ofValues();
+    }
+
+    String lacksValue() {
+        String isNull = column.sql() + " IS NULL";
+        return dialect.nonValues(column)
+                .map(others -> "(" + isNull + " OR " + others + ")")
+                .orElse(isNull);
+    }
+
+    boolean mayLackValue() {
+        return column.nullable() || dialect.nonValues(column).isPresent();
+    }
+
+    private String ofValues() {
+        return dialect.nonValues(column)
+                .map(others -> " AND NOT (" + others + ")")
+                .orElse("");
     }
 
     /** Returns a row's value, or null if it has none that a bookmark can hold. */

@@ -150,7 +150,7 @@ public record SourceColumn(
         return switch (as) {
             case BOOL -> text.startsWith("t") || text.equals("1");
             case INT2, INT4, INT8 -> Long.valueOf(text);
-            case NUMERIC -> new BigDecimal(text);
+            case NUMERIC, WHOLE -> new BigDecimal(text);
             // Widening the float itself would turn 0.1 into 0.10000000149011612.
             case FLOAT4 -> Double.valueOf(NumberOutput.toString(Float.parseFloat(javaFloat(text)), true));
             case FLOAT8 -> Double.valueOf(javaFloat(text));

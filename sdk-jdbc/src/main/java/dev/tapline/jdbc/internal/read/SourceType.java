@@ -13,6 +13,8 @@ public enum SourceType {
     INT4(Kind.INTEGER, "integer|int|serial"),
     INT8(Kind.INTEGER, "bigint|bigserial|oid"),
     NUMERIC(Kind.DECIMAL, "decimal"),
+    /** A decimal without a fraction that may be a replication key, such as an unsigned BIGINT. */
+    WHOLE(Kind.DECIMAL, "bigint unsigned"),
     FLOAT4(Kind.DOUBLE, "real"),
     FLOAT8(Kind.DOUBLE, "double precision"),
     BPCHAR(Kind.TEXT, "character|char"),
@@ -58,7 +60,7 @@ public enum SourceType {
     }
 
     boolean canBeReplicationKey() {
-        return isTime() || kind == Kind.INTEGER;
+        return isTime() || kind == Kind.INTEGER || this == WHOLE;
     }
 
     @Override

@@ -23,7 +23,7 @@ public interface TextCell {
         return switch (column.type()) {
             case BOOL -> TextCell::flag;
             case INT2, INT4, INT8 -> whole(type.width() == 0 ? Long.SIZE : type.width());
-            case NUMERIC -> type.precision() == 0 ? PlainSpelling.DECIMAL_POINT::read : decimal(type);
+            case NUMERIC, WHOLE -> type.precision() == 0 ? PlainSpelling.DECIMAL_POINT::read : decimal(type);
             case FLOAT8 -> real();
             case BPCHAR, VARCHAR, INTERVAL, OTHER ->
                 type.width() == 0
