@@ -3,6 +3,7 @@ package dev.tapline;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.TaplineException;
@@ -24,12 +25,16 @@ import dev.tapline.transform.Transforms;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -55,6 +60,7 @@ public final class Sync {
                 tap,
                 target,
                 draft.catalog,
+                Collections.unmodifiableMap(draft.select),
                 draft.store,
                 draft.retry,
                 List.copyOf(draft.mappings),
@@ -69,9 +75,26 @@ public final class Sync {
         return new From(requireNonNull(tap));
     }
 
-    /** Chooses the streams and columns. Without a catalog, what the tap selects by default is synced. */
+    /** Chooses the streams and columns. Without a catalog or {@link #select}, what the tap selects by default is synced. */
     public Sync withCatalog(Catalog catalog) {
         return change(next -> next.catalog = Optional.of(catalog));
+    }
+
+    /** Selects streams as {@link #select(String, UnaryOperator)} does, and adjusts none. */
+    public Sync select(String... streams) {
+        return change(next ->
+                Stream.of(streams).forEach(stream -> next.select.putIfAbsent(stream, UnaryOperator.identity())));
+    }
+
+    /**
+     * Selects and adjusts a stream, as in {@code select("orders", s -> s.incremental("updated_at"))}, or those of a
+     * pattern such as {@code fact_*}, or leaves out those of one such as {@code !tmp_*}. {@link Catalog#select(Map)} has
+     * the rules. Each run applies them to what the tap discovers then, or to the {@linkplain #withCatalog catalog} if
+     * there is one, so it is the run that throws {@link ConfigException} for a stream or column that does not exist.
+     */
+    public Sync select(String stream, UnaryOperator<CatalogStream> adjust) {
+        return change(
+                next -> next.select.merge(stream, adjust, (first, then) -> entry -> then.apply(first.apply(entry))));
     }
 
     /**
@@ -302,6 +325,7 @@ public final class Sync {
     /** The options, with their defaults. Changed only before a sync is made of it. */
     private static final class Draft {
         Optional<Catalog> catalog = Optional.empty();
+        final Map<String, UnaryOperator<CatalogStream>> select = new LinkedHashMap<>();
         Optional<StateStore> store = Optional.empty();
         RetryPolicy retry = RetryPolicy.exponential();
         final List<Job.Mapping> mappings = new ArrayList<>();
@@ -320,6 +344,7 @@ public final class Sync {
 
         Draft(Draft other) {
             catalog = other.catalog;
+            select.putAll(other.select);
             store = other.store;
             retry = other.retry;
             mappings.addAll(other.mappings);

@@ -7,6 +7,7 @@ import dev.tapline.internal.text.TextTable;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** An immutable Singer catalog. Whatever it holds that Tapline does not use is kept for the tap. */
@@ -77,6 +78,19 @@ public record Catalog(List<CatalogStream> streams) implements Serializable {
         return new Catalog(streams.stream()
                 .map(s -> s.id().equals(id) ? adjust.apply(s.selected(true)) : s.withoutDefaultSelection())
                 .toList());
+    }
+
+    /**
+     * Selects and adjusts streams by names, by patterns such as {@code fact_*} and by exclusions such as {@code !tmp_*}.
+     * In a pattern, {@code *} is any text and {@code ?} any character of a stream's name or id. Patterns adjust a stream
+     * in the map's order. A stream that is also named is selected despite a pattern that excludes it, and is adjusted
+     * last; what a pattern says of a column that it lacks is passed over. Streams that were selected only by default no
+     * longer are. Exclusions alone take from the streams that are selected or, if none is, from all.
+     *
+     * @throws ConfigException if a name is no stream's, or an adjustment does not fit a stream
+     */
+    public Catalog select(Map<String, UnaryOperator<CatalogStream>> choices) {
+        return choices.isEmpty() ? this : new StreamPatterns(this, choices).apply();
     }
 
     /** Selects every stream. */

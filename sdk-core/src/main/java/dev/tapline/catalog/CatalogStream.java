@@ -25,7 +25,15 @@ public final class CatalogStream implements Serializable {
     private final Json.Obj entry;
     private final Metadata metadata;
 
+    /** Whether an adjustment of a column that the stream lacks is passed over. */
+    private final boolean lenient;
+
     private CatalogStream(Json.Obj entry, Metadata metadata) {
+        this(entry, metadata, false);
+    }
+
+    private CatalogStream(Json.Obj entry, Metadata metadata, boolean lenient) {
+        this.lenient = lenient;
         this.entry = entry;
         this.metadata = metadata;
     }
@@ -141,6 +149,9 @@ public final class CatalogStream implements Serializable {
      * @throws ConfigException if there is no such column
      */
     public CatalogStream incremental(String replicationKey) {
+        if (lenient && schema().indexOf(replicationKey) < 0) {
+            return this;
+        }
         schema().require(replicationKey);
         return withMetadata(METHOD, Replication.INCREMENTAL.name()).withMetadata("replication-key", replicationKey);
     }
@@ -159,7 +170,9 @@ public final class CatalogStream implements Serializable {
         Schema schema = schema();
         CatalogStream result = this;
         for (String column : columns) {
-            schema.require(column);
+            if (!lenient) {
+                schema.require(column);
+            }
             result = result.withColumnMetadata(column, SELECTED, false);
             if (result.selected(true).isSelected(column)) {
                 throw new ConfigException("Cannot exclude \"" + column + "\" from stream " + name()
@@ -176,17 +189,21 @@ public final class CatalogStream implements Serializable {
 
     /** Sets a value, anything that {@link Json#of} takes, in the stream's metadata. */
     public CatalogStream withMetadata(String key, Object value) {
-        return new CatalogStream(entry, metadata.with(STREAM, key, value));
+        return new CatalogStream(entry, metadata.with(STREAM, key, value), lenient);
     }
 
     /** Sets a value, anything that {@link Json#of} takes, in a column's metadata. */
     public CatalogStream withColumnMetadata(String column, String key, Object value) {
-        return new CatalogStream(entry, metadata.with(breadcrumb(column), key, value));
+        return new CatalogStream(entry, metadata.with(breadcrumb(column), key, value), lenient);
     }
 
     /** Returns the entry as a catalog's {@code streams} holds it. */
     public Json.Obj toJson() {
         return entry.with("metadata", metadata.toJson());
+    }
+
+    CatalogStream lenient(boolean passesOverMissingColumns) {
+        return new CatalogStream(entry, metadata, passesOverMissingColumns);
     }
 
     CatalogStream withoutDefaultSelection() {

@@ -83,7 +83,7 @@ public final class Engine {
             Streams streams = run.streams();
             State from = run.start();
 
-            if (job.catalog().isPresent() && !job.hasOutsideTap()) {
+            if (run.job().catalog().isPresent() && !job.hasOutsideTap()) {
                 Catalog offered = retrier.call(job.tap()::discover);
                 streams.toPlan().streams().forEach(stream -> offered.stream(stream.id()));
             }

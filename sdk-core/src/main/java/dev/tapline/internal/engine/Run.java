@@ -5,6 +5,7 @@ import dev.tapline.internal.engine.commit.Journal;
 import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.State;
@@ -15,7 +16,8 @@ import java.util.stream.Stream;
 /** What every part of one run shares. */
 record Run(Job job, Journal journal, Retrier retrier, RunStatistics statistics, Streams streams, Sources sources) {
     /** Reads the catalog, and refuses what it shows cannot work. */
-    static Run prepare(Job job, Journal journal, Retrier retrier, RunStatistics statistics, BadRecords badRecords) {
+    static Run prepare(Job asked, Journal journal, Retrier retrier, RunStatistics statistics, BadRecords badRecords) {
+        Job job = statistics.meter().timed(Meter.Side.TAP, () -> retrier.call(asked::pinned));
         Stream.of(
                         job.tap().warnings(),
                         job.target().warnings(),

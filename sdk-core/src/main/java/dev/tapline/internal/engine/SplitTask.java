@@ -123,6 +123,7 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
                 tap,
                 target,
                 Optional.of(catalog),
+                Map.of(),
                 hasStore ? Optional.of(new MemoryStateStore(State.EMPTY)) : Optional.empty(),
                 RetryPolicy.none(),
                 mappings.stream()

@@ -1,6 +1,7 @@
 package dev.tapline.internal.engine.job;
 
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Cluster;
 import dev.tapline.spi.OutsideTap;
@@ -14,20 +15,24 @@ import java.io.Serializable;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Everything that a run is asked to do.
  *
+ * @param select names and patterns that have yet to be applied to the catalog, or else to what the tap discovers
  * @param badRecords gives each run its own handler
  */
 public record Job(
         Tap tap,
         Target target,
         Optional<Catalog> catalog,
+        Map<String, UnaryOperator<CatalogStream>> select,
         Optional<StateStore> store,
         RetryPolicy retry,
         List<Mapping> mappings,
@@ -56,6 +61,19 @@ public record Job(
         private static Duration waited(long sinceNanos) {
             return Duration.ofNanos(System.nanoTime() - sinceNanos);
         }
+    }
+
+    /** Returns the catalog with {@code select} applied. That may ask the tap each time, so a run first {@linkplain #pinned pins} it. */
+    @Override
+    public Optional<Catalog> catalog() {
+        return select.isEmpty()
+                ? catalog
+                : Optional.of(catalog.orElseGet(tap::discover).select(select));
+    }
+
+    /** Returns this job with the streams that {@code select} stands for now. */
+    public Job pinned() {
+        return new Job(tap, target, catalog(), Map.of(), store, retry, mappings, badRecords, cadence, host, restart);
     }
 
     public TwoPhaseTarget.Loading loading() {
