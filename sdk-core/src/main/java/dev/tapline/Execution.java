@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +34,15 @@ final class Execution implements Observer {
     }
 
     SyncReport run() {
+        return run(statistics -> Engine.run(job, statistics));
+    }
+
+    /** Runs work that returns false if another run holds the lease. */
+    SyncReport run(Predicate<RunStatistics> work) {
         tell(new SyncEvent.Started(job.host().clock().instant()));
         boolean ran;
         try {
-            ran = Engine.run(job, statistics);
+            ran = work.test(statistics);
         } catch (RuntimeException | Error e) {
             // The interrupt that ended the run would break the I/O of a listener.
             Threads.despiteInterrupt(() -> tell(new SyncEvent.Failed(e, elapsed())));

@@ -2,10 +2,10 @@ package dev.tapline;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.spi.ConnectorFactory;
-import dev.tapline.state.JdbcStateStore;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
 import dev.tapline.state.internal.FileStateStore;
+import dev.tapline.state.internal.JdbcStateStore;
 import dev.tapline.state.internal.MemoryStateStore;
 import java.nio.file.Path;
 import javax.sql.DataSource;

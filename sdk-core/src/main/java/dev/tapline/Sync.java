@@ -8,12 +8,18 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.UnknownOutcomeException;
+import dev.tapline.internal.engine.Amendment;
 import dev.tapline.internal.engine.Engine;
 import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.job.Restart;
 import dev.tapline.internal.engine.progress.Observer;
 import dev.tapline.internal.engine.progress.RunStatistics;
+import dev.tapline.reconcile.Backfill;
+import dev.tapline.reconcile.VerifyReport;
+import dev.tapline.reconcile.internal.Reload;
+import dev.tapline.reconcile.internal.Repair;
+import dev.tapline.reconcile.internal.Verification;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Cluster;
 import dev.tapline.spi.Tap;
@@ -26,10 +32,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -265,6 +273,73 @@ public final class Sync {
     }
 
     /**
+     * Reads the source and the destination again, after the same selection and transforms, and reports the rows that are
+     * missing, extra or different. Rows that the next sync will send, and those of a table's other sources, are no
+     * differences. It changes nothing, and keeps about 100 bytes a row of each side in {@code java.io.tmpdir}.
+     *
+     * @param streams by name or id; none for all that are selected
+     * @throws ConfigException if the tap is an outside program, or the target cannot be read back, as Treasure Data cannot
+     * @throws TaplineException if a commit is pending, or a sync has committed meanwhile
+     */
+    public VerifyReport verify(String... streams) {
+        return Engine.inspect(job, revisit -> Verification.run(revisit, List.of(streams), draft.unverified));
+    }
+
+    /**
+     * Has {@link #verify} and {@link #repair} leave these columns of the destination out of the comparison, such as one
+     * that a transform fills with the time. By default only Singer's {@code _sdc_} columns are. A key is always compared.
+     */
+    public Sync withUnverifiedColumns(String... columns) {
+        return change(next -> next.unverified.addAll(List.of(columns)));
+    }
+
+    /**
+     * Compares as {@link #verify} does, which is its dry run, and then adds the missing rows, updates the different ones and
+     * removes the extra ones. Bookmarks and all other rows stay as they are. After a failure, running it again is safe.
+     *
+     * @return what it found
+     * @throws ConfigException before any change, if it would remove more than a tenth of a source's rows, or rows of files that
+     *     have gone, or could not read all of a source
+     * @throws TaplineException as {@link #run} does, or if another run holds the lease
+     */
+    public VerifyReport repair(String... streams) {
+        return repair(new Repair(List.of(streams), draft.unverified, false));
+    }
+
+    /** Repairs as {@link #repair} does, however many rows that removes, and also if loaded files have gone. */
+    public VerifyReport forceRepair(String... streams) {
+        return repair(new Repair(List.of(streams), draft.unverified, true));
+    }
+
+    /** Backfills a {@linkplain Backfill.Range range} of the replication key, with {@code from} and without {@code to}. */
+    public SyncReport backfill(String stream, Object from, Object to) {
+        return backfill(new Backfill.Range(stream, from, to));
+    }
+
+    /**
+     * Loads a range, a file or the files that had bad records again, in place of their earlier rows and in one commit. The
+     * bookmark and all other rows stay as they are. After a failure, running it again is safe.
+     *
+     * @throws ConfigException if the stream has no such part, or the target cannot remove rows
+     * @throws TaplineException as {@link #run} does, or if another run holds the lease
+     */
+    public SyncReport backfill(Backfill what) {
+        return amend(amendment -> new Reload(amendment.loading(), what).run(amendment));
+    }
+
+    /**
+     * Says what a {@linkplain #backfill(Backfill) backfill} could delete, and changes nothing.
+     *
+     * @throws TaplineException if it would fail before it reads a row
+     */
+    public SyncPlan dryRun(Backfill what) {
+        return Engine.inspect(job, revisit -> {
+            Reload reload = new Reload(revisit, what);
+            return new SyncPlan(List.of(reload.output()), List.of(), reload.deletions(), List.of());
+        });
+    }
+
+    /**
      * Forgets a stream's bookmark, so that the next run reads it from the start. Any pending commit is finished
      * first. The destination is left alone, so files, and a table without a key that is loaded from files, get their
      * rows again.
@@ -297,6 +372,26 @@ public final class Sync {
         return "Sync from " + job.tap().getClass().getSimpleName() + " to "
                 + job.target().getClass().getSimpleName()
                 + job.store().map(store -> ", state in " + store.location()).orElse(", without state");
+    }
+
+    private VerifyReport repair(Repair repair) {
+        amend(repair::run);
+        repair.toRebuild()
+                .ifPresent(wrong -> unlessSkipped(withCatalog(wrong).rebuild().run()));
+        return repair.report();
+    }
+
+    private SyncReport amend(Consumer<Amendment> work) {
+        return unlessSkipped(
+                new Execution(job, draft.listeners).run(statistics -> Engine.amend(job, statistics, work)));
+    }
+
+    private static SyncReport unlessSkipped(SyncReport report) {
+        if (report.skipped()) {
+            throw new TaplineException(
+                    "Another run holds the lease, so nothing was changed. Try again when it has ended.");
+        }
+        return report;
     }
 
     private Sync change(Consumer<Draft> change) {
@@ -339,6 +434,7 @@ public final class Sync {
         Clock clock = Clock.systemUTC();
         Optional<Duration> lease = Optional.empty();
         Optional<Restart> restart = Optional.empty();
+        final Set<String> unverified = new HashSet<>();
 
         Draft() {}
 
@@ -357,6 +453,7 @@ public final class Sync {
             clock = other.clock;
             lease = other.lease;
             restart = other.restart;
+            unverified.addAll(other.unverified);
         }
     }
 }

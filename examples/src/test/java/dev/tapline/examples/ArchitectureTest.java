@@ -50,6 +50,7 @@ class ArchitectureTest {
             internal.engine.job internal.engine.progress
             internal.engine.commit
             internal.engine
+            reconcile
             """;
 
     private static final String JDBC = """

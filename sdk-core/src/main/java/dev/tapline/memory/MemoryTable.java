@@ -3,13 +3,16 @@ package dev.tapline.memory;
 import dev.tapline.data.Column;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
 import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.data.internal.Values;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.SourceStream;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.TableSources;
+import dev.tapline.spi.TwoPhaseTarget;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,15 +21,24 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One table of a {@link MemoryTarget}. */
 final class MemoryTable {
     /** The tag is empty if the row has none, and the mark if it is of the table's first source. */
-    private record Stored(Row row, OptionalLong version, String tag, String mark) {}
+    private record Stored(Row row, OptionalLong version, String tag, String mark) {
+
+        /** Stays the same when the table gains a column. */
+        String locator() {
+            return Digests.hex(32, tag, row.toString());
+        }
+    }
 
     /** The rows of one writer. */
     record Staged(List<Row> rows, List<String> tags) {}
@@ -70,6 +82,59 @@ final class MemoryTable {
         TableSources known = byKey.isEmpty() ? TableSources.NONE : sources;
         return known.admit(
                 source, replaces.test(known), new TableSources.Rules("table " + schema.stream(), false, false));
+    }
+
+    /** Returns the table as it is now. */
+    TwoPhaseTarget.Contents contents(TwoPhaseTarget.Feed feed) {
+        Schema types = schema;
+        List<Stored> held = List.copyOf(byKey.values());
+        String mark = sources.markFor(feed.source());
+        boolean shared = sources.isSharedBy(feed.source());
+        return new TwoPhaseTarget.Contents() {
+            @Override
+            public Optional<Form> form(Column column) {
+                int position = types.indexOf(column.name());
+                return Optional.of(new Form(
+                        position < 0 ? Type.TEXT : types.columns().get(position).type(), Optional.empty()));
+            }
+
+            @Override
+            public void read(Query query, BiConsumer<@Nullable Object[], String> rows) {
+                int[] positions =
+                        feed.schema().names().stream().mapToInt(types::indexOf).toArray();
+                for (Stored stored : held) {
+                    boolean own = stored.mark().equals(mark);
+                    if ((query.ofOthers() ? shared && !own : own)
+                            && !query.withoutTags().contains(stored.tag())) {
+                        @Nullable Object[] values = new Object[positions.length];
+                        for (int i = 0; i < values.length; i++) {
+                            values[i] = positions[i] < 0 ? null : stored.row().get(positions[i]);
+                        }
+                        rows.accept(values, query.located() ? stored.locator() : "");
+                    }
+                }
+            }
+        };
+    }
+
+    /** Refuses, before anything changes, a load that would remove other rows than it means to. */
+    void checkLocated(Load load) {
+        String mark = sources.markFor(load.source());
+        for (Load.Step step : load.steps()) {
+            if (step instanceof Scope.Located located) {
+                located.require(
+                        byKey.values().stream()
+                                .filter(stored -> stored.mark().equals(mark))
+                                .filter(isAmong(located))
+                                .count(),
+                        "table " + schema.stream());
+            }
+        }
+    }
+
+    private static Predicate<Stored> isAmong(Scope.Located located) {
+        Set<String> locators = Set.copyOf(located.locators());
+        return stored -> locators.contains(stored.locator());
     }
 
     TableChanges apply(Load load, TableSources admitted, Function<Load.Part, Staged> staged) {
@@ -120,6 +185,10 @@ final class MemoryTable {
         Predicate<Stored> inScope = stored -> stored.mark().equals(mark);
         if (scope instanceof Scope.Tagged tagged) {
             inScope = stored -> stored.tag().equals(tagged.tag());
+        } else if (scope instanceof Scope.Range range) {
+            inScope = inScope.and(stored -> range.contains(stored.row().get(range.column())));
+        } else if (scope instanceof Scope.Located located) {
+            inScope = inScope.and(isAmong(located));
         } else if (scope instanceof Load.Activate activation) {
             if (!sources.isNew(source, activation.version())) {
                 return 0;

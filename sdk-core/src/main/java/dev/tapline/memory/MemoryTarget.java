@@ -115,6 +115,13 @@ public final class MemoryTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public synchronized Optional<Contents> contents(Feed feed) {
+        return Optional.of(table(feed.schema().stream())
+                .orElseGet(() -> new MemoryTable(feed.schema()))
+                .contents(feed));
+    }
+
+    @Override
     public synchronized PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects) {
         Predicate<Row> isBad = rejected;
         MemoryTable.Staged staged = new MemoryTable.Staged(new ArrayList<>(), new ArrayList<>());
@@ -173,6 +180,7 @@ public final class MemoryTarget implements TwoPhaseTarget {
         List<String> changes = new ArrayList<>();
         table(load.stream()).ifPresent(table -> {
             TableSources sources = table.admit(load.source(), known -> known.isReplacedBy(load));
+            table.checkLocated(load);
             load.schema().map(table::fit).ifPresent(changes::addAll);
             run.changes()
                     .put(

@@ -98,6 +98,14 @@ public interface Output {
     /** For an {@link OutsideTap}: says that its input has ended where it may have been cut, so that it replaces nothing. */
     default void mayBeCut() {}
 
+    /**
+     * Returns how many of the split's records so far were bad, whether the tap, a transform or the target found them so.
+     * Flush first. By default it is 0.
+     */
+    default long rejected() {
+        return 0;
+    }
+
     /** Reports a record that cannot be read. Throws, unless the user has chosen to go on. */
     void reject(BadRecord bad);
 
@@ -115,7 +123,7 @@ public interface Output {
     /** Adds a warning to the report. It must hold no value from a row. */
     void warn(String message);
 
-    /** Says whether rows that have been sent can still be taken back, by throwing {@link Replan}. */
+    /** Says whether rows that have been sent can still be taken back, as the file tap does when a column turns out to be text. */
     default boolean canReplan() {
         return false;
     }

@@ -94,6 +94,16 @@ public record TableSources(List<Entry> entries) {
         return entries.indexOf(find(source).orElseThrow()) == 0 ? "" : source.id();
     }
 
+    /** Returns the mark that a source's rows have, or would have, whether or not it has been admitted. */
+    public String markFor(SourceStream source) {
+        return entries.isEmpty() ? "" : find(source).isPresent() ? markOf(source) : source.id();
+    }
+
+    /** Says whether a source is known to the table, and is not its only one. */
+    public boolean isSharedBy(SourceStream source) {
+        return entries.size() > 1 && find(source).isPresent();
+    }
+
     /** Says whether a load removes its source's earlier rows. */
     public boolean isReplacedBy(Load load) {
         return load.steps().stream()

@@ -1,15 +1,20 @@
 package dev.tapline.spi;
 
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TransientException;
+import dev.tapline.data.Type;
 import dev.tapline.data.UnknownOutcomeException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target that loads exactly once. Writers stage rows out of sight and return receipts; a commit makes the rows of
@@ -54,6 +59,46 @@ public non-sealed interface TwoPhaseTarget extends Target {
         public boolean replaces() {
             return removes.contains(Scope.Kind.OTHER_VERSIONS) || removes.contains(Scope.Kind.WHOLE_SOURCE);
         }
+    }
+
+    /** A stream's table as it is now, to be compared with its source. Used by one thread at a time. */
+    interface Contents {
+
+        /**
+         * How a table holds one of a stream's columns.
+         *
+         * @param type the type in which it is held, or text if the table has none for it
+         * @param change what a load does to a value of that type, such as cutting it. It may return null, and doing it twice must change no more.
+         */
+        record Form(Type type, Optional<UnaryOperator<@Nullable Object>> change) {}
+
+        /**
+         * Which rows to read.
+         *
+         * @param ofOthers whether to read those of the table's other known sources, in place of the feed's own
+         * @param withoutTags the tags of rows to leave out
+         * @param located whether the rows need locators
+         */
+        record Query(boolean ofOthers, Set<String> withoutTags, boolean located) {}
+
+        /** Returns how a column is held, or nothing if its values are not meant to equal the source's. */
+        Optional<Form> form(Column column);
+
+        /** Says whether a record with a value in {@code _sdc_deleted_at} deletes its row. By default it does not. */
+        default boolean deletesMarkedRows() {
+            return false;
+        }
+
+        /**
+         * Passes on each row's values in the order of the feed's columns, with null for a column that the table lacks. With
+         * them goes a locator for {@link Scope.Located}, which only equal rows share, or else an empty text.
+         */
+        void read(Query query, BiConsumer<@Nullable Object[], String> rows);
+    }
+
+    /** Returns a stream's table for reading back, even one that does not exist yet. By default none can be read. */
+    default Optional<Contents> contents(Feed feed) {
+        return Optional.empty();
     }
 
     /** Says how a stream may be divided into loads. The default is a load at each checkpoint. */

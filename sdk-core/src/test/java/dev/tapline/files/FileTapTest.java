@@ -187,7 +187,7 @@ class FileTapTest extends FolderFixture {
         for (FileStore.Entry file : files) {
             ContentDigest content = new ContentDigest(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false);
             LoadedFile entry = LoadedFile.fresh(ListingDigest.of(table.store(), file), Optional.of(content));
-            ledger.apply(new FileMark.Read(PackedFiles.of(List.of(entry)), true, ColumnSets.NONE, Map.of()));
+            ledger.apply(new FileMark.Read(PackedFiles.of(List.of(entry)), true, ColumnSets.NONE, Map.of(), false));
         }
 
         assertThat(ledger.toBookmark().toString().length()).isLessThan(7_400_000);

@@ -6,6 +6,7 @@ import dev.tapline.proofs.model.Reading.Landing;
 import dev.tapline.proofs.model.Reading.Part;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
+import java.lang.reflect.Method;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,6 +96,11 @@ abstract class DatabaseSource extends Source {
                 .withCatalog(catalog.select(
                         Item.STREAM,
                         stream -> method.fullTable() ? stream.fullTable() : stream.incremental(method.option())));
+    }
+
+    @Override
+    List<Item> records() {
+        return List.copyOf(rows);
     }
 
     @Override

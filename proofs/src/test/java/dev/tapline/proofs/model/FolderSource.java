@@ -7,6 +7,7 @@ import dev.tapline.proofs.model.Delivery.Condition;
 import dev.tapline.spi.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -114,6 +115,14 @@ public final class FolderSource extends Source {
         }
         return Sync.from(Taps.files(FilesConfig.fromMap(Map.of("tables", Map.of(Item.STREAM, table)))))
                 .to(target);
+    }
+
+    @Override
+    List<Item> records() {
+        return present().stream()
+                .filter(file -> file.condition() == Condition.READABLE)
+                .flatMap(file -> file.rows().stream())
+                .toList();
     }
 
     @Override

@@ -156,6 +156,13 @@ final class Sequence implements AutoCloseable {
         assertTableIsTheModel();
         ReportCheck.assertRowsAddUp(report, reading, skips);
         ReportCheck.assertChangesAreReal(report, keyed, before, model.rows(), removed);
+        if (reading.whole()) {
+            VerifyCheck.assertFindsOnlyWhatIsTrue(
+                    sync.verify().stream(Item.STREAM),
+                    keyed,
+                    pipeline.source.records(),
+                    model.rowsOf(pipeline.sourceName));
+        }
         return skips ? Optional.empty() : Optional.of(reading.next());
     }
 

@@ -26,6 +26,9 @@ public abstract class Source implements AutoCloseable {
     /** Makes one random change, and describes it. Rows get ids from {@code firstId} to a million above it. */
     abstract String change(long firstId, Random random);
 
+    /** Returns every record that the source has now, and each file's only once. */
+    abstract List<Item> records();
+
     abstract Sync syncTo(Target target, Method method);
 
     /** Returns the model of an empty state. */

@@ -37,6 +37,13 @@ final class TableModel {
         return held.stream().map(Held::item).toList();
     }
 
+    List<Item> rowsOf(String source) {
+        return held.stream()
+                .filter(row -> row.source().equals(source))
+                .map(Held::item)
+                .toList();
+    }
+
     Set<Refusal> refusals(String source, Intent intent, Reading reading) {
         Set<Refusal> refusals = EnumSet.noneOf(Refusal.class);
         refusals.addAll(reading.refusals());
@@ -109,10 +116,7 @@ final class TableModel {
     }
 
     private void append(String source, Part part) {
-        List<Item> own = held.stream()
-                .filter(row -> row.source().equals(source))
-                .map(Held::item)
-                .toList();
+        List<Item> own = rowsOf(source);
         List<Item> added = part.landing() == Landing.MATCH ? Item.minus(part.rows(), own) : part.rows();
         added.forEach(item -> held.add(new Held(source, part.load(), item)));
     }

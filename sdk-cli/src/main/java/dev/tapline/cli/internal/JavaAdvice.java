@@ -21,6 +21,8 @@ public final class JavaAdvice {
             Map.entry("Sync.withState", "\"state\" in a pipeline file"),
             Map.entry("Sync.withCatalog", "\"select\" or \"catalog\" in a pipeline file, or a tap's --catalog"),
             Map.entry("Sync.withLease", "\"lease\" in a pipeline file"),
+            Map.entry("Sync.repair", "tapline verify --repair"),
+            Map.entry("Sync.forceRepair", "--repair --force"),
             Map.entry("Sync.reset", "tapline state reset"),
             Map.entry("Sync.rebuild", "tapline sync --rebuild"),
             Map.entry(

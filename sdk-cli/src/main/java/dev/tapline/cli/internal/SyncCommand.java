@@ -87,7 +87,7 @@ final class SyncCommand implements Runnable {
         }
     }
 
-    private static Json toJson(SyncPlan plan) {
+    static Json toJson(SyncPlan plan) {
         return Json.object()
                 .with(
                         "streams",

@@ -23,7 +23,8 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Version.class,
         sortOptions = false,
-        footer = "%nExit status: 0 on success, 1 on failure, 2 on wrong usage or config.")
+        footer =
+                "%nExit status: 0 on success, 1 on failure, 2 on wrong usage or config, 3 if verify finds differences.")
 public final class TaplineCommand {
     public static final String VERBOSE = "--verbose";
 
@@ -71,6 +72,8 @@ public final class TaplineCommand {
         Map<String, Object> commands = new LinkedHashMap<>();
         commands.put("sync", new SyncCommand(terminal));
         commands.put("check", new CheckCommand(terminal));
+        commands.put("verify", new VerifyCommand(terminal));
+        commands.put("backfill", new BackfillCommand(terminal));
         commands.put("discover", new DiscoverCommand(terminal));
         commands.put("preview", new PreviewCommand(terminal));
         commands.put("state", new StateCommand(terminal));

@@ -79,7 +79,11 @@ final class CsvWriter implements OutputFormat.BatchWriter {
 
     private void text(String text) {
         // Always quoted, since a spreadsheet may split a bare cell at a semicolon and find a formula after it.
-        cell(defuse && isFormula(text) ? "'" + text : text, defuse);
+        cell(defuse ? defused(text) : text, defuse);
+    }
+
+    static String defused(String text) {
+        return isFormula(text) ? "'" + text : text;
     }
 
     private void cell(String text, boolean alwaysQuoted) {

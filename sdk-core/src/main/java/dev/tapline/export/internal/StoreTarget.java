@@ -101,6 +101,11 @@ public final class StoreTarget implements FileTarget {
     }
 
     @Override
+    public Optional<Contents> contents(Feed feed) {
+        return Optional.of(new WrittenRows(store, options.format(), feed));
+    }
+
+    @Override
     public void prepare(Load load) {
         if (options.replaces()) {
             new Replacement(store, staging(load.run()), load).prepare();

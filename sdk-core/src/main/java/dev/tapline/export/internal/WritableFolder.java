@@ -11,6 +11,7 @@ import dev.tapline.files.internal.store.LocalNames;
 import dev.tapline.internal.io.MissingFolders;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -131,6 +132,11 @@ public final class WritableFolder implements WritableStore {
         } catch (IOException e) {
             throw failure("list the folder", folder, e);
         }
+    }
+
+    @Override
+    public InputStream open(String key) throws IOException {
+        return Files.newInputStream(path(key));
     }
 
     @Override

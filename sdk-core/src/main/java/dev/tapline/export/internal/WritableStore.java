@@ -4,6 +4,7 @@ import dev.tapline.data.TaplineException;
 import dev.tapline.internal.io.MissingFolders;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,9 @@ public interface WritableStore extends AutoCloseable {
 
     /** Returns the keys of the files in a folder and in those below it. */
     List<String> files(String folder);
+
+    /** Opens a file that has been listed. */
+    InputStream open(String key) throws IOException;
 
     /** Returns the text of a small file, if it exists. */
     Optional<String> read(String key);

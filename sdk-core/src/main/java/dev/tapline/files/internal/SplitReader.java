@@ -44,6 +44,7 @@ final class SplitReader {
     private ColumnSets markedColumns = ColumnSets.NONE;
     private ColumnSets recordKeys = ColumnSets.NONE;
     private long rowsSent;
+    private long markedRejects;
     private boolean onlyEmptyFiles = true;
 
     SplitReader(
@@ -132,6 +133,10 @@ final class SplitReader {
                 ? LoadedFile.fresh(listed, Optional.empty())
                 : arrival.earlier().orElseThrow().seenAs(listed);
         Optional<ContentDigest> alreadySent = entry.content().filter(unused -> action == Action.CONTINUE);
+        boolean reloads = arrival.kind() == Arrival.Kind.RELOADED;
+        if (reloads) {
+            out.mark(new FileMark.Reloading(entry.id()).toJson(table.stream()));
+        }
         if (action == Action.REPLACE) {
             out.remove(stream, entry.tag());
         }
@@ -155,7 +160,15 @@ final class SplitReader {
                 alreadySent.map(start -> content.rows() > start.rows()).orElse(true);
         boolean tagged = (action == Action.ADD || entry.is(Flag.TAGGED))
                 && (rowsSent == before || out.keepsTags(columns.schema()));
-        mark((hasNewRows ? entry.loaded(tagged) : entry).holding(Optional.of(content)), hasNewRows, file);
+        if (arrival.kind() == Arrival.Kind.REVISITED) {
+            markedRejects = out.rejected();
+        } else {
+            // A file that is loaded again keeps its place in the order.
+            mark(
+                    (hasNewRows ? entry.loaded(tagged) : entry).holding(Optional.of(content)),
+                    hasNewRows && !reloads,
+                    file);
+        }
     }
 
     /** Reads a file to its end without sending anything, since rows cannot be taken back one file at a time. */
@@ -238,13 +251,16 @@ final class SplitReader {
         Map<String, ColumnType> types = rowsSent > 0 ? columns.types() : Map.of();
         ColumnSets columnSets = file.columnSets().and(recordKeys);
         recordKeys = ColumnSets.NONE;
+        long rejects = out.rejected();
         out.mark(new FileMark.Read(
                         PackedFiles.of(List.of(entry)),
                         sent,
                         columnSets.equals(markedColumns) ? ColumnSets.NONE : columnSets,
-                        types.equals(markedTypes) ? Map.of() : types)
+                        types.equals(markedTypes) ? Map.of() : types,
+                        rejects > markedRejects)
                 .toJson(table.stream()));
         markedTypes = types;
+        markedRejects = rejects;
         markedColumns = columnSets;
     }
 }

@@ -13,6 +13,7 @@ import dev.tapline.files.FileTap;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.FileLedger;
 import dev.tapline.files.internal.ledger.FileMark;
+import dev.tapline.files.internal.ledger.LoadedListing;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.stored.RecordJson;
@@ -23,6 +24,7 @@ import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
+import dev.tapline.spi.internal.LoadedFiles;
 import dev.tapline.state.State;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +37,7 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 
 /** The {@link FileTap} of any kind of store. */
-public final class StoreTap implements FileTap {
+public final class StoreTap implements FileTap, LoadedFiles {
     private final Map<String, TableFiles> tables = new LinkedHashMap<>();
     private final Map<String, ConcurrentMap<String, ColumnType>> typesByPlan = new ConcurrentHashMap<>();
     private final Optional<Recipe<Tap>> recipe;
@@ -94,6 +96,16 @@ public final class StoreTap implements FileTap {
                     + " Check search_prefix and search_pattern.");
         }
         return splits;
+    }
+
+    @Override
+    public LoadedFiles.Plan planEveryFile(CatalogStream stream, State from) {
+        return planner(stream, from).planAgain(LoadedListing::everyFile, true);
+    }
+
+    @Override
+    public LoadedFiles.Plan planReload(CatalogStream stream, State from, Optional<String> key, boolean withLaterFiles) {
+        return planner(stream, from).planAgain(files -> files.toReload(key, withLaterFiles), false);
     }
 
     @Override
@@ -182,6 +194,13 @@ public final class StoreTap implements FileTap {
     @Override
     public String toString() {
         return "File tap of " + Names.list(tables.keySet());
+    }
+
+    private TablePlanner planner(CatalogStream stream, State from) {
+        TableFiles files = table(stream.id());
+        FileStore.Listing listing =
+                requireNonNull(TableFiles.list(List.of(files), false).get(stream.id()));
+        return new TablePlanner(files, stream, listing, new FileLedger(files.table(), from.bookmark(stream.id())));
     }
 
     private TableFiles table(String id) {

@@ -13,12 +13,14 @@ import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.ledger.FileProbe;
 import dev.tapline.files.internal.ledger.ListingDigest;
 import dev.tapline.files.internal.ledger.LoadedFile;
+import dev.tapline.files.internal.ledger.LoadedListing;
 import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.ledger.Recognition;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.spi.Split;
+import dev.tapline.spi.internal.LoadedFiles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Finds which of one table's files a run must read, and divides them into splits. For one use. */
 public final class TablePlanner {
@@ -64,7 +67,28 @@ public final class TablePlanner {
 
     public List<Split> plan() {
         passOverUploads();
-        List<Arrival> arrivals = replaces ? everyFile() : newFiles();
+        return plan(replaces ? everyFile() : newFiles());
+    }
+
+    /** Plans to read loaded files again. Unless it is for them all, what else is wrong with the table's files does not matter. */
+    LoadedFiles.Plan planAgain(Function<LoadedListing, LoadedListing.Choice> choose, boolean all) {
+        passOverUploads();
+        Recognition recognition = recognize();
+        LoadedListing.Choice choice =
+                choose.apply(new LoadedListing(store, ledger, recognition, recognition.arrivals(readable())));
+        marks.clear();
+        if (!all) {
+            passedOver.clear();
+            knowsOfTable = true;
+        }
+        List<String> reloaded = choice.arrivals().stream()
+                .filter(arrival -> arrival.kind() == Arrival.Kind.RELOADED)
+                .map(arrival -> store.describe(arrival.file().key()))
+                .toList();
+        return new LoadedFiles.Plan(plan(choice.arrivals()), reloaded, choice.gone());
+    }
+
+    private List<Split> plan(List<Arrival> arrivals) {
         List<List<Arrival>> groups = group(arrivals);
         FileSplit.Findings findings = findings(arrivals, groups.size());
         if (groups.isEmpty() && !findings.equals(FileSplit.Findings.NONE)) {
@@ -104,6 +128,10 @@ public final class TablePlanner {
     }
 
     private List<Arrival> newFiles() {
+        return recognize().arrivals(readable());
+    }
+
+    private Recognition recognize() {
         FileMark.Recognized adopted = Adoption.of(table, store, ledger, listing.files());
         ledger.apply(adopted);
         Recognition recognition = new Recognition(table, store, ledger, listing);
@@ -115,7 +143,7 @@ public final class TablePlanner {
         }
         passedOver.putAll(recognition.passedOver());
         knowsOfTable = recognition.knowsOfTable();
-        return recognition.arrivals(readable());
+        return recognition;
     }
 
     private List<Arrival> everyFile() {

@@ -32,6 +32,7 @@ final class Deletions {
         return switch (kind) {
             case OTHER_VERSIONS -> "the rows that its source no longer has, as it is read in full";
             case TAGGED -> "the earlier rows of each file that has changed";
+            case RANGE, LOCATED -> "the rows that are loaded again";
             case WHOLE_SOURCE ->
                 "all its source's earlier rows, and any that bear no other source's mark, as it is rebuilt";
         };

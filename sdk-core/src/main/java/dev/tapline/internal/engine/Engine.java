@@ -5,6 +5,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.data.TaplineException;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.internal.engine.commit.CommitProtocol;
 import dev.tapline.internal.engine.commit.Journal;
@@ -31,6 +32,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The way into the engine. */
@@ -47,6 +51,41 @@ public final class Engine {
      * @return false, having done nothing, if another run holds the lease
      */
     public static boolean run(Job job, RunStatistics statistics) {
+        return run(job, statistics, (run, protocol) -> {
+            if (protocol.isPresent()) {
+                new StagedRun(run, (TwoPhaseTarget) job.target(), protocol.get()).run();
+            } else {
+                new RelayedRun(run, (Relay) job.target()).run();
+            }
+        });
+    }
+
+    /** Runs as {@link #run} does, with loads of the caller's making in place of the tap's plan. */
+    public static boolean amend(Job job, RunStatistics statistics, Consumer<Amendment> work) {
+        Revisit.requireSupport(job);
+        return run(job, statistics, (run, protocol) -> {
+            try (Amendment amendment = new Amendment(run, protocol.orElseThrow())) {
+                work.accept(amendment);
+                protocol.get().end();
+            }
+        });
+    }
+
+    /** Lets the caller read the source and the destination, and changes neither, nor the state. */
+    public static <T> T inspect(Job job, Function<Revisit, T> work) {
+        Revisit.requireSupport(job);
+        return asCaller(() -> {
+            Journal journal = journal(job, new Retrier(job.retry(), new RunStatistics(Observer.NONE)));
+            if (journal.pending().isPresent()) {
+                throw new TaplineException(
+                        "The state in " + journal.location() + " has a pending commit, so there is no telling"
+                                + " what the destination should hold. Wait for the run that is making it, or sync to finish it.");
+            }
+            return work.apply(Revisit.forReading(job, journal));
+        });
+    }
+
+    private static boolean run(Job job, RunStatistics statistics, BiConsumer<Run, Optional<CommitProtocol>> work) {
         return asCaller(() -> {
             Portability.check(job);
             Retrier retrier = new Retrier(job.retry(), statistics);
@@ -54,7 +93,7 @@ public final class Engine {
             statistics.finish(journal.state());
             Optional<Duration> term = job.host().lease();
             if (term.isEmpty()) {
-                sync(job, journal, retrier, statistics);
+                sync(job, journal, retrier, statistics, work);
                 return true;
             }
             store(job, "A lease needs");
@@ -62,7 +101,7 @@ public final class Engine {
                 return false;
             }
             try (Lease lease = new Lease(journal, term.get(), statistics)) {
-                sync(job, journal, retrier, statistics);
+                sync(job, journal, retrier, statistics, work);
                 return true;
             }
         });
@@ -138,7 +177,12 @@ public final class Engine {
         });
     }
 
-    private static void sync(Job job, Journal journal, Retrier retrier, RunStatistics statistics) {
+    private static void sync(
+            Job job,
+            Journal journal,
+            Retrier retrier,
+            RunStatistics statistics,
+            BiConsumer<Run, Optional<CommitProtocol>> work) {
         Optional<CommitProtocol> protocol = recover(job, journal, retrier, statistics);
         BadRecords badRecords = job.badRecords().apply(job);
         Run run = Run.prepare(job, journal, retrier, statistics, badRecords);
@@ -151,11 +195,7 @@ public final class Engine {
             badRecords.stageAs(
                     protocol.isPresent() ? journal.pipeline() : journal.begin().pipeline());
         }
-        if (protocol.isPresent()) {
-            new StagedRun(run, (TwoPhaseTarget) job.target(), protocol.get()).run();
-        } else {
-            new RelayedRun(run, (Relay) job.target()).run();
-        }
+        work.accept(run, protocol);
         letters.ifPresent(CommitProtocol::end);
         statistics.finish(journal.state());
     }

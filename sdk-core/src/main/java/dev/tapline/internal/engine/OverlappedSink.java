@@ -138,7 +138,8 @@ final class OverlappedSink implements Sink {
         gathered.clear();
     }
 
-    private void catchUp() {
+    @Override
+    public void catchUp() {
         reserve(BATCHES_AHEAD);
         room.release(BATCHES_AHEAD);
     }

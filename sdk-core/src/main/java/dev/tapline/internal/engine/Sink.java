@@ -28,6 +28,9 @@ interface Sink extends AutoCloseable {
         return false;
     }
 
+    /** Waits until all that was written has reached the target. */
+    default void catchUp() {}
+
     /** Says that the split has been read to its end. */
     void end();
 

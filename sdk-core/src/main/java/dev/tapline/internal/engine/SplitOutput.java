@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What a tap writes one split to: routes each batch, applies the bad-record policy, and counts. */
@@ -37,6 +38,7 @@ final class SplitOutput implements Output {
     private final Set<Route> spellingDeletes = new HashSet<>();
     private final Set<String> checkedByTap = new HashSet<>();
     private @Nullable Schema checked;
+    private final AtomicLong rejected = new AtomicLong();
     private String tag = "";
     private long weightDone;
     private long lap = System.nanoTime();
@@ -57,10 +59,10 @@ final class SplitOutput implements Output {
             Route route = route(batch.schema());
             checkAgainstCatalog(batch.schema());
             countRead(source, batch.rows().size(), batch.source());
-            List<BadRecord> rejected = new ArrayList<>();
-            Batch routed = route.apply(batch, rejected::add);
-            rejected.forEach(bad -> handle(source, bad));
-            int filtered = batch.rows().size() - routed.rows().size() - rejected.size();
+            List<BadRecord> bads = new ArrayList<>();
+            Batch routed = streams.narrowed(route.apply(batch, bads::add));
+            bads.forEach(bad -> handle(source, bad));
+            int filtered = batch.rows().size() - routed.rows().size() - bads.size();
             if (filtered > 0) {
                 sink.count(counts -> counts.filtered(source, filtered));
             }
@@ -167,6 +169,12 @@ final class SplitOutput implements Output {
     }
 
     @Override
+    public long rejected() {
+        guarded(sink::catchUp);
+        return rejected.get();
+    }
+
+    @Override
     public void skip(String stream, String source, long lines) {
         ifSelected(stream, () -> {
             countRead(stream, lines, source);
@@ -234,6 +242,7 @@ final class SplitOutput implements Output {
 
     private void handle(String source, BadRecord bad) {
         streams.onBadRecord(bad);
+        rejected.incrementAndGet();
         sink.count(counts -> counts.rejected(source));
     }
 

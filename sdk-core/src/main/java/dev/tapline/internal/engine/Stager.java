@@ -62,7 +62,7 @@ final class Stager implements Sink {
         }
     }
 
-    private final TwoPhaseTarget target;
+    private final Revisit.Writers target;
     private final Place place;
     private final Optional<Job.Cadence> cadence;
     private final boolean digests;
@@ -80,7 +80,7 @@ final class Stager implements Sink {
     private long rows;
     private long since = System.nanoTime();
 
-    Stager(TwoPhaseTarget target, Place place, Optional<Job.Cadence> cadence, boolean digests, SegmentQueue queue) {
+    Stager(Revisit.Writers target, Place place, Optional<Job.Cadence> cadence, boolean digests, SegmentQueue queue) {
         this.digests = digests;
         this.target = target;
         this.place = place;
@@ -90,7 +90,7 @@ final class Stager implements Sink {
 
     static Stager of(Job job, Streams streams, Place place, SegmentQueue queue) {
         return new Stager(
-                (TwoPhaseTarget) job.target(),
+                ((TwoPhaseTarget) job.target())::open,
                 place,
                 streams.isResumable(place.stream()) ? Optional.of(job.cadence()) : Optional.empty(),
                 streams.repeatsAfterRecovery(place.stream()),

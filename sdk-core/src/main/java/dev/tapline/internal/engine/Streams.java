@@ -6,6 +6,7 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** What the catalog and the hooks say about each stream, by its name at the tap. Shared by the reading threads. */
 final class Streams {
@@ -44,6 +46,8 @@ final class Streams {
     private final Map<String, OutsideTap.Notice> notices = new ConcurrentHashMap<>();
     private final Set<String> digested = ConcurrentHashMap.newKeySet();
     private volatile Map<String, String> salts = Map.of();
+    private volatile UnaryOperator<Batch> narrowing = UnaryOperator.identity();
+    private volatile boolean tagging = true;
     private volatile boolean sawMark;
     private volatile boolean mayBeCut;
 
@@ -131,6 +135,20 @@ final class Streams {
         salts = Map.copyOf(saltsByStream);
     }
 
+    /** Says whether rows get their digests, which those that are only looked at do not need. */
+    void tagRows(boolean tagged) {
+        tagging = tagged;
+    }
+
+    /** Has only some of the transformed rows go on to the target. */
+    void narrowTo(UnaryOperator<Batch> some) {
+        narrowing = some;
+    }
+
+    Batch narrowed(Batch routed) {
+        return narrowing.apply(routed);
+    }
+
     Map<String, String> salts() {
         return salts;
     }
@@ -186,7 +204,7 @@ final class Streams {
         Route route = new Route(input, entry(source), job.transform(aliases(source)), output -> {
             Optional<String> salt = Optional.ofNullable(salts.get(source)).filter(any -> !upserts(output));
             salt.ifPresent(any -> digested.add(source));
-            return salt;
+            return salt.filter(any -> tagging);
         });
         claim(source, route.output().stream());
         return route;

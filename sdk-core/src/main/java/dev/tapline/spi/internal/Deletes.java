@@ -4,7 +4,6 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
-import dev.tapline.spi.Replan;
 import java.util.concurrent.CancellationException;
 
 /** What transforms need so as not to lose a delete over values that it does not need. */

@@ -82,6 +82,10 @@ public final class Database implements AutoCloseable {
         return run(action, brief(), session -> inTransaction(session, work));
     }
 
+    public Duration timeout() {
+        return endpoint.timeout();
+    }
+
     @Override
     public synchronized void close() {
         closed = true;

@@ -6,8 +6,8 @@ import dev.tapline.lookup.ConnectorConfig;
 import dev.tapline.lookup.StateStoreProvider;
 import dev.tapline.lookup.internal.BuiltInProvider;
 import dev.tapline.lookup.internal.ConfiguredStore;
-import dev.tapline.state.JdbcStateStore;
 import dev.tapline.state.StateStore;
+import dev.tapline.state.internal.JdbcStateStore;
 import java.util.List;
 import java.util.ServiceLoader;
 

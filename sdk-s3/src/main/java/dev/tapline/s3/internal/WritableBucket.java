@@ -2,7 +2,9 @@ package dev.tapline.s3.internal;
 
 import dev.tapline.export.internal.WritableStore;
 import dev.tapline.internal.io.TemporaryFiles;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -100,6 +102,14 @@ public final class WritableBucket implements WritableStore {
         return buckets.bucket(bucket).list(root + withSlash(folder), key -> true).stream()
                 .map(object -> object.key().substring(root.length()))
                 .toList();
+    }
+
+    @Override
+    public InputStream open(String key) throws IOException {
+        S3FileStore objects = buckets.bucket(bucket);
+        return objects.open(objects.list(root + key, (root + key)::equals).stream()
+                .findFirst()
+                .orElseThrow(() -> new FileNotFoundException("it has gone")));
     }
 
     @Override

@@ -88,6 +88,11 @@ public class ForwardingTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public Optional<Contents> contents(Feed feed) {
+        return target.contents(feed);
+    }
+
+    @Override
     public Outcome abort(Load load) {
         return target.abort(load);
     }

@@ -2,8 +2,8 @@ package dev.tapline.files.internal.format;
 
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Values;
-import dev.tapline.files.internal.cells.PlainSpelling;
 import dev.tapline.files.internal.cells.Cells;
+import dev.tapline.files.internal.cells.PlainSpelling;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +66,7 @@ public final class Line {
     }
 
     public Line withFault(String reason) {
-        return new Line(
-                number, length, cells(0, width), reason, json);
+        return new Line(number, length, cells(0, width), reason, json);
     }
 
     /** Returns how many cells it has. */
@@ -81,7 +80,8 @@ public final class Line {
     }
 
     /** Returns a range of its cells, with null for those past its end. */
-    @Nullable Object[] cells(int from, int to) {
+    @Nullable
+    Object[] cells(int from, int to) {
         return IntStream.range(from, to).mapToObj(this::cell).toArray();
     }
 

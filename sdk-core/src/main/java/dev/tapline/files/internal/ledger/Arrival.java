@@ -14,6 +14,10 @@ import java.util.Optional;
 public record Arrival(FileStore.Entry file, Kind kind, PackedFiles packedEarlier, String twin) {
     public enum Kind {
         NEW,
+        /** It is the earlier file, which is only to be looked at. */
+        REVISITED,
+        /** It is the earlier file, which the user wants loaded again. */
+        RELOADED,
         /** It was loaded before the ledger kept contents. */
         UNEXAMINED,
         /** It starts with the rows of the earlier file, which had its place or its name. */

@@ -31,6 +31,8 @@ public record ArrivalRules(TableConfig table, FileStore store, Output out, Suppl
         boolean loadsDuplicates = table.onDuplicateFile() == OnDuplicateFile.LOAD;
         return switch (arrival.kind()) {
             case NEW -> Action.ADD;
+            case REVISITED -> Action.UPSERT;
+            case RELOADED -> reloaded(arrival);
             case UNEXAMINED, COPIED -> Action.NOTE;
             case GROWN -> Action.CONTINUE;
             case OVERLAPPING -> hasKey() || loadsDuplicates ? Action.ADD : Action.CONTINUE;
@@ -60,6 +62,17 @@ public record ArrivalRules(TableConfig table, FileStore store, Output out, Suppl
                     "has changed, and its earlier rows cannot be replaced, since the destination did not record which"
                             + " file they came from. Load the table anew from the files that exist now with"
                             + " Sync.rebuild (--rebuild), or set on_changed_file: append to keep the rows of both versions.");
+        }
+        return Action.REPLACE;
+    }
+
+    private Action reloaded(Arrival arrival) {
+        if (hasKey() && !out.keepsTags(schema.get())) {
+            return Action.UPSERT;
+        } else if (!canRemove(arrival)) {
+            throw refusal(
+                    arrival,
+                    "cannot be loaded again, since the destination did not record which rows came from it. Use Sync.repair.");
         }
         return Action.REPLACE;
     }

@@ -13,6 +13,7 @@ import dev.tapline.internal.stored.StoredFormat;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public final class FileLedger {
     private static final String LEDGER = "ledger";
     private static final String FORMAT_1_FILES = "format_1_files";
     private static final String FORGOTTEN = "forgotten";
+    private static final String WITH_BAD_RECORDS = "with_bad_records";
     private static final String TAP_S3_TIME = "last_modified";
     private static final String TAP_S3_CSV_TIME = "modified_since";
 
@@ -38,6 +40,7 @@ public final class FileLedger {
     private final Map<Long, LoadedFile> filesByPlace = new HashMap<>();
     private final Map<String, ColumnType> types = new LinkedHashMap<>();
     private final Set<String> forgotten = new HashSet<>();
+    private final Set<Long> withBadRecords = new HashSet<>();
     private ColumnSets columnSets = ColumnSets.NONE;
     private Format1Files format1 = new Format1Files(Json.object());
     private Json.Obj bookmark;
@@ -119,6 +122,10 @@ public final class FileLedger {
         return Optional.ofNullable(filesByPlace.get(place));
     }
 
+    public boolean hadBadRecords(LoadedFile file) {
+        return withBadRecords.contains(file.id());
+    }
+
     public Format1Files format1() {
         return format1;
     }
@@ -135,6 +142,9 @@ public final class FileLedger {
     public void apply(FileMark mark) {
         if (mark instanceof FileMark.Read read) {
             read.file().unpack().forEach(file -> put(file, read.sent()));
+            if (read.rejects()) {
+                read.file().unpack().forEach(file -> withBadRecords.add(file.id()));
+            }
             columnSets = columnSets.and(read.columns());
             read.types().forEach((column, type) -> types.merge(column, type, ColumnType::widen));
         } else if (mark instanceof FileMark.Recognized recognized) {
@@ -143,6 +153,8 @@ public final class FileLedger {
             if (recognized.endsImport()) {
                 bookmark = bookmark.without(TAP_S3_TIME).without(TAP_S3_CSV_TIME);
             }
+        } else if (mark instanceof FileMark.Reloading reloading) {
+            withBadRecords.remove(reloading.id());
         } else if (mark instanceof FileMark.ToText toText) {
             // A checkpoint may have committed the column while the reader took it for new. Its next reading is then
             // refused.
@@ -158,6 +170,11 @@ public final class FileLedger {
 
     public Json.Obj toBookmark() {
         Json.Obj ledger = stored(types, files()).with("column_sets", columnSets.toJson());
+        List<String> bad = files().stream()
+                .filter(this::hadBadRecords)
+                .map(LoadedFile::tag)
+                .toList();
+        ledger = bad.isEmpty() ? ledger : ledger.with(WITH_BAD_RECORDS, bad);
         return bookmark.with(LEDGER, format1.isEmpty() ? ledger : ledger.with(FORMAT_1_FILES, format1.toJson()));
     }
 
@@ -183,6 +200,8 @@ public final class FileLedger {
             new PackedFiles(ledger.get("files").asTexts()).unpack().forEach(file -> put(file, true));
             format1 = new Format1Files(ledger.objectAt(FORMAT_1_FILES));
             columnSets = ColumnSets.fromJson(ledger.objectAt("column_sets"));
+            ledger.listAt(WITH_BAD_RECORDS)
+                    .forEach(tag -> withBadRecords.add(HexFormat.fromHexDigitsToLong(tag.asText())));
             ledger.listAt(FORGOTTEN).forEach(place -> forgotten.add(place.asText()));
         }
         types.putAll(typesOf(ledger));

@@ -25,9 +25,13 @@ public sealed interface FileMark {
      *
      * @param sent whether any of its rows were new, which makes it the latest to be loaded
      * @param types those under which rows have been sent, unless the last mark had the same
+     * @param rejects whether any of the records since the last mark were bad
      */
-    record Read(PackedFiles file, boolean sent, ColumnSets columns, Map<String, ColumnType> types)
+    record Read(PackedFiles file, boolean sent, ColumnSets columns, Map<String, ColumnType> types, boolean rejects)
             implements FileMark {}
+
+    /** A file is about to be loaded again, so that its earlier bad records no longer count. */
+    record Reloading(long id) implements FileMark {}
 
     /** Columns that are to be read as text from their first row on. */
     record ToText(List<String> columns) implements FileMark {}

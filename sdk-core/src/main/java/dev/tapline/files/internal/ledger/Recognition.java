@@ -83,6 +83,11 @@ public final class Recognition {
                 .toList();
     }
 
+    /** Returns the listed file that an entry of the ledger accounts for, as it was or grown. */
+    Optional<Entry> fileOf(LoadedFile entry) {
+        return Optional.ofNullable(filesById.get(entry.id()));
+    }
+
     /** Returns why files wait for a later run, by key. */
     public Map<String, String> passedOver() {
         return passedOver;

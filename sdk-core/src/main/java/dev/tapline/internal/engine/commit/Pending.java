@@ -23,7 +23,7 @@ import java.util.Optional;
  * @param opaque whether the state cannot be divided by stream, so that the loads stand or fall together
  */
 public record Pending(RunId run, List<Entry> entries, State next, boolean opaque) {
-    private static final StoredFormat FORMAT = new StoredFormat("pending commit", 2);
+    private static final StoredFormat FORMAT = new StoredFormat("pending commit", 3);
 
     /**
      * One stream's load.
@@ -111,6 +111,10 @@ public record Pending(RunId run, List<Entry> entries, State next, boolean opaque
         if (step instanceof Load.Activate activate) {
             return Json.object().with("activate", activate.version()).with("whole_table", activate.wholeTable());
         }
+        if (step instanceof Scope.Range || step instanceof Scope.Located) {
+            return Json.object()
+                    .with(step instanceof Scope.Range ? "remove_range" : "remove_rows", RecordJson.write(step));
+        }
         return step instanceof Scope.Tagged tagged
                 ? Json.object().with("remove_tag", tagged.tag())
                 : Json.object().with("remove_source", true);
@@ -150,6 +154,10 @@ public record Pending(RunId run, List<Entry> entries, State next, boolean opaque
             return new Scope.Tagged(json.get("remove_tag").asText());
         } else if (json.find("remove_source").isPresent()) {
             return new Scope.WholeSource();
+        } else if (json.find("remove_range").isPresent()) {
+            return RecordJson.read(json.get("remove_range"), Scope.Range.class);
+        } else if (json.find("remove_rows").isPresent()) {
+            return RecordJson.read(json.get("remove_rows"), Scope.Located.class);
         }
         long schema = json.get("schema").asLong();
         if (schema < 0 || schema >= schemas.size()) {

@@ -12,7 +12,7 @@ import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.state.JdbcStateStore;
+import dev.tapline.state.internal.JdbcStateStore;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

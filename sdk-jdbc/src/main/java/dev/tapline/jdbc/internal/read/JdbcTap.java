@@ -18,6 +18,7 @@ import dev.tapline.spi.Output;
 import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
+import dev.tapline.spi.internal.KeyRanges;
 import dev.tapline.state.State;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database's tables, views and queries. It connects when first used. Thread-safe. */
-public class JdbcTap implements Previewing {
+public class JdbcTap implements Previewing, KeyRanges {
     private static final Pattern ADDRESS = Pattern.compile("//(?:.*@)?([^/@]+)/([^/@]*)$");
 
     private final Endpoint endpoint;
@@ -105,6 +106,17 @@ public class JdbcTap implements Previewing {
         return ReadStep.toSplits(steps);
     }
 
+    /** Reads the range as if it were a table of its own. */
+    @Override
+    public List<Split> planRange(CatalogStream stream, Object from, Object to) {
+        Source table = discovery.resolve(List.of(stream)).get(0);
+        ReplicationKey key = ReplicationKey.of(table, stream.replicationKey().orElseThrow(), dialect);
+        String rows = "(" + table.select(SourceColumn::sql, key.is(">=", from) + " AND " + key.is("<", to)) + ")";
+        Source range = new Source(table.id(), table.stream(), rows, table.setUp(), table.columns(), table.key());
+        return ReadStep.toSplits(
+                List.of(new ReadStep(Kind.RANGE, range, Bookmark.ofVersion(range.id(), 0), Json.object())));
+    }
+
     @Override
     public void read(Split split, Output out) {
         ReadStep step = ReadStep.of(split);
@@ -118,7 +130,7 @@ public class JdbcTap implements Previewing {
                         .read(step.details(), source, database, new KeyProgress(sender, key, step.bookmark(), null));
             }
             case ACTIVATE -> {}
-            case TABLE, INCREMENT, CATCH_UP ->
+            case TABLE, RANGE, INCREMENT, CATCH_UP ->
                 source.within(database, session -> {
                     query(step, new TableScan(source, session, dialect), sender, out);
                     return true;
@@ -189,7 +201,7 @@ public class JdbcTap implements Previewing {
     }
 
     private static void query(ReadStep step, TableScan scan, RowSender sender, Output out) throws SQLException {
-        if (step.kind() == Kind.TABLE) {
+        if (step.kind() == Kind.TABLE || step.kind() == Kind.RANGE) {
             scan.read(Source.EVERY_ROW, "", sender);
         } else if (step.kind() == Kind.CATCH_UP) {
             new IncrementalRead(scan, sender, step, out).catchUp();

@@ -19,6 +19,8 @@ public record ReadStep(Kind kind, Source source, Bookmark bookmark, Json.Obj det
     enum Kind {
         /** A whole table by one query, and its activation. */
         TABLE,
+        /** A range of the replication key by one query, for a backfill. */
+        RANGE,
         /** An incremental stream by queries, or what follows its pieces. */
         INCREMENT,
         /** Before an incremental stream's pieces: only its lookback. */

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Stages rows where a crash cannot lose them unnoticed, and later loads them. Thread-safe. */
 public interface BulkLoader extends AutoCloseable {
@@ -100,6 +101,11 @@ public interface BulkLoader extends AutoCloseable {
     PartWriter open(Part part, Consumer<BadRecord> rejects);
 
     Receipt receipt(Load.Part part);
+
+    /** Returns how writers mend the text in a value, if the user has asked them to. */
+    default Optional<UnaryOperator<Object>> mending() {
+        return Optional.empty();
+    }
 
     Transfer transfer(Session session, Load load, Destination destination);
 

@@ -124,6 +124,11 @@ public class JdbcTarget implements TwoPhaseTarget {
     }
 
     @Override
+    public Optional<Contents> contents(Feed feed) {
+        return Optional.of(new TableContents(database, dialect, policy, loader, routing, feed));
+    }
+
+    @Override
     public boolean wouldReplace(String stream, long version) {
         TableName table = routing.table(stream);
         return database.autocommit(

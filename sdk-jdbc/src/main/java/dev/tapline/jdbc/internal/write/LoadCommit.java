@@ -147,7 +147,7 @@ final class LoadCommit {
         if (created || stored.exists()) {
             Map<String, SqlType> columns = dialect.columns(session, table);
             shape.requireRoom(columns);
-            TableLoad rows = new TableLoad(session, load, destination, columns, policy, loader);
+            TableLoad rows = new TableLoad(session, dialect, load, destination, columns, policy, loader);
             TableNotes notes = (created ? TableNotes.NONE : stored.notes()).with(rows.apply(sources, created));
             if (created || !notes.equals(stored.notes())) {
                 notes.save(session, table);

@@ -25,6 +25,7 @@ final class TableLoad {
     private record Group(List<String> key, List<String> columns) {}
 
     private final Session session;
+    private final WriteDialect dialect;
     private final Destination destination;
     private final TableName table;
     private final Map<String, SqlType> types;
@@ -38,12 +39,14 @@ final class TableLoad {
 
     TableLoad(
             Session session,
+            WriteDialect dialect,
             Load load,
             Destination destination,
             Map<String, SqlType> types,
             LoadPolicy policy,
             BulkLoader loader) {
         this.session = session;
+        this.dialect = dialect;
         this.destination = destination;
         this.table = destination.table();
         this.types = types;
@@ -150,13 +153,20 @@ final class TableLoad {
         String condition = own;
         if (scope instanceof Scope.Tagged tagged) {
             condition = column(OwnNames.TAG, "VARCHAR") + " = " + session.literal(tagged.tag());
+        } else if (scope instanceof Scope.Range range) {
+            condition = own + " AND " + TableContents.condition(range, destination, types);
+        } else if (scope instanceof Scope.Located located) {
+            condition = own + " AND " + TableContents.condition(located, session, dialect, types);
         } else if (scope instanceof Load.Activate activation) {
             String version = column(OwnNames.VERSION, "BIGINT");
             condition = own + " AND (" + version + " <> " + activation.version()
                     + (activation.wholeTable() ? " OR " + version + " IS NULL)" : ")");
         }
-        changes = changes.plus(
-                TableChanges.deleted(session.change("DELETE FROM " + table.sql() + " WHERE " + condition)));
+        long removed = session.change("DELETE FROM " + table.sql() + " WHERE " + condition);
+        if (scope instanceof Scope.Located located) {
+            located.require(removed, table.toString());
+        }
+        changes = changes.plus(TableChanges.deleted(removed));
     }
 
     private String column(String name, String type) {

@@ -3,12 +3,15 @@ package dev.tapline.postgres.internal.write;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.pg.PgTables;
+import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.jdbc.internal.write.TableStructure;
 import dev.tapline.jdbc.internal.write.WriteDialect;
 import dev.tapline.jdbc.internal.write.columns.ColumnTypes;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.routing.Identifiers;
+import dev.tapline.postgres.internal.read.PostgresReading;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +25,11 @@ public final class PostgresWriting implements WriteDialect {
     @Override
     public ColumnTypes types() {
         return PostgresTypes.TYPES;
+    }
+
+    @Override
+    public ReadDialect reading(Duration timeout) {
+        return new PostgresReading(timeout);
     }
 
     @Override

@@ -19,9 +19,11 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -84,6 +86,11 @@ public final class StagingTables implements BulkLoader {
     @Override
     public PartWriter open(Part part, Consumer<BadRecord> rejects) {
         return new StagingWriter(database, part, text, writers, rejects);
+    }
+
+    @Override
+    public Optional<UnaryOperator<Object>> mending() {
+        return text.mending();
     }
 
     @Override

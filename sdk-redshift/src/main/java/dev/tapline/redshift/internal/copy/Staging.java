@@ -20,9 +20,11 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Where runs keep their files on S3: {@code PREFIX/.tapline/PIPELINE/RUN/}. The dot hides them from the S3 tap. */
@@ -58,6 +60,11 @@ public final class Staging implements BulkLoader {
     @Override
     public Receipt receipt(Load.Part part) {
         return StagedFiles.of(part).receipt();
+    }
+
+    @Override
+    public Optional<UnaryOperator<Object>> mending() {
+        return files.text().mending();
     }
 
     @Override

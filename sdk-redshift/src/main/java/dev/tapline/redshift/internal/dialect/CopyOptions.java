@@ -69,6 +69,11 @@ public record CopyOptions(Map<String, String> options, char delimiter, int timeo
     }
 
     @Override
+    public boolean trimsText() {
+        return has("TRIMBLANKS");
+    }
+
+    @Override
     public boolean roundsDecimals() {
         return has("ROUNDEC");
     }

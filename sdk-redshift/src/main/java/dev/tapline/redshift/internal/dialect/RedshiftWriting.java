@@ -4,12 +4,14 @@ import dev.tapline.jdbc.internal.CatalogRace;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.pg.PgTables;
+import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.jdbc.internal.write.TableStructure;
 import dev.tapline.jdbc.internal.write.WriteDialect;
 import dev.tapline.jdbc.internal.write.columns.ColumnTypes;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.routing.Identifiers;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 
@@ -25,6 +27,12 @@ public final class RedshiftWriting implements WriteDialect {
     @Override
     public ColumnTypes types() {
         return new RedshiftTypes();
+    }
+
+    /** The driver may be the caller's. */
+    @Override
+    public ReadDialect reading(Duration timeout) {
+        return new RedshiftReading(true);
     }
 
     @Override

@@ -10,6 +10,11 @@ public interface Coercions {
 
     boolean cutsText();
 
+    /** Says whether it drops the spaces at the end of text. */
+    default boolean trimsText() {
+        return false;
+    }
+
     boolean roundsDecimals();
 
     boolean loadsAsNull(String text);

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,11 @@ public record TextRules(String product, int mostBytes, boolean replaceInvalid, b
             }
         }
         return null;
+    }
+
+    /** Returns {@link #mend}, if it may change anything. */
+    public Optional<UnaryOperator<Object>> mending() {
+        return replaceInvalid || cutLong ? Optional.of(this::mend) : Optional.empty();
     }
 
     /** Returns a value with its text, nested or not, mended as the user has asked, which may be not at all. */

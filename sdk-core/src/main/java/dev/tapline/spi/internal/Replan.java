@@ -1,6 +1,8 @@
-package dev.tapline.spi;
+package dev.tapline.spi.internal;
 
 import dev.tapline.data.Json;
+import dev.tapline.spi.Output;
+import dev.tapline.spi.Tap;
 
 /**
  * Thrown from {@link Tap#read} by a tap that has learned something which changes rows it has already sent, such as a

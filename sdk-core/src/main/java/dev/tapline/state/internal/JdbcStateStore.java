@@ -1,4 +1,4 @@
-package dev.tapline.state;
+package dev.tapline.state.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +9,8 @@ import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.internal.sql.Statements;
 import dev.tapline.internal.sql.TransientErrors;
+import dev.tapline.state.SavedState;
+import dev.tapline.state.StateStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
