@@ -13,7 +13,11 @@ public record FileFormat(String name, Compression compression, boolean defuseFor
     /** The kinds of compression. */
     public enum Compression {
         NONE,
-        GZIP
+        GZIP,
+        /** Only for Parquet. */
+        ZSTD,
+        /** Only for Parquet. */
+        SNAPPY
     }
 
     /** Returns JSON Lines, without compression. */
@@ -31,12 +35,17 @@ public record FileFormat(String name, Compression compression, boolean defuseFor
         return new FileFormat("csv", Compression.NONE, true);
     }
 
-    /** Returns a format that a module adds, without compression. */
-    public static FileFormat named(String name) {
-        return new FileFormat(name, Compression.NONE, false);
+    /** Returns Parquet compressed by zstd. It needs {@code dev.tapline:tapline-parquet} on the class path. */
+    public static FileFormat parquet() {
+        return named("parquet");
     }
 
-    /** Returns this format with each file compressed by gzip. */
+    /** Returns a format by its name. Parquet is compressed by zstd, and any other not at all. */
+    public static FileFormat named(String name) {
+        return new FileFormat(name, name.equals("parquet") ? Compression.ZSTD : Compression.NONE, false);
+    }
+
+    /** Returns this format with each file, or in Parquet each page, compressed by gzip. */
     public FileFormat gzipped() {
         return new FileFormat(name, Compression.GZIP, defuseFormulas);
     }

@@ -131,6 +131,14 @@ public final class FileTable {
             return set("source_columns", true);
         }
 
+        /**
+         * Makes no columns of folders such as {@code day=2024-01-31/}. By default each gives its value to the rows of
+         * the files below it.
+         */
+        public Builder noFolderColumns() {
+            return set("folder_columns", false);
+        }
+
         /** Says how many rows at the end of each file are not data, instead of having totals found from the content. */
         public Builder footerLines(int count) {
             return set("footer_lines", count);

@@ -102,12 +102,21 @@ class AddedFormatTest extends FolderFixture {
 
     @Test
     void aFormatWithoutItsModuleIsRefusedAndTheOthersAreNamed() {
-        write("a.parquet", "PAR1");
+        write("a.avro", "Obj");
 
         assertThatThrownBy(sync()::run)
-                .hasMessageContainingAll("a.parquet", "only CSV and JSON Lines and Columnar can be read");
-        assertThatThrownBy(FilesTargetConfig.builder().path(scratch).format(FileFormat.named("parquet"))::build)
+                .hasMessageContainingAll("a.avro", "only CSV and JSON Lines and Columnar can be read");
+        assertThatThrownBy(FilesTargetConfig.builder().path(scratch).format(FileFormat.named("avro"))::build)
                 .hasMessageContaining("format must be one of jsonl, csv, cols");
+    }
+
+    @Test
+    void parquetWithoutItsModuleNamesTheArtifact() {
+        write("a.parquet", "PAR1");
+
+        assertThatThrownBy(sync()::run).hasMessageContainingAll("a.parquet", "dev.tapline:tapline-parquet");
+        assertThatThrownBy(FilesTargetConfig.builder().path(scratch).format(FileFormat.parquet())::build)
+                .hasMessageContainingAll("format", "dev.tapline:tapline-parquet");
     }
 
     @Test

@@ -29,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -185,7 +186,8 @@ class FileTapTest extends FolderFixture {
         assertThat(splits).hasSizeBetween(8, 50);
         assertThat(splits.stream().mapToLong(Split::weight).sum()).isEqualTo(10_000_000);
         for (FileStore.Entry file : files) {
-            ContentDigest content = new ContentDigest(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false);
+            ContentDigest content =
+                    new ContentDigest(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false, new BitSet());
             LoadedFile entry = LoadedFile.fresh(ListingDigest.of(table.store(), file), Optional.of(content));
             ledger.apply(new FileMark.Read(PackedFiles.of(List.of(entry)), true, ColumnSets.NONE, Map.of(), false));
         }

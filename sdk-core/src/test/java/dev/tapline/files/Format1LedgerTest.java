@@ -44,7 +44,7 @@ class Format1LedgerTest extends FolderFixture {
         State state = sync().run().state();
 
         assertThat(column("n")).containsExactly(3L);
-        assertThat(state.json().toString()).contains("\"format\":2").doesNotContain("format_1");
+        assertThat(state.json().toString()).contains("\"format\":3").doesNotContain("format_1");
     }
 
     @Test

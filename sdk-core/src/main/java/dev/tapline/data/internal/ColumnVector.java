@@ -97,6 +97,11 @@ public final class ColumnVector {
         return states[row] == PACKED;
     }
 
+    /** Says whether any cell may be boxed. */
+    public boolean hasBoxed() {
+        return boxes.length > 0;
+    }
+
     public long number(int row) {
         return numbers[row];
     }
@@ -184,6 +189,43 @@ public final class ColumnVector {
     /** Sets a JSON value. Unlike {@link #set}, it keeps JSON's null apart from a null cell, which a row cannot. */
     public void setJson(int row, Json value) {
         box(row, value);
+    }
+
+    /** Sets a cell of a column that the caller knows to be nullable. */
+    public void setNull(int row) {
+        states[row] = NULL;
+    }
+
+    /** Sets text that fits the column if it is valid UTF-8, and says whether it was. */
+    public boolean setIfUtf8(int row, byte[] text, int offset, int length) {
+        int signs = 0;
+        for (int i = offset; i < offset + length; i++) {
+            signs |= text[i];
+        }
+        if (signs < 0 && !Values.isUtf8(text, offset, offset + length)) {
+            return false;
+        } else if (length > LONGEST_PACKED_TEXT) {
+            box(row, new String(text, offset, length, UTF_8));
+        } else {
+            setUtf8(row, text, offset, offset + length);
+        }
+        return true;
+    }
+
+    /** Gives one value, which is checked as a row's is, to those of the first cells that are absent. */
+    public void fill(int rows, @Nullable Object value) {
+        int first = -1;
+        for (int row = 0; row < rows; row++) {
+            if (isAbsent(row) && first >= 0 && isPacked(first)) {
+                setNumber(row, numbers[first]);
+                if (details.length > 0) {
+                    details[row] = details[first];
+                }
+            } else if (isAbsent(row)) {
+                set(row, value);
+                first = row;
+            }
+        }
     }
 
     /** Makes the last cell absent again. */

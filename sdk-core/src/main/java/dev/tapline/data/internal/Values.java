@@ -82,6 +82,28 @@ public final class Values {
         return true;
     }
 
+    /** Says whether bytes are UTF-8, with no overlong form and no surrogate. */
+    public static boolean isUtf8(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; ) {
+            int lead = bytes[at++] & 0xFF;
+            if (lead >= 0x80) {
+                int more = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
+                int point = lead & (0x7F >> more);
+                for (int end = at + more; at < end; at++) {
+                    if (at == to || (bytes[at] & 0xC0) != 0x80) {
+                        return false;
+                    }
+                    point = point << 6 | (bytes[at] & 0x3F);
+                }
+                int least = more == 1 ? 0x80 : more == 2 ? 0x800 : 0x10000;
+                if (lead < 0xC2 || point < least || point > Character.MAX_CODE_POINT || (point >> 11) == 0x1B) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
     /** Returns a value as its column holds it, or throws a {@link DataException} if it does not fit. */
     public static @Nullable Object checked(Column column, @Nullable Object given) {
         if (given == null || given instanceof Json.Null) {

@@ -1,6 +1,5 @@
 package dev.tapline.export.internal;
 
-import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Schema;
 import dev.tapline.data.internal.ColumnVector;
@@ -9,7 +8,6 @@ import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.data.internal.Values;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.function.Consumer;
 
 /**
  * Writes a header and rows as CSV in UTF-8. Null is an empty cell and empty text is a pair of quotes, a difference that
@@ -30,30 +28,6 @@ final class CsvWriter implements OutputFormat.BatchWriter {
             line.put(',');
         }
         endLine();
-    }
-
-    /** Returns the rows that can be written as they are, and rejects the others. */
-    static Batch fit(Batch batch, Consumer<BadRecord> rejects) {
-        ColumnVector[] vectors = Columns.of(batch).vectors();
-        return Columns.filter(batch, row -> {
-            for (int i = 0; i < vectors.length; i++) {
-                if (!vectors[i].isPacked(row)
-                        && vectors[i].get(row) instanceof String text
-                        && !Values.isUnicode(text)) {
-                    rejects.accept(
-                            batch.bad(
-                                    batch.rows().get(row),
-                                    batch.schema().names().get(i),
-                                    "the text has half of a surrogate pair, which UTF-8 cannot hold. Mend it, or write JSON Lines."));
-                    return false;
-                }
-            }
-            if (vectors.length == 0) {
-                rejects.accept(batch.bad(
-                        batch.rows().get(row), "", "CSV cannot hold a record without fields. Write JSON Lines."));
-            }
-            return vectors.length > 0;
-        });
     }
 
     @Override

@@ -6,6 +6,8 @@ import dev.tapline.data.Json;
 import dev.tapline.export.FileFormat;
 import dev.tapline.internal.io.ModuleServices;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The formats that can be written, and the settings that choose one. */
 public final class OutputFormats {
@@ -16,13 +18,26 @@ public final class OutputFormats {
 
     /** Reads {@code format}, {@code compression} and {@code defuse_formulas}. */
     public static FileFormat read(Settings settings) {
+        List<String> names = FORMATS.all().stream().map(OutputFormat::name).toList();
+        // Parquet's name is known even without its module, so that the problem can name that.
+        String name = settings.choice(
+                        "format",
+                        Stream.concat(names.stream(), Stream.of("parquet"))
+                                .distinct()
+                                .toList())
+                .orElse("jsonl");
         FileFormat format = new FileFormat(
-                settings.choice(
-                                "format",
-                                FORMATS.all().stream().map(OutputFormat::name).toList())
-                        .orElse("jsonl"),
-                settings.choice("compression", FileFormat.Compression.class).orElse(FileFormat.Compression.NONE),
+                name,
+                settings.choice("compression", FileFormat.Compression.class)
+                        .orElse(FileFormat.named(name).compression()),
                 settings.flag("defuse_formulas").orElse(false));
+        if (!names.contains(name)) {
+            settings.problem("format", "needs dev.tapline:tapline-parquet on the class path");
+        } else if (!of(format).compressesItself()
+                && !Set.of(FileFormat.Compression.NONE, FileFormat.Compression.GZIP)
+                        .contains(format.compression())) {
+            settings.problem("compression", "must be one of none, gzip, unless format is parquet");
+        }
         if (format.defuseFormulas() && !format.name().equals("csv")) {
             settings.problem("defuse_formulas", "needs format to be csv");
         }

@@ -71,6 +71,9 @@ final class StagedFiles implements PartWriter {
         try {
             Batch writable = writable(batch);
             if (!writable.rows().isEmpty()) {
+                if (open != null && !open.rows().takes(writable)) {
+                    end();
+                }
                 open = open == null ? begin(batch.schema()) : open;
                 open.rows().write(writable);
             }
@@ -91,13 +94,14 @@ final class StagedFiles implements PartWriter {
     @Override
     public void close() {
         if (open != null) {
+            open.rows().close();
             IOUtils.closeQuietly(open.bytes(), open.draft());
             open = null;
         }
     }
 
     private OpenFile begin(Schema schema) throws IOException {
-        boolean gzip = plan.format().compression() == FileFormat.Compression.GZIP;
+        boolean gzip = plan.format().compression() == FileFormat.Compression.GZIP && !format.compressesItself();
         String name = plan.name() + "-" + files.size() + "." + format.name() + (gzip ? ".gz" : "");
         WritableStore.Draft draft = plan.store().create(plan.folder() + "/" + name);
         files.add(new Receipt.Staged(name, partition));

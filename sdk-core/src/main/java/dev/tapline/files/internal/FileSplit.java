@@ -5,15 +5,24 @@ import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.Arrival;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
  * A few consecutive files of one table, and all that reading them needs.
  *
+ * @param part what to read of the one file, if other splits read the rest
  * @param findings only a table's first split has any
  * @param last whether this is the table's last split
  */
-record FileSplit(Plan plan, List<Arrival> files, Findings findings, boolean last) {
+record FileSplit(Plan plan, List<Arrival> files, Optional<Part> part, Findings findings, boolean last) {
+    /**
+     * The row groups from {@code first} to before {@code end} of a large columnar file.
+     *
+     * @param id what the file is to be in the ledger, if it is new there
+     * @param last whether the file ends with them
+     */
+    record Part(long id, int first, int end, boolean last) {}
 
     /**
      * What all the splits of one table have in common.

@@ -51,13 +51,13 @@ final class HiddenKeys {
         missing.flip(0, hidden.size());
         if (apart.add(missing, keys)) {
             List<Set<String>> seen = new ArrayList<>(columns.seenTogether(file.columns()));
-            besideHidden.forEach(record -> seen.add(columns.withSourceColumns(record)));
+            besideHidden.forEach(record -> seen.add(columns.columnsOfRows(record)));
             // The records that had a hidden key may all have been forgotten.
-            hidden.forEach(name -> seen.add(columns.withSourceColumns(List.of(name))));
+            hidden.forEach(name -> seen.add(columns.columnsOfRows(List.of(name))));
             out.checkColumns(
                     stream,
                     "line " + line.number + " of " + file.name(),
-                    columns.withSourceColumns(KeyPairs.names(keys, file)),
+                    columns.columnsOfRows(KeyPairs.names(keys, file)),
                     seen);
         }
         learn(keys);
@@ -80,7 +80,7 @@ final class HiddenKeys {
     private void findHidden(Collection<String> names) {
         names.stream()
                 .filter(name -> out.hides(stream, name) && !hidden.contains(name))
-                .filter(name -> !columns.withSourceColumns(List.of()).contains(name))
+                .filter(name -> !columns.columnsOfRows(List.of()).contains(name))
                 .forEach(hidden::add);
     }
 

@@ -1,7 +1,9 @@
 package dev.tapline.files.internal;
 
 import dev.tapline.data.Column;
+import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.files.internal.table.TableConfig;
 import java.util.List;
 
@@ -18,6 +20,22 @@ final class SourceColumns {
 
     static List<Column> of(TableConfig table) {
         return table.sourceColumns() ? ALL : List.of();
+    }
+
+    /** Sets those that a batch has. */
+    static void fill(TableConfig table, String key, Schema schema, ColumnVector[] vectors, long[] lines) {
+        for (int i = 0; i < vectors.length; i++) {
+            switch (schema.columns().get(i).name()) {
+                case LOCATION -> vectors[i].fill(lines.length, table.location());
+                case FILE -> vectors[i].fill(lines.length, key);
+                case LINE -> {
+                    for (int row = 0; row < lines.length; row++) {
+                        vectors[i].setNumber(row, lines[row]);
+                    }
+                }
+                default -> {}
+            }
+        }
     }
 
     static boolean includes(TableConfig table, String name) {

@@ -1,8 +1,11 @@
 package dev.tapline.files.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.Spelling;
@@ -10,7 +13,10 @@ import dev.tapline.files.internal.format.ColumnNaming;
 import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
+import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.spi.Output;
+import dev.tapline.spi.internal.Replan;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -40,6 +46,7 @@ final class SplitColumns {
     private final Map<Spelling, Cells> cells = new HashMap<>();
     private final Set<String> named = new HashSet<>();
     private List<Set<String>> seenTogether = List.of();
+    private Set<String> ofFolders = Set.of();
     private @Nullable Schema schema;
 
     /** Takes in {@code ofPlan} the types that the plan's splits have chosen or widened, so that they agree. */
@@ -58,7 +65,7 @@ final class SplitColumns {
 
     /** Returns the columns of the other known files, as far as the catalog, the state or the files of this split name them. */
     List<Set<String>> seenTogether(List<String> ofFile) {
-        if (named.addAll(ofFile) || seenTogether.isEmpty()) {
+        if (named.addAll(columnsOfRows(ofFile)) || seenTogether.isEmpty()) {
             named.addAll(known());
             seenTogether = ColumnSets.fromJson(plan.seenTogether()).among(named).stream()
                     .map(this::withSourceColumns)
@@ -83,8 +90,23 @@ final class SplitColumns {
         return all;
     }
 
+    /** Names the columns that the next file gets from its folders. */
+    void enterFolder(Set<String> names) {
+        ofFolders = Set.copyOf(names);
+    }
+
+    /** Refuses a file in which a hidden or declared column may have come under another name. */
+    void check(RecordFile file, Output out) {
+        out.checkColumns(
+                stream,
+                file.name(),
+                columnsOfRows(file.columns()),
+                seenOrListedTogether(file.columns(), name -> out.hides(stream, name)));
+        checkDeclared(file);
+    }
+
     /** Refuses a file that has a declared column under another spelling, since its cells would be read in another way. */
-    void checkDeclared(RecordFile file) {
+    private void checkDeclared(RecordFile file) {
         for (String declared : table.types().declared().keySet()) {
             if (file.columns().contains(declared)) {
                 continue;
@@ -114,8 +136,14 @@ final class SplitColumns {
                 .toList();
     }
 
-    /** Returns all the columns that rows have, given those of their file. */
-    Set<String> withSourceColumns(Collection<String> ofFile) {
+    /** Returns all the columns that rows have, given those of the file that is being read. */
+    Set<String> columnsOfRows(Collection<String> ofFile) {
+        Set<String> names = withSourceColumns(ofFile);
+        names.addAll(ofFolders);
+        return names;
+    }
+
+    private Set<String> withSourceColumns(Collection<String> ofFile) {
         Set<String> names = new LinkedHashSet<>(ofFile);
         SourceColumns.of(table).forEach(column -> names.add(column.name()));
         return names;
@@ -169,6 +197,23 @@ final class SplitColumns {
             ofPlan.merge(name, seen, ColumnType::widen);
         }
         put(name, types.getOrDefault(name, seen).alsoSeen(seen).with(seen.type()));
+    }
+
+    /**
+     * Gives a column a wider type before any row of a file is sent.
+     *
+     * @throws Replan if it becomes text, so that the rows of other files do too
+     */
+    void widen(String name, Type wider, RecordFile file, Output out) {
+        Type before = requireNonNull(types.get(name)).type();
+        update(name, ColumnType.of(wider));
+        if (before.kind() != wider.kind()) {
+            out.warn("Column " + name + " of stream " + stream + " widens from " + before + " to " + wider + " for "
+                    + file.name() + ".");
+            if (wider.equals(Type.TEXT) && out.canReplan()) {
+                throw new Replan(new FileMark.ToText(List.of(name)).toJson(table.stream()));
+            }
+        }
     }
 
     /** Returns the same object until a column is added or widened. */

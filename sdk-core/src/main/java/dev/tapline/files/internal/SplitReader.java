@@ -1,6 +1,7 @@
 package dev.tapline.files.internal;
 
 import dev.tapline.data.DataException;
+import dev.tapline.files.internal.format.ColumnarFile;
 import dev.tapline.files.internal.format.ContentDigest;
 import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.format.RecordFile;
@@ -17,6 +18,7 @@ import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.store.FetchAhead;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FolderStore;
+import dev.tapline.files.internal.table.FolderColumns;
 import dev.tapline.files.internal.table.StoredFile;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.text.Names;
@@ -27,6 +29,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentMap;
 
 /** Reads the files of one split, and marks each once all its rows are sent. */
@@ -85,7 +88,9 @@ final class SplitReader {
 
     private void read(Arrival arrival, StoredFile file) {
         String key = arrival.file().key();
-        if (store.isGrowing(arrival.file())) {
+        if (split.part().isPresent()) {
+            readPart(arrival, split.part().get(), file);
+        } else if (store.isGrowing(arrival.file())) {
             passOver(key, FolderStore.STILL_GROWING);
         } else if (arrival.file().size() == 0
                 && InputFormats.ARCHIVE.matcher(key).find()) {
@@ -93,21 +98,58 @@ final class SplitReader {
         } else if (arrival.kind() == Arrival.Kind.UNEXAMINED) {
             examine(arrival.earlier().orElseThrow(), file);
         } else if (isReadable(arrival, file)) {
-            Action action = rules.decide(arrival);
-            if (action == Action.NOTE) {
-                note(arrival, file);
-            } else if (action != Action.IGNORE) {
-                load(arrival, action, file);
-            }
-            onlyEmptyFiles &= action != Action.IGNORE && !file.hasTable();
+            act(arrival, rules.decide(arrival), file);
         }
+    }
+
+    private void act(Arrival arrival, Action action, StoredFile file) {
+        if (action == Action.NOTE) {
+            note(arrival, file);
+        } else if (action != Action.IGNORE) {
+            load(arrival, action, file);
+        }
+        onlyEmptyFiles &= action != Action.IGNORE && !file.hasTable();
+    }
+
+    /**
+     * Until its last part, the ledger has a file as a shorter version of itself, so that a run which resumes finds it
+     * grown. A file that is not simply added, such as one that replaces rows in one transaction, falls to the first part.
+     */
+    private void readPart(Arrival arrival, FileSplit.Part part, StoredFile file) {
+        Action action = rules.decide(arrival);
+        if (action != Action.ADD && action != Action.UPSERT) {
+            if (part.first() == 0) {
+                act(arrival, action, file);
+            }
+            return;
+        }
+        ListingDigest whole = ListingDigest.of(store, arrival.file());
+        ListingDigest listed = part.last() ? whole : whole.ofUnknownVersion();
+        LoadedFile entry = action == Action.ADD
+                ? new LoadedFile(part.id(), listed, listed.place(), Optional.empty(), Set.of())
+                : arrival.earlier().orElseThrow().seenAs(listed);
+        out.tag(entry.tag());
+        file.read(
+                (key, records) -> {
+                    ((ColumnarFile) records).keepTo(part.first(), part.end());
+                    return send(key, records);
+                },
+                this::isWanted,
+                false);
+        boolean tagged = (action == Action.ADD || entry.is(Flag.TAGGED)) && out.keepsTags(columns.schema());
+        FileMark.Read read = toMark(entry.loaded(tagged).holding(Optional.of(file.content())), true, file);
+        out.mark((part.first() == 0 ? read : new FileMark.ReadFurther(read)).toJson(table.stream()));
+    }
+
+    private boolean isWanted(String column) {
+        return !columns.isExcluded(column);
     }
 
     /** An archived or damaged file that was loaded long ago is no fault of this run. */
     private void examine(LoadedFile entry, StoredFile file) {
         Optional<ContentDigest> content;
         try {
-            content = Optional.of(file.examine());
+            content = Optional.of(file.examine(this::isWanted));
         } catch (DataException e) {
             content = Optional.empty();
         }
@@ -119,7 +161,7 @@ final class SplitReader {
         LoadedFile entry = arrival.earlier()
                 .map(earlier -> earlier.seenAs(listed))
                 .orElseGet(() -> LoadedFile.fresh(listed, Optional.empty()).with(Flag.COPY, true));
-        mark(entry.holding(Optional.of(file.examine())), false, file);
+        mark(entry.holding(Optional.of(file.examine(this::isWanted))), false, file);
         if (table.onDuplicateFile() != TableConfig.OnDuplicateFile.SKIP) {
             out.warn("Sent nothing of " + store.describe(arrival.file().key()) + ": it has the same content as "
                     + (arrival.twin().isEmpty() ? "a file that was loaded before" : store.describe(arrival.twin()))
@@ -149,7 +191,7 @@ final class SplitReader {
                     }
                     return send(key, records);
                 },
-                column -> !columns.isExcluded(column),
+                this::isWanted,
                 out.hasSpareThreads());
         if (!file.leftOut().isEmpty()) {
             out.warn("Left out members of " + store.describe(arrival.file().key()) + " whose names are not those of "
@@ -178,14 +220,14 @@ final class SplitReader {
             return true;
         }
         try {
-            file.read((key, records) -> {
-                long rows = 0;
-                while (records.next() != null) {
-                    rows++;
-                }
-                checkNames(records, rows > 0);
-                return true;
-            });
+            file.read(
+                    (key, records) -> {
+                        records.passOver(Long.MAX_VALUE);
+                        checkNames(key, records, records.hasRows());
+                        return true;
+                    },
+                    this::isWanted,
+                    false);
             return true;
         } catch (DataException e) {
             if (!quarantines) {
@@ -210,11 +252,17 @@ final class SplitReader {
     }
 
     private boolean send(String key, RecordFile records) throws IOException {
-        checkNames(records, !records.sample().isEmpty());
+        checkNames(key, records, records.hasRows());
+        FolderValues folders = new FolderValues(table, columns, key, records, out);
+        if (records instanceof ColumnarFile columnar) {
+            rowsSent += new ColumnarRows(table, stream, split.plan(), columns, columnar, out).send(key, folders);
+            return true;
+        }
         HiddenKeys hiddenKeys = new HiddenKeys(stream, columns, records, out);
-        rowsSent += new TypedRows(table, stream, split.plan(), columns, records, out).send(key, hiddenKeys);
-        recordKeys = recordKeys.and(hiddenKeys.seenTogether());
-        checkNames(records, false);
+        rowsSent += new TypedRows(table, stream, split.plan(), columns, records, folders, out).send(key, hiddenKeys);
+        recordKeys = recordKeys.and(
+                hiddenKeys.seenTogether().with(FolderColumns.of(table, key).keySet()));
+        checkNames(key, records, false);
         if (records.skipped() > 0) {
             out.skip(stream, records.name(), records.skipped());
         }
@@ -229,11 +277,12 @@ final class SplitReader {
         return true;
     }
 
-    private void checkNames(RecordFile file, boolean hasRows) {
+    private void checkNames(String key, RecordFile file, boolean hasRows) {
         for (String name : split.plan().key()) {
             if (hasRows
                     && !file.omitsCells()
                     && !file.columns().contains(name)
+                    && !FolderColumns.of(table, key).containsKey(name)
                     && !SourceColumns.includes(table, name)) {
                 throw new DataException("Cannot read " + file.name() + ": it lacks the key column \"" + name + "\". "
                         + TableCatalog.keyAdvice(name, file.columns()));
@@ -248,19 +297,23 @@ final class SplitReader {
     }
 
     private void mark(LoadedFile entry, boolean sent, StoredFile file) {
+        out.mark(toMark(entry, sent, file).toJson(table.stream()));
+    }
+
+    private FileMark.Read toMark(LoadedFile entry, boolean sent, StoredFile file) {
         Map<String, ColumnType> types = rowsSent > 0 ? columns.types() : Map.of();
         ColumnSets columnSets = file.columnSets().and(recordKeys);
         recordKeys = ColumnSets.NONE;
         long rejects = out.rejected();
-        out.mark(new FileMark.Read(
-                        PackedFiles.of(List.of(entry)),
-                        sent,
-                        columnSets.equals(markedColumns) ? ColumnSets.NONE : columnSets,
-                        types.equals(markedTypes) ? Map.of() : types,
-                        rejects > markedRejects)
-                .toJson(table.stream()));
+        FileMark.Read read = new FileMark.Read(
+                PackedFiles.of(List.of(entry)),
+                sent,
+                columnSets.equals(markedColumns) ? ColumnSets.NONE : columnSets,
+                types.equals(markedTypes) ? Map.of() : types,
+                rejects > markedRejects);
         markedTypes = types;
         markedRejects = rejects;
         markedColumns = columnSets;
+        return read;
     }
 }

@@ -64,7 +64,7 @@ public final class StoreTap implements FileTap, LoadedFiles {
         this.configWarnings = List.copyOf(configWarnings);
     }
 
-    /** Samples the first 1,000 rows of up to 10 files a table, spread from the oldest to the newest. */
+    /** Samples the first 1,000 rows of up to 10 files a table, spread from the oldest to the newest, or up to 250 footers. */
     @Override
     public Catalog discover() {
         Map<String, FileStore.Listing> listings = TableFiles.list(tables.values(), true);

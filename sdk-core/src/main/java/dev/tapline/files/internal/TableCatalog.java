@@ -1,5 +1,7 @@
 package dev.tapline.files.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
@@ -10,6 +12,8 @@ import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.infer.TableSample;
 import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.table.FolderColumns;
+import dev.tapline.files.internal.table.Footers;
 import dev.tapline.files.internal.table.StoredFile;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.text.Names;
@@ -18,10 +22,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Writes what a sample of a table's files shows into its catalog entry, and reads it back for planning. */
 final class TableCatalog {
     private static final int SAMPLED_FILES = 10;
+    private static final int SAMPLED_FOOTERS = 250;
     private static final String NOTATIONS = "sampled-types";
     private static final String COLUMN_SETS = "sampled-columns";
     private static final String REMARKS = "type-remarks";
@@ -30,16 +37,24 @@ final class TableCatalog {
 
     /** Samples files spread evenly over those given, and a few members of each that is an archive. */
     static TableSample sample(TableConfig table, FileStore store, List<FileStore.Entry> listed) {
-        List<FileStore.Entry> files =
-                listed.stream().filter(file -> file.size() > 0).toList();
+        Map<Boolean, List<FileStore.Entry>> byFooter = listed.stream()
+                .filter(file -> file.size() > 0)
+                .collect(Collectors.partitioningBy(file -> Footers.has(table, store, file)));
         TableSample sample = new TableSample(table.types());
-        int samples = Math.min(SAMPLED_FILES, files.size());
-        for (int i = 0; i < samples; i++) {
-            FileStore.Entry file = files.get((int) ((files.size() - 1L) * i / Math.max(1, samples - 1)));
+        Footers.read(table, store, spread(requireNonNull(byFooter.get(true)), SAMPLED_FOOTERS), (entry, file) -> {
+                    TableSample one = new TableSample(table.types());
+                    one.add(file, FolderColumns.of(table, entry.key()).keySet());
+                    return one;
+                })
+                .values()
+                .forEach(sample::add);
+        List<FileStore.Entry> files = spread(requireNonNull(byFooter.get(false)), SAMPLED_FILES);
+        int samples = files.size();
+        for (FileStore.Entry file : files) {
             List<String> members = new ArrayList<>();
             try {
                 new StoredFile(table, store, file, () -> store.open(file)).read((key, records) -> {
-                    sample.add(records);
+                    sample.add(records, FolderColumns.of(table, key).keySet());
                     members.add(key);
                     return members.size() * samples < SAMPLED_FILES;
                 });
@@ -50,9 +65,33 @@ final class TableCatalog {
         return sample;
     }
 
+    private static List<FileStore.Entry> spread(List<FileStore.Entry> files, int most) {
+        int count = Math.min(most, files.size());
+        return IntStream.range(0, count)
+                .mapToObj(i -> files.get((int) ((files.size() - 1L) * i / Math.max(1, count - 1))))
+                .toList();
+    }
+
+    /** Goes by the folders of all the files. A column whose only value is null is left for a later file to type. */
+    private static Map<String, ColumnType> folderTypes(TableConfig table, List<FileStore.Entry> files) {
+        Map<String, ColumnType> types = new LinkedHashMap<>();
+        files.stream()
+                .flatMap(file -> FolderColumns.of(table, file.key()).entrySet().stream())
+                .distinct()
+                .forEach(folder -> folder.getValue()
+                        .map(value -> table.types()
+                                .fixedType(folder.getKey())
+                                .orElseGet(() -> FolderColumns.typeOf(folder.getKey(), value)))
+                        .ifPresent(type -> types.merge(folder.getKey(), ColumnType.of(type), ColumnType::widen)));
+        return types;
+    }
+
     static CatalogStream describe(TableConfig table, FileStore store, List<FileStore.Entry> files) {
         TableSample sample = sample(table, store, files);
         Map<String, ColumnType> types = sample.types();
+        if (!types.isEmpty()) {
+            folderTypes(table, files).forEach(types::putIfAbsent);
+        }
         List<Column> columns = new ArrayList<>();
         types.forEach((name, type) -> columns.add(Column.of(name, type.type())));
         Schema schema = new Schema(table.stream(), columns, List.of());

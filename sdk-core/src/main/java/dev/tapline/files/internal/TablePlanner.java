@@ -4,6 +4,7 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.files.internal.format.ColumnarFile;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.Adoption;
@@ -17,6 +18,7 @@ import dev.tapline.files.internal.ledger.LoadedListing;
 import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.ledger.Recognition;
 import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.table.Footers;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.spi.Split;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -39,6 +42,19 @@ public final class TablePlanner {
     private static final long LEAST_FILE_COST = 16 << 10;
     /** An archive with nothing in it, or a few blank lines, is no longer than this. */
     private static final long MOST_BYTES_OF_NOTHING = 512;
+
+    /** Each part of a file costs a reading of its footer, and a staged file. */
+    private static final long LEAST_PART_BYTES = 4 << 20;
+
+    /** What one split reads. */
+    private record Share(List<Arrival> files, Optional<FileSplit.Part> part, long bytes) {
+        static Share of(List<Arrival> files) {
+            return new Share(
+                    files,
+                    Optional.empty(),
+                    files.stream().mapToLong(arrival -> arrival.file().size()).sum());
+        }
+    }
 
     private final TableFiles source;
     private final TableConfig table;
@@ -89,20 +105,18 @@ public final class TablePlanner {
     }
 
     private List<Split> plan(List<Arrival> arrivals) {
-        List<List<Arrival>> groups = group(arrivals);
+        List<Share> groups = group(arrivals);
         FileSplit.Findings findings = findings(arrivals, groups.size());
         if (groups.isEmpty() && !findings.equals(FileSplit.Findings.NONE)) {
-            groups.add(List.of());
+            groups.add(new Share(List.of(), Optional.empty(), 0));
         }
         FileSplit.Plan plan = shared(arrivals);
         List<Split> splits = new ArrayList<>();
-        for (List<Arrival> files : groups) {
+        for (Share share : groups) {
             boolean last = splits.size() == groups.size() - 1;
-            FileSplit split = new FileSplit(plan, files, splits.isEmpty() ? findings : FileSplit.Findings.NONE, last);
-            splits.add(new Split(
-                    stream.name(),
-                    RecordJson.write(split),
-                    files.stream().mapToLong(arrival -> arrival.file().size()).sum()));
+            FileSplit split = new FileSplit(
+                    plan, share.files(), share.part(), splits.isEmpty() ? findings : FileSplit.Findings.NONE, last);
+            splits.add(new Split(stream.name(), RecordJson.write(split), share.bytes()));
         }
         return splits;
     }
@@ -249,7 +263,7 @@ public final class TablePlanner {
     }
 
     /** Small files share a split, and so a staged part, while there are still enough splits for several cores. */
-    private static List<List<Arrival>> group(List<Arrival> files) {
+    private List<Share> group(List<Arrival> files) {
         long share = files.stream().mapToLong(TablePlanner::cost).sum() / SPLITS_WANTED;
         long limit = Math.max(LEAST_SPLIT_COST, Math.min(MOST_SPLIT_COST, share));
         List<List<Arrival>> groups = new ArrayList<>();
@@ -262,7 +276,49 @@ public final class TablePlanner {
             groups.get(groups.size() - 1).add(file);
             cost += cost(file);
         }
-        return groups;
+        long partBytes = Math.max(LEAST_PART_BYTES, limit);
+        Map<FileStore.Entry, List<ColumnarFile.RowGroup>> rowGroups = Footers.read(
+                table,
+                store,
+                files.stream()
+                        .filter(file -> file.file().size() >= 2 * partBytes && mayBeDivided(file))
+                        .map(Arrival::file)
+                        .toList(),
+                (entry, file) -> file.rowGroups());
+        List<Share> shares = new ArrayList<>();
+        for (List<Arrival> group : groups) {
+            // A file of that size is alone in its group.
+            List<Share> parts =
+                    divide(group.get(0), rowGroups.getOrDefault(group.get(0).file(), List.of()), partBytes);
+            shares.addAll(parts.size() > 1 ? parts : List.of(Share.of(group)));
+        }
+        return shares;
+    }
+
+    /** A file that may be quarantined must be read to its end before any of its rows is sent. */
+    private boolean mayBeDivided(Arrival arrival) {
+        return table.onBadFile() != TableConfig.OnBadFile.QUARANTINE
+                && Set.of(Arrival.Kind.NEW, Arrival.Kind.ALIKE, Arrival.Kind.CHANGED)
+                        .contains(arrival.kind())
+                && Footers.has(table, store, arrival.file());
+    }
+
+    private static List<Share> divide(Arrival file, List<ColumnarFile.RowGroup> rowGroups, long partBytes) {
+        List<Share> parts = new ArrayList<>();
+        long id = rowGroups.isEmpty() ? 0 : LoadedFile.newId();
+        int first = 0;
+        long bytes = 0;
+        for (int end = 1; end <= rowGroups.size(); end++) {
+            ColumnarFile.RowGroup group = rowGroups.get(end - 1);
+            bytes += group.bytes();
+            boolean last = end == rowGroups.size();
+            if (last || (group.rows() > 0 && bytes + rowGroups.get(end).bytes() / 2 > partBytes)) {
+                parts.add(new Share(List.of(file), Optional.of(new FileSplit.Part(id, first, end, last)), bytes));
+                first = end;
+                bytes = 0;
+            }
+        }
+        return parts;
     }
 
     private static long cost(Arrival arrival) {

@@ -56,6 +56,7 @@ final class TypedRows {
     private final SplitColumns columns;
     private final RecordFile file;
     private final SuggestedMark suggestedMark;
+    private final FolderValues folders;
     private final Output out;
     private final List<Slot> slots = new ArrayList<>();
     private final Set<String> toText = new TreeSet<>();
@@ -65,7 +66,14 @@ final class TypedRows {
     private boolean adapted;
 
     TypedRows(
-            TableConfig table, String stream, FileSplit.Plan plan, SplitColumns columns, RecordFile file, Output out) {
+            TableConfig table,
+            String stream,
+            FileSplit.Plan plan,
+            SplitColumns columns,
+            RecordFile file,
+            FolderValues folders,
+            Output out) {
+        this.folders = folders;
         this.table = table;
         this.stream = stream;
         this.plan = plan;
@@ -118,6 +126,7 @@ final class TypedRows {
         if (batcher == null || !batcher.schema().equals(schema)) {
             flush();
             batcher = new ColumnBatcher(out, schema, file.name(), plan.version());
+            batcher.completeWith((vectors, rows) -> folders.fill(schema, vectors, rows));
         }
         adapted = true;
         if (!add(line, key)) {
@@ -134,12 +143,7 @@ final class TypedRows {
 
     private void addSlots() {
         if (columnsSeen < file.columns().size()) {
-            out.checkColumns(
-                    stream,
-                    file.name(),
-                    columns.withSourceColumns(file.columns()),
-                    columns.seenOrListedTogether(file.columns(), name -> out.hides(stream, name)));
-            columns.checkDeclared(file);
+            columns.check(file, out);
         }
         for (; columnsSeen < file.columns().size(); columnsSeen++) {
             Slot slot = new Slot(file.columns().get(columnsSeen), columnsSeen);

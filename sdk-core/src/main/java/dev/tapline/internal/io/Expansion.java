@@ -41,6 +41,11 @@ public final class Expansion {
     /** Counts what the file has given other than as a stream, and throws once that is too much. */
     public void grow(long count) throws TooGreat {
         unpacked += count;
+        check(packed, unpacked);
+    }
+
+    /** Holds to the limit something whose two sizes are known. */
+    public static void check(long packed, long unpacked) throws TooGreat {
         if (unpacked > Limits.ALWAYS_UNPACKED && unpacked / Limits.EXPANSION > packed) {
             throw new TooGreat();
         }

@@ -8,14 +8,18 @@ import dev.tapline.spi.Output;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.OptionalLong;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Gathers the cells of one schema into batches, without making rows. Set the cells at {@link #row} of the {@link #vector
  * vectors}, then {@link #add} or {@link #discard} them. Call {@link #flush} before a mark and at the end.
  */
 public final class ColumnBatcher {
+    /** About how much a batch holds. */
+    public static final long MOST_BYTES = 1 << 20;
+
     private static final int MOST_ROWS = 1_000;
-    private static final long MOST_BYTES = 1 << 20;
+
     private static final int BYTES_A_VALUE = 24;
 
     private final Output out;
@@ -24,6 +28,7 @@ public final class ColumnBatcher {
     private final OptionalLong version;
     private final long[] lines;
     private ColumnVector[] vectors;
+    private ObjIntConsumer<ColumnVector[]> completer = (full, size) -> {};
     private int rows;
     private long sourceBytes;
 
@@ -32,13 +37,21 @@ public final class ColumnBatcher {
         this.schema = schema;
         this.source = source;
         this.version = version;
-        int capacity = (int) Math.min(
-                MOST_ROWS,
-                MOST_BYTES / Math.max(1, BYTES_A_VALUE * schema.columns().size()) + 1);
+        int capacity = capacity(schema.columns().size());
         this.lines = new long[capacity];
         this.vectors = schema.columns().stream()
                 .map(column -> new ColumnVector(column, capacity))
                 .toArray(ColumnVector[]::new);
+    }
+
+    /** Returns the most rows that a batch of so many columns has. */
+    public static int capacity(int columns) {
+        return (int) Math.min(MOST_ROWS, MOST_BYTES / Math.max(1, BYTES_A_VALUE * columns) + 1);
+    }
+
+    /** Has each batch's vectors and number of rows shown to a function, which may set cells, before it is sent. */
+    public void completeWith(ObjIntConsumer<ColumnVector[]> function) {
+        completer = function;
     }
 
     /** Says whether so many rows, read from so much text, fill a batch. */
@@ -77,6 +90,7 @@ public final class ColumnBatcher {
 
     public void flush() {
         if (rows > 0) {
+            completer.accept(vectors, rows);
             Columns full = new Columns(schema, vectors, Arrays.copyOf(lines, rows), new BitSet());
             long read = sourceBytes;
             vectors = Arrays.stream(vectors).map(ColumnVector::successor).toArray(ColumnVector[]::new);

@@ -31,4 +31,10 @@ public sealed interface InputFormat {
     non-sealed interface Binary extends InputFormat {
         RecordFile open(String name, ByteRanges bytes, ReadOptions options) throws IOException;
     }
+
+    /** A binary format whose files can be opened by their footers, and read by column and by row group. */
+    interface Columnar extends Binary {
+        @Override
+        ColumnarFile open(String name, ByteRanges bytes, ReadOptions options) throws IOException;
+    }
 }

@@ -17,12 +17,12 @@ public final class InputFormats {
 
     private static final ModuleServices<InputFormat> FORMATS =
             new ModuleServices<>(InputFormat.class, List.of(new CsvFormat(), new JsonFormat()));
-    private static final Set<String> NOT_TEXT_TABLES = Set.of(
-            "xml", "htm", "html", "md", "pdf", "docx", "parquet", "avro", "orc", "tar", "tgz", "bz2", "xz", "7z",
-            "rar");
+    private static final Set<String> NOT_TEXT_TABLES =
+            Set.of("xml", "htm", "html", "md", "pdf", "docx", "avro", "orc", "tar", "tgz", "bz2", "xz", "7z", "rar");
 
     /** The artifacts that read these extensions, for when they are not on the class path. */
-    private static final Map<String, String> MODULES = Map.of("xlsx", "tapline-excel", "xlsm", "tapline-excel");
+    private static final Map<String, String> MODULES =
+            Map.of("xlsx", "tapline-excel", "xlsm", "tapline-excel", "parquet", "tapline-parquet");
 
     private static final Set<String> OTHER_WORKBOOKS = Set.of("xls", "xlsb", "ods");
 
@@ -61,6 +61,15 @@ public final class InputFormats {
         return named(extension(file))
                 .or(() -> named(setting))
                 .orElseThrow(() -> new ConfigException("No module on the class path reads the file_type " + setting));
+    }
+
+    /** Returns a file's format if that is columnar, and the file is no archive. */
+    public static Optional<InputFormat.Columnar> columnar(String file, String setting) {
+        return named(extension(file))
+                .or(() -> named(setting).filter(unused -> !NOT_TEXT_TABLES.contains(extension(file))))
+                .filter(format -> format instanceof InputFormat.Columnar
+                        && !ARCHIVE.matcher(file).find())
+                .map(InputFormat.Columnar.class::cast);
     }
 
     /** Lets the start of a text overrule the table's setting, though not the file's extension. */

@@ -82,7 +82,7 @@ public abstract class RecordFile implements Closeable {
     }
 
     /** Reads the first rows, and takes the digest to which each row is added as it is handed out. */
-    public final void start(RowDigest ofFile) throws IOException {
+    public void start(RowDigest ofFile) throws IOException {
         digest = ofFile;
         SampleBudget budget = new SampleBudget();
         for (Line line; budget.hasRoom() && (line = readNext()) != null; ) {
@@ -106,8 +106,21 @@ public abstract class RecordFile implements Closeable {
         return line;
     }
 
+    public boolean hasRows() {
+        return !sample.isEmpty();
+    }
+
+    /** Moves past so many rows, which count towards the digest, and says whether there were as many. */
+    public boolean passOver(long rows) throws IOException {
+        long left = rows;
+        while (left > 0 && next() != null) {
+            left--;
+        }
+        return left <= 0;
+    }
+
     /** Moves past the rows that an earlier version of the file had, and past its totals if they cannot be data. */
-    public final void skip(ContentDigest earlier) throws IOException {
+    public void skip(ContentDigest earlier) throws IOException {
         RowDigest soFar = requireNonNull(digest);
         boolean more = true;
         while (more && soFar.rows() < earlier.rows()) {

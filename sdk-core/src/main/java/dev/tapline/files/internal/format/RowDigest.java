@@ -20,6 +20,7 @@ public final class RowDigest {
     private final ByteBuffer bytes = ByteBuffer.allocate(2 * BUFFER_CHARS).order(ByteOrder.LITTLE_ENDIAN);
     private int held;
     private long rows;
+    private long sum;
     private int firstRow;
 
     void addHeader(List<String> columns) {
@@ -39,6 +40,18 @@ public final class RowDigest {
         }
     }
 
+    /** Adds up the rows' hashes, so that the digests of a file's parts add up to that of the whole. */
+    void add(ColumnarFile.Slice slice) {
+        long[] hashes = SliceHashes.of(slice);
+        if (rows == 0) {
+            firstRow = Long.hashCode(value() + hashes[0]);
+        }
+        for (long hash : hashes) {
+            sum += hash;
+        }
+        rows += hashes.length;
+    }
+
     public long rows() {
         return rows;
     }
@@ -50,7 +63,7 @@ public final class RowDigest {
 
     public long value() {
         flush();
-        return checksum.getValue();
+        return checksum.getValue() + sum;
     }
 
     /** Adds a cell as {@link #addCell} would add its text. */

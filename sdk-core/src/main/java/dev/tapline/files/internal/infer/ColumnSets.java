@@ -60,6 +60,17 @@ public record ColumnSets(List<Set<String>> sets) {
                 .toList();
     }
 
+    /** Returns the sets with some more columns in each, such as those of their file's folders. */
+    public ColumnSets with(Set<String> columns) {
+        return columns.isEmpty()
+                ? this
+                : new ColumnSets(sets.stream()
+                        .<Set<String>>map(set -> Stream.concat(
+                                        set.stream(), columns.stream().map(ColumnSets::checksum))
+                                .collect(Collectors.toCollection(LinkedHashSet::new)))
+                        .toList());
+    }
+
     public ColumnSets and(ColumnSets later) {
         if (sets.containsAll(later.sets)) {
             return this;

@@ -9,9 +9,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Infers a table's column types from the first rows of several files, which need not share a notation. */
 public final class TableSample {
+    /** The kinds that stay numbers when files that state their types disagree. */
+    public static final Set<Type.Kind> NUMBERS = Set.of(Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.DOUBLE);
+
     private record Sighting(ColumnSample sample, Notation ofFile) {}
 
     private final TypeOptions options;
@@ -28,9 +33,17 @@ public final class TableSample {
         return columnSets;
     }
 
-    public void add(RecordFile file) {
+    /** Adds the files of another sample. */
+    public void add(TableSample other) {
+        columnSets = columnSets.and(other.columnSets);
+        other.columns.forEach((name, sightings) ->
+                columns.computeIfAbsent(name, unused -> new ArrayList<>()).addAll(sightings));
+    }
+
+    /** Adds a file, whose folders give it some more columns. */
+    public void add(RecordFile file, Set<String> ofFolders) {
         SuggestedMark mark = new SuggestedMark(file);
-        columnSets = columnSets.and(ColumnSets.ofSample(file));
+        columnSets = columnSets.and(ColumnSets.ofSample(file).with(ofFolders));
         for (int i = 0; i < file.columns().size(); i++) {
             columns.computeIfAbsent(file.columns().get(i), name -> new ArrayList<>())
                     .add(new Sighting(new ColumnSample(cells, file, i), mark.get()));
@@ -84,6 +97,10 @@ public final class TableSample {
                 withValues(sightings).stream().map(s -> typeOf(s, proven)).toList();
         if (types.stream().anyMatch(type -> type.type().equals(Type.JSON))) {
             return ColumnType.of(Type.JSON);
+        }
+        Set<Type.Kind> kinds = types.stream().map(type -> type.type().kind()).collect(Collectors.toSet());
+        if (kinds.size() > 1 && kinds.contains(Type.Kind.DOUBLE) && NUMBERS.containsAll(kinds)) {
+            return ColumnType.of(Type.DECIMAL);
         }
         ColumnType type = types.stream()
                 .reduce(ColumnType::widen)

@@ -109,7 +109,8 @@ public final class Adoption {
                 return Optional.empty();
             }
             FileStore.Entry start = new FileStore.Entry(file.key(), size.getAsLong(), file.modified(), file.etag());
-            return Optional.of(new StoredFile(table, store, start, () -> firstBytes(file, start.size())).examine());
+            return Optional.of(
+                    new StoredFile(table, store, start, () -> firstBytes(file, start.size())).examine(column -> true));
         } catch (DataException unreadable) {
             return Optional.empty();
         }

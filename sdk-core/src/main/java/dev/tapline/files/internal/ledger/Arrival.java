@@ -36,6 +36,8 @@ public record Arrival(FileStore.Entry file, Kind kind, PackedFiles packedEarlier
         RENAMED,
         /** As {@link #RENAMED}, and other files have come since the earlier one. */
         RENAMED_LATE,
+        /** It has the bytes of the earlier file, which has gone and whose folders gave other values. */
+        REPARTITIONED,
         /** It has the bytes of its twin, and is the same file in a second folder. */
         COPIED,
         /** It has the bytes of its twin, which is new too. */

@@ -41,6 +41,7 @@ public record ArrivalRules(TableConfig table, FileStore store, Output out, Suppl
             case RESTORED -> hasKey() ? Action.ADD : Action.NOTE;
             case RENAMED -> loadsDuplicates ? Action.ADD : Action.NOTE;
             case RENAMED_LATE -> hasKey() || loadsDuplicates ? duplicate(arrival) : Action.NOTE;
+            case REPARTITIONED -> duplicate(arrival);
             case ALIKE -> table.onDuplicateFile() == OnDuplicateFile.SKIP ? Action.NOTE : Action.ADD;
             case DUPLICATE ->
                 hasKey() && table.onDuplicateFile() == OnDuplicateFile.FAIL ? Action.ADD : duplicate(arrival);
@@ -85,9 +86,11 @@ public record ArrivalRules(TableConfig table, FileStore store, Output out, Suppl
                 throw refusal(
                         arrival,
                         "has the same content as "
-                                + (arrival.twin().isEmpty()
-                                        ? "an earlier file of another name, whose rows later files may have updated"
-                                        : store.describe(arrival.twin()))
+                                + (arrival.kind() == Arrival.Kind.REPARTITIONED
+                                        ? "a file that has gone from a folder of another value"
+                                        : arrival.twin().isEmpty()
+                                                ? "an earlier file of another name, whose rows later files may have updated"
+                                                : store.describe(arrival.twin()))
                                 + ". If it is the same file, remove it or set on_duplicate_file: skip. If it is a new"
                                 + " delivery, set on_duplicate_file: load.");
         };

@@ -1,9 +1,12 @@
 package dev.tapline.files.internal.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Times;
+import dev.tapline.files.internal.format.ContentDigest;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * columns. A file that has gone is never forgotten, since it may come back.
  */
 public final class FileLedger {
-    private static final StoredFormat FORMAT = new StoredFormat("file ledger", 2);
+    private static final StoredFormat FORMAT = new StoredFormat("file ledger", 3);
     private static final String LEDGER = "ledger";
     private static final String FORMAT_1_FILES = "format_1_files";
     private static final String FORGOTTEN = "forgotten";
@@ -147,6 +150,12 @@ public final class FileLedger {
             }
             columnSets = columnSets.and(read.columns());
             read.types().forEach((column, type) -> types.merge(column, type, ColumnType::widen));
+        } else if (mark instanceof FileMark.ReadFurther further) {
+            LoadedFile part = further.read().file().unpack().get(0);
+            ContentDigest before =
+                    requireNonNull(filesById.get(part.id())).content().orElseThrow();
+            apply(further.read());
+            put(part.holding(part.content().map(before::and)), true);
         } else if (mark instanceof FileMark.Recognized recognized) {
             recognized.files().unpack().forEach(file -> put(file, false));
             format1.forget(recognized.adopted());

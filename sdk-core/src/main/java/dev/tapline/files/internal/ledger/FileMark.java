@@ -21,7 +21,7 @@ public sealed interface FileMark {
     record Recognized(PackedFiles files, List<String> adopted, boolean endsImport) implements FileMark {}
 
     /**
-     * A file that has been read to its end.
+     * A file that has been read to its end, or to that of its first part.
      *
      * @param sent whether any of its rows were new, which makes it the latest to be loaded
      * @param types those under which rows have been sent, unless the last mark had the same
@@ -29,6 +29,9 @@ public sealed interface FileMark {
      */
     record Read(PackedFiles file, boolean sent, ColumnSets columns, Map<String, ColumnType> types, boolean rejects)
             implements FileMark {}
+
+    /** More row groups of a file whose earlier ones have been marked. Its entry has the digests of these alone. */
+    record ReadFurther(Read read) implements FileMark {}
 
     /** A file is about to be loaded again, so that its earlier bad records no longer count. */
     record Reloading(long id) implements FileMark {}

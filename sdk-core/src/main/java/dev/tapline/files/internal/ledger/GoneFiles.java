@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 
 /** The ledger's entries whose files have left their places, to be looked up by their bytes or by their rows. */
 final class GoneFiles<C> {
-    private record Key<C>(C content, OptionalInt name) {}
+    private record Key<C>(C content, OptionalInt name, int partition) {}
 
     private final Map<Key<C>, Deque<LoadedFile>> entries = new HashMap<>();
     private final Predicate<LoadedFile> hasTurnedUp;
@@ -23,17 +23,23 @@ final class GoneFiles<C> {
         for (LoadedFile file : gone) {
             for (OptionalInt name :
                     List.of(OptionalInt.empty(), OptionalInt.of(file.listed().name()))) {
-                entries.computeIfAbsent(new Key<>(contentOf.apply(file), name), unused -> new ArrayDeque<>(1))
-                        .push(file);
+                for (int partition : Partitions.indexedAs(file.listed().partition())) {
+                    entries.computeIfAbsent(
+                                    new Key<>(contentOf.apply(file), name, partition), unused -> new ArrayDeque<>(1))
+                            .push(file);
+                }
             }
         }
     }
 
     /** Returns the latest entry that has one of some contents, and the file's name if asked, and has not turned up yet. */
-    Optional<LoadedFile> find(List<C> contents, ListingDigest file, boolean byName) {
-        for (C content : contents) {
-            Deque<LoadedFile> alike =
-                    entries.get(new Key<>(content, byName ? OptionalInt.of(file.name()) : OptionalInt.empty()));
+    Optional<LoadedFile> find(List<C> contents, ListingDigest file, boolean byName, int partition) {
+        OptionalInt name = byName ? OptionalInt.of(file.name()) : OptionalInt.empty();
+        List<Key<C>> keys = Partitions.lookedUpAs(partition).stream()
+                .flatMap(within -> contents.stream().map(content -> new Key<>(content, name, within)))
+                .toList();
+        for (Key<C> key : keys) {
+            Deque<LoadedFile> alike = entries.get(key);
             while (alike != null && !alike.isEmpty()) {
                 if (!hasTurnedUp.test(alike.element())) {
                     return Optional.of(alike.element());

@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
  * @param name stands for the last part of its key, without the endings that packing it adds or replaces
  * @param time stands for the time of its modification
  * @param version stands for its ETag
+ * @param partition stands for its folders' values, as {@link Partitions} says
  */
-public record ListingDigest(long place, int name, int time, long version, long size) {
+public record ListingDigest(long place, int name, int time, long version, long size, int partition) {
     private static final Pattern FORMAT = Pattern.compile("\\.(csv|tsv|json|jsonl|ndjson)$", Pattern.CASE_INSENSITIVE);
 
     public static ListingDigest of(FileStore store, FileStore.Entry file) {
@@ -23,7 +24,8 @@ public record ListingDigest(long place, int name, int time, long version, long s
                 nameOf(file.key()),
                 (int) file.modified().toEpochMilli(),
                 digest(file.etag()),
-                file.size());
+                file.size(),
+                Partitions.of(file.key()));
     }
 
     static long placeOf(FileStore store, String key) {
@@ -38,8 +40,8 @@ public record ListingDigest(long place, int name, int time, long version, long s
     }
 
     /** Returns one in the same place that no file will match. */
-    ListingDigest ofUnknownVersion() {
-        return new ListingDigest(place, name, 0, 0, Long.MAX_VALUE);
+    public ListingDigest ofUnknownVersion() {
+        return new ListingDigest(place, name, 0, 0, Long.MAX_VALUE, partition);
     }
 
     public boolean isSameVersion(ListingDigest other) {

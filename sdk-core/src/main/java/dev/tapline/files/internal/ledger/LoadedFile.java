@@ -31,7 +31,11 @@ public record LoadedFile(
     }
 
     public static LoadedFile fresh(ListingDigest listed, Optional<ContentDigest> content) {
-        return new LoadedFile(IDS.nextLong(), listed, listed.place(), content, Set.of());
+        return new LoadedFile(newId(), listed, listed.place(), content, Set.of());
+    }
+
+    public static long newId() {
+        return IDS.nextLong();
     }
 
     public String tag() {

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -16,18 +17,22 @@ import java.util.Set;
 /** The stored form of the ledger's entries: about 56 bytes each, in Base64 texts of up to 1,000. */
 public record PackedFiles(List<String> texts) {
     private static final int FILES_A_TEXT = 1_000;
-    private static final int MOST_BYTES = 80;
+    private static final int MOST_BYTES = 96;
     // The low four bits of an entry's first byte are its flags.
     private static final int HAS_MOVED = 1 << 4;
     private static final int HAS_CONTENT = 1 << 5;
     private static final int HAS_TABLE = 1 << 6;
     private static final int ENDS_IN_TOTALS = 1 << 7;
+    // No entry starts so. The partition and the columns left out follow, and then the entry that they belong to.
+    private static final byte PREFIX = (byte) ENDS_IN_TOTALS;
 
     public static PackedFiles of(List<LoadedFile> files) {
         List<String> texts = new ArrayList<>();
         for (int start = 0; start < files.size(); start += FILES_A_TEXT) {
             List<LoadedFile> some = files.subList(start, Math.min(files.size(), start + FILES_A_TEXT));
-            ByteBuffer bytes = ByteBuffer.allocate(some.size() * MOST_BYTES);
+            ByteBuffer bytes = ByteBuffer.allocate(some.stream()
+                    .mapToInt(file -> MOST_BYTES + leftOut(file).length)
+                    .sum());
             some.forEach(file -> write(file, bytes));
             texts.add(Base64.getUrlEncoder().encodeToString(Arrays.copyOf(bytes.array(), bytes.position())));
         }
@@ -51,6 +56,13 @@ public record PackedFiles(List<String> texts) {
 
     private static void write(LoadedFile file, ByteBuffer bytes) {
         ListingDigest listed = file.listed();
+        byte[] leftOut = leftOut(file);
+        if (listed.partition() != Partitions.NONE || leftOut.length > 0) {
+            bytes.put(PREFIX)
+                    .putInt(listed.partition())
+                    .putShort((short) leftOut.length)
+                    .put(leftOut);
+        }
         boolean moved = file.loadedFrom() != listed.place();
         int bits = (moved ? HAS_MOVED : 0)
                 | file.content()
@@ -79,11 +91,26 @@ public record PackedFiles(List<String> texts) {
 
     private static LoadedFile read(ByteBuffer bytes) {
         int bits = bytes.get();
+        int partition = Partitions.NONE;
+        byte[] leftOut = {};
+        if (bits == PREFIX) {
+            partition = bytes.getInt();
+            leftOut = new byte[Short.toUnsignedInt(bytes.getShort())];
+            bits = bytes.get(leftOut).get();
+        }
+        return read(bytes, bits, partition, BitSet.valueOf(leftOut));
+    }
+
+    private static byte[] leftOut(LoadedFile file) {
+        return file.content().map(content -> content.leftOut().toByteArray()).orElse(new byte[0]);
+    }
+
+    private static LoadedFile read(ByteBuffer bytes, int bits, int partition, BitSet leftOut) {
         Set<Flag> flags = EnumSet.allOf(Flag.class);
         flags.removeIf(flag -> (bits & bit(flag)) == 0);
         long id = bytes.getLong();
-        ListingDigest listed =
-                new ListingDigest(bytes.getLong(), bytes.getInt(), bytes.getInt(), bytes.getLong(), readCount(bytes));
+        ListingDigest listed = new ListingDigest(
+                bytes.getLong(), bytes.getInt(), bytes.getInt(), bytes.getLong(), readCount(bytes), partition);
         long loadedFrom = (bits & HAS_MOVED) != 0 ? bytes.getLong() : listed.place();
         Optional<ContentDigest> content = (bits & HAS_CONTENT) == 0
                 ? Optional.empty()
@@ -93,7 +120,8 @@ public record PackedFiles(List<String> texts) {
                         bytes.getLong(),
                         bytes.getInt(),
                         (bits & HAS_TABLE) != 0,
-                        (bits & ENDS_IN_TOTALS) != 0));
+                        (bits & ENDS_IN_TOTALS) != 0,
+                        leftOut));
         return new LoadedFile(id, listed, loadedFrom, content, flags);
     }
 

@@ -3,6 +3,7 @@ package dev.tapline.files.internal.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.files.internal.format.ContentDigest;
+import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.ledger.Arrival.Kind;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
 import dev.tapline.files.internal.store.FileStore;
@@ -63,7 +64,7 @@ public final class Recognition {
         occupied.addAll(waiting);
         listing.files().forEach(this::matchVersion);
         if (!unmatched.isEmpty() || !copies.isEmpty()) {
-            checksums.putAll(probe.checksums(comparable()));
+            checksums.putAll(probe.checksums(comparable(), loaded));
             List.copyOf(unmatched.keySet()).forEach(this::matchInPlace);
             matchMoved();
             matchDeliveredAgainAndGrown();
@@ -175,11 +176,20 @@ public final class Recognition {
         boolean alone = unmatched.size() == 1;
         for (boolean byName : List.of(true, false)) {
             for (Entry file : List.copyOf(unmatched.keySet())) {
-                gone.find(bytesOf(file), listed(file), byName).ifPresent(earlier -> moved(file, earlier, alone));
+                gone.find(bytesOf(file), listed(file), byName, partition(file))
+                        .ifPresent(earlier -> moved(file, earlier, alone));
             }
         }
+        for (Entry file : List.copyOf(unmatched.keySet())) {
+            gone.find(bytesOf(file), listed(file), false, Partitions.NONE)
+                    .filter(earlier -> predecessor(file).isEmpty() && !waitsFor(file, earlier))
+                    .ifPresent(earlier -> {
+                        claim(file, earlier);
+                        arrivals.put(file, Arrival.of(file, Kind.REPARTITIONED, earlier));
+                    });
+        }
         // A copy whose original has gone was the first half of a move.
-        copies.forEach((file, copy) -> gone.find(List.of(FileBytes.of(copy)), copy.listed(), false)
+        copies.forEach((file, copy) -> gone.find(List.of(FileBytes.of(copy)), copy.listed(), false, partition(file))
                 .filter(original -> !waiting.contains(original.id()))
                 .ifPresent(original -> {
                     filesById.put(original.id(), file);
@@ -258,18 +268,32 @@ public final class Recognition {
         for (boolean byName : List.of(true, false)) {
             compared.forEach((file, found) -> {
                 if (unmatched.containsKey(file)) {
-                    gone.find(found.starts(), listed(file), byName).ifPresent(earlier -> {
-                        if (!byName
-                                && found.rowsSeen()
-                                        == earlier.content().orElseThrow().rows()) {
-                            renamedAndPacked(file, earlier, alone);
-                        } else {
-                            grown(file, earlier, byName);
-                        }
-                    });
+                    gone.find(found.starts(), listed(file), byName, partition(file))
+                            .filter(earlier -> byName || isTelling(earlier))
+                            .ifPresent(earlier -> {
+                                if (!byName
+                                        && found.rowsSeen()
+                                                == earlier.content()
+                                                        .orElseThrow()
+                                                        .rows()) {
+                                    renamedAndPacked(file, earlier, alone);
+                                } else {
+                                    grown(file, earlier, byName);
+                                }
+                            });
                 }
             });
         }
+    }
+
+    /** A few rows of a few columns may well be the same in two files that have nothing to do with each other. */
+    private static boolean isTelling(LoadedFile earlier) {
+        ContentDigest content = earlier.content().orElseThrow();
+        return content.leftOut().isEmpty() || content.rows() >= RecordFile.SAMPLE_ROWS;
+    }
+
+    private int partition(Entry file) {
+        return table.folderColumns() ? Partitions.of(file.key()) : Partitions.NONE;
     }
 
     private void grown(Entry file, LoadedFile earlier, boolean sameName) {
@@ -280,7 +304,7 @@ public final class Recognition {
     }
 
     private void sortTheRest() {
-        Twins twins = new Twins(file -> finding(file).holds() == FileProbe.Holds.ROWS, probe::rows);
+        Twins twins = new Twins(file -> finding(file).holds() == FileProbe.Holds.ROWS, probe::rows, this::partition);
         loaded.stream()
                 .filter(file -> isListed(file) && file.hasRows())
                 .forEach(file -> twins.addLoaded(requireNonNull(filesById.get(file.id())), file, order(file)));
@@ -301,7 +325,7 @@ public final class Recognition {
         LoadedFile before =
                 predecessor(file).or(() -> movedDownAndChanged(file)).orElse(null);
         if (before == null) {
-            return Optional.of(twins.with(bytesOf(file))
+            return Optional.of(twins.with(file, bytesOf(file))
                     .map(twin -> Arrival.beside(
                             file,
                             twin.isLoaded() ? Kind.DUPLICATE : Kind.ALIKE,
@@ -331,8 +355,9 @@ public final class Recognition {
                 .filter(before -> !isListed(before) && !occupied.contains(before.id()))
                 .filter(before -> before.hasRows()
                         && before.content().stream()
-                                .anyMatch(content ->
-                                        content.firstRow() == finding(file).firstRow()));
+                                .anyMatch(content -> content.firstRow()
+                                        == probe.compare(file, new FileProbe.Starts(List.of(content)))
+                                                .firstRow()));
     }
 
     /** Puts a file off while the one that it matches is being written, which may have been copied or rotated. */

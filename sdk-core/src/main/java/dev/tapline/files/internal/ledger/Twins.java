@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +23,19 @@ final class Twins {
 
     private record LoadedFrom(FileBytes bytes, long place) {}
 
-    private final Map<Record, Twin> twins = new HashMap<>();
+    private record Within(Record key, int partition) {}
+
+    private final Map<Within, Twin> twins = new HashMap<>();
     private final Map<Integer, Map<String, List<Twin>>> byNameAndPacking = new HashMap<>();
     private final Predicate<Entry> hasRows;
     private final Function<Entry, Optional<FileProbe.Rows>> rowsOf;
+    private final ToIntFunction<Entry> partitionOf;
 
-    Twins(Predicate<Entry> hasRows, Function<Entry, Optional<FileProbe.Rows>> rowsOf) {
+    Twins(
+            Predicate<Entry> hasRows,
+            Function<Entry, Optional<FileProbe.Rows>> rowsOf,
+            ToIntFunction<Entry> partitionOf) {
+        this.partitionOf = partitionOf;
         this.rowsOf = rowsOf;
         this.hasRows = hasRows;
     }
@@ -38,6 +46,7 @@ final class Twins {
         Twin twin = new Twin(file, order, true);
         addByName(twin);
         Stream.<Record>of(bytes, new Named(bytes, entry.listed().name()), new LoadedFrom(bytes, entry.loadedFrom()))
+                .flatMap(key -> indexed(key, file))
                 .forEach(key -> twins.merge(key, twin, (first, next) -> entry.is(LoadedFile.Flag.COPY) ? first : next));
     }
 
@@ -47,8 +56,9 @@ final class Twins {
         addByName(twin);
         if (checksum != null) {
             FileBytes bytes = new FileBytes(file.size(), checksum);
-            twins.putIfAbsent(bytes, twin);
-            twins.putIfAbsent(new Named(bytes, ListingDigest.nameOf(file.key())), twin);
+            Stream.<Record>of(bytes, new Named(bytes, ListingDigest.nameOf(file.key())))
+                    .flatMap(key -> indexed(key, file))
+                    .forEach(key -> twins.putIfAbsent(key, twin));
         }
     }
 
@@ -56,19 +66,28 @@ final class Twins {
     Optional<Twin> originalOf(Entry file, ListingDigest listed, List<FileBytes> candidates) {
         return firstWithRows(candidates.stream()
                         .flatMap(bytes -> Stream.concat(
-                                Stream.ofNullable(twins.get(new LoadedFrom(bytes, listed.place()))),
-                                Stream.ofNullable(twins.get(new Named(bytes, listed.name())))
+                                find(new LoadedFrom(bytes, listed.place()), file),
+                                find(new Named(bytes, listed.name()), file)
                                         .filter(twin -> areNested(twin.file().key(), file.key())))))
                 .or(() -> packedOtherwise(file, listed));
     }
 
     /** Finds a twin of any name, anywhere. */
-    Optional<Twin> with(List<FileBytes> candidates) {
-        return firstWithRows(candidates.stream().flatMap(bytes -> Stream.ofNullable(twins.get(bytes))));
+    Optional<Twin> with(Entry file, List<FileBytes> candidates) {
+        return firstWithRows(candidates.stream().flatMap(bytes -> find(bytes, file)));
     }
 
     static boolean arePackedAlike(Entry file, Entry other) {
         return packing(file).equals(packing(other));
+    }
+
+    private Stream<Within> indexed(Record key, Entry file) {
+        return Partitions.indexedAs(partitionOf.applyAsInt(file)).stream().map(partition -> new Within(key, partition));
+    }
+
+    private Stream<Twin> find(Record key, Entry file) {
+        return Partitions.lookedUpAs(partitionOf.applyAsInt(file)).stream()
+                .flatMap(partition -> Stream.ofNullable(twins.get(new Within(key, partition))));
     }
 
     private void addByName(Twin twin) {

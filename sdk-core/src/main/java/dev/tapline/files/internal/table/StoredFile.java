@@ -3,6 +3,7 @@ package dev.tapline.files.internal.table;
 import dev.tapline.data.DataException;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.files.internal.format.ByteRanges;
+import dev.tapline.files.internal.format.ColumnarFile;
 import dev.tapline.files.internal.format.ContentDigest;
 import dev.tapline.files.internal.format.InputFormat;
 import dev.tapline.files.internal.format.InputFormats;
@@ -16,6 +17,7 @@ import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.store.Checksum;
 import dev.tapline.files.internal.store.FetchAhead;
 import dev.tapline.files.internal.store.FileStore;
+import dev.tapline.files.internal.store.FolderStore;
 import dev.tapline.internal.io.Expansion;
 import java.io.EOFException;
 import java.io.IOException;
@@ -24,12 +26,15 @@ import java.io.OutputStream;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a file in a store, and the way from its bytes to its records. */
 public final class StoredFile {
@@ -55,6 +60,7 @@ public final class StoredFile {
     private RowDigest digest = new RowDigest();
     private ColumnSets columnSets = ColumnSets.NONE;
     private boolean endsInTotals;
+    private @Nullable ColumnarFile columnar;
 
     public StoredFile(TableConfig table, FileStore store, FileStore.Entry entry, Supplier<InputStream> content) {
         this.content = content;
@@ -75,6 +81,7 @@ public final class StoredFile {
         checksum = new Checksum();
         digest = new RowDigest();
         columnSets = ColumnSets.NONE;
+        columnar = null;
         if (entry.size() == 0) {
             return;
         }
@@ -93,22 +100,47 @@ public final class StoredFile {
     }
 
     /** Reads the file for its content alone. */
-    public ContentDigest examine() {
-        read((key, records) -> {
-            boolean more = true;
-            while (more) {
-                more = records.next() != null;
-            }
-            return true;
-        });
+    public ContentDigest examine(Predicate<String> wanted) {
+        read((key, records) -> !records.passOver(Long.MAX_VALUE), wanted, false);
         return content();
     }
 
     /** Returns what the last reading has shown, which must have gone to the end. */
     public ContentDigest content() {
-        // A decompressor need not read what follows its last frame, and a binary format reads only what it needs.
-        long bytes = checksum.size() == entry.size() ? checksum.getValue() : checksum();
-        return new ContentDigest(bytes, digest.rows(), digest.value(), digest.firstRow(), hasTable(), endsInTotals);
+        return new ContentDigest(
+                contentChecksum(),
+                digest.rows(),
+                digest.value(),
+                digest.firstRow(),
+                hasTable(),
+                endsInTotals,
+                columnar == null ? new BitSet() : columnar.leftOut());
+    }
+
+    /** Says whether a file's {@link ContentDigest#checksum} stands for its footer and values, as its bytes are not all fetched. */
+    public static boolean isKnownByFooter(TableConfig table, FileStore store, FileStore.Entry file) {
+        return !(store instanceof FolderStore)
+                && file.size() > FetchAhead.SMALL_BYTES
+                && Footers.has(table, store, file);
+    }
+
+    private long contentChecksum() {
+        if (checksum.size() == entry.size()) {
+            return checksum.getValue();
+        } else if (columnar == null) {
+            // A decompressor need not read what follows its last frame, and a binary format reads only what it needs.
+            return checksum();
+        } else if (isKnownByFooter(table, store, entry)) {
+            return (columnar.isReadFromStart() ? columnar.footerChecksum() : 0) + digest.value();
+        }
+        return columnar.isReadFromStart() ? FolderStore.checksum(entry).orElseGet(this::checksum) : 0;
+    }
+
+    /** Makes the reading that has just begun leave out some columns, if the file is one that can. */
+    public void leaveOut(BitSet positions) {
+        if (columnar != null) {
+            columnar.leaveOut(positions);
+        }
     }
 
     /** Reads the bytes for their {@link Checksum} alone. */
@@ -142,14 +174,25 @@ public final class StoredFile {
     }
 
     private void readRanges(InputFormat.Binary format, String name, Reading reading) throws IOException {
-        if (entry.size() > FetchAhead.SMALL_BYTES) {
-            ByteRanges ranges = new ByteRanges(entry.size(), (offset, length) -> store.read(entry, offset, length));
-            visit(reading, entry.key(), format.open(name, ranges, reading.options()));
-        } else {
+        ByteRanges.Source source = (offset, length) -> store.read(entry, offset, length);
+        if (entry.size() <= FetchAhead.SMALL_BYTES) {
             try (InputStream stored = checksum.watching(content.get())) {
-                visitMember(reading, entry.key(), stored);
+                byte[] all = stored.readAllBytes();
+                source = (offset, length) -> Arrays.copyOfRange(all, (int) offset, (int) offset + length);
             }
         }
+        long size = entry.size() <= FetchAhead.SMALL_BYTES ? checksum.size() : entry.size();
+        RecordFile records = format.open(name, new ByteRanges(size, source), reading.options());
+        // The members of an archive are read whole, since one set of positions would not serve them all.
+        if (records instanceof ColumnarFile file) {
+            BitSet unwanted = new BitSet();
+            for (int i = 0; i < file.columns().size(); i++) {
+                unwanted.set(i, !reading.options().wanted().test(file.columns().get(i)));
+            }
+            file.leaveOut(unwanted);
+            columnar = file;
+        }
+        visit(reading, entry.key(), records);
     }
 
     private void unpack(String name, Reading reading) throws IOException {
@@ -205,11 +248,12 @@ public final class StoredFile {
             records.start(digest);
             boolean more = reading.visitor().visit(key, records);
             // With field_names, a file that has nothing in it has columns all the same.
-            boolean hasColumns = !records.sample().isEmpty()
+            boolean hasColumns = records.hasRows()
                     || table.csv().fieldNames().isEmpty()
                     || table.csv().headerLine() > 0;
             if (hasColumns && !records.omitsCells()) {
-                columnSets = columnSets.and(ColumnSets.of(records.columns()));
+                columnSets = columnSets.and(ColumnSets.of(records.columns())
+                        .with(FolderColumns.of(table, key).keySet()));
             }
             endsInTotals = records.notes().containsKey(RecordFile.Note.SKIPPED_TOTAL);
             return more;

@@ -37,7 +37,8 @@ public record TableConfig(
         OnBadFile onBadFile,
         OnChangedFile onChangedFile,
         OnDuplicateFile onDuplicateFile,
-        boolean sourceColumns)
+        boolean sourceColumns,
+        boolean folderColumns)
         implements Serializable {
     public enum OnBadFile {
         FAIL,
@@ -92,7 +93,8 @@ public record TableConfig(
                 table.choice("on_bad_file", OnBadFile.class).orElse(shared.onBadFile()),
                 table.choice("on_changed_file", OnChangedFile.class).orElse(OnChangedFile.FAIL),
                 table.choice("on_duplicate_file", OnDuplicateFile.class).orElse(OnDuplicateFile.FAIL),
-                table.flag("source_columns").orElse(shared.listed()));
+                table.flag("source_columns").orElse(shared.listed()),
+                table.flag("folder_columns").orElse(true));
     }
 
     /** Reads {@code start_date} and {@code tables}, each with its location under the given key. */
