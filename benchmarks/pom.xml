@@ -45,7 +45,6 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.6.0</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

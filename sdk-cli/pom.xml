@@ -147,6 +147,20 @@
                     <exclude>META-INF/*.RSA</exclude>
                   </excludes>
                 </filter>
+                <!-- The few of Hadoop's 9,000 classes that parquet-java loads. Every entry of the jar slows each start. -->
+                <filter>
+                  <artifact>org.apache.hadoop:hadoop-client-api</artifact>
+                  <includes>
+                    <include>META-INF/LICENSE.txt</include>
+                    <include>META-INF/NOTICE.txt</include>
+                    <include>org/apache/hadoop/fs/*FileStatus.class</include>
+                    <include>org/apache/hadoop/fs/PathFilter.class</include>
+                    <include>org/apache/hadoop/io/Writable.class</include>
+                    <include>org/apache/hadoop/io/compress/zlib/ZlibCompressor*</include>
+                    <include>org/apache/hadoop/mapreduce/*.class</include>
+                    <include>org/apache/hadoop/mapreduce/lib/input/*</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

@@ -42,6 +42,25 @@
       <groupId>dev.tapline</groupId>
       <artifactId>tapline-excel</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-parquet</artifactId>
+      <!-- Spark has these. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-api</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.annotation</groupId>
+          <artifactId>javax.annotation-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- What the library leaves optional. Spark has zstd. -->
     <dependency>
       <groupId>org.yaml</groupId>
@@ -194,6 +213,27 @@
                 <relocation>
                   <pattern>software.amazon.</pattern>
                   <shadedPattern>dev.tapline.shaded.software.amazon.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet.</pattern>
+                  <shadedPattern>dev.tapline.shaded.org.apache.parquet.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift.</pattern>
+                  <shadedPattern>dev.tapline.shaded.io.airlift.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.locationtech.</pattern>
+                  <shadedPattern>dev.tapline.shaded.org.locationtech.</shadedPattern>
+                </relocation>
+                <!-- parquet-java's own copies of other libraries, which Spark's parquet-java has too. -->
+                <relocation>
+                  <pattern>shaded.parquet.com.fasterxml.</pattern>
+                  <shadedPattern>dev.tapline.shaded.parquet.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet.</pattern>
+                  <shadedPattern>dev.tapline.shaded.parquet.</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

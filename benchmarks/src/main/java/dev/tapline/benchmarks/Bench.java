@@ -21,6 +21,7 @@ public final class Bench {
         groups.put("start", StartUp::comparisons);
         groups.put("singer", rig -> List.of(SingerToRows.comparison(rig)));
         groups.put("jsonl", rig -> List.of(CsvToJsonLines.besideDuckDb(rig)));
+        groups.put("parquet", ParquetJobs::besideDuckDb);
         groups.put("threads", rig -> List.of(CsvToJsonLines.besideOneThread(rig), BareParser.besideOneThread(rig)));
         groups.put("td", rig -> List.of(CsvToTreasureData.comparison(rig)));
         groups.put("load", rig -> List.of(S3ToRedshift.comparison(rig)));

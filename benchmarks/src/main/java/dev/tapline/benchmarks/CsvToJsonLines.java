@@ -3,6 +3,7 @@ package dev.tapline.benchmarks;
 import dev.tapline.Sync;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
+import dev.tapline.export.FileFormat;
 import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.files.FilesConfig;
 import dev.tapline.spi.Tap;
@@ -58,37 +59,43 @@ final class CsvToJsonLines {
         });
     }
 
+    static void convert(Path input, Path folder, FileFormat format, int threads) {
+        try (Tap tap = Taps.files(FilesConfig.builder().table("events", input).build());
+                Target target = Targets.files(FilesTargetConfig.builder()
+                        .path(folder.resolve("out"))
+                        .format(format)
+                        .build())) {
+            Sync.from(tap).to(target).withParallelism(threads).run();
+        }
+    }
+
+    static void copyWithDuckDb(Path files, Path output, String options, int threads) throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement sql = duck.createStatement()) {
+            sql.execute("SET autoinstall_known_extensions = false; SET TimeZone = 'UTC'; SET threads = " + threads);
+            sql.execute("COPY (FROM " + literal(files) + ") TO " + literal(output) + " (" + options + ")");
+        }
+    }
+
+    private static String literal(Path path) {
+        return "'" + path.toString().replace("'", "''") + "'";
+    }
+
     static final class WithTapline implements Child.Job {
         @Override
         public void run(Path folder, List<String> arguments) {
-            try (Tap tap = Taps.files(FilesConfig.builder()
-                            .table("events", Path.of(arguments.get(0)))
-                            .build());
-                    Target target = Targets.files(FilesTargetConfig.builder()
-                            .path(folder.resolve("out"))
-                            .build())) {
-                Sync.from(tap)
-                        .to(target)
-                        .withParallelism(Integer.parseInt(arguments.get(1)))
-                        .run();
-            }
+            convert(Path.of(arguments.get(0)), folder, FileFormat.jsonLines(), Integer.parseInt(arguments.get(1)));
         }
     }
 
     static final class WithDuckDb implements Child.Job {
         @Override
         public void run(Path folder, List<String> arguments) throws SQLException {
-            try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                    Statement sql = duck.createStatement()) {
-                sql.execute("SET autoinstall_known_extensions = false; SET TimeZone = 'UTC'; SET threads = "
-                        + arguments.get(1));
-                sql.execute("COPY (FROM read_csv(" + literal(Path.of(arguments.get(0), "*.csv")) + ")) TO "
-                        + literal(folder.resolve("out/events.jsonl")) + " (FORMAT json)");
-            }
-        }
-
-        private static String literal(Path path) {
-            return "'" + path.toString().replace("'", "''") + "'";
+            copyWithDuckDb(
+                    Path.of(arguments.get(0), "*.csv"),
+                    folder.resolve("out/events.jsonl"),
+                    "FORMAT json",
+                    Integer.parseInt(arguments.get(1)));
         }
     }
 }

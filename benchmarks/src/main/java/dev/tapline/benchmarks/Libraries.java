@@ -9,6 +9,13 @@ import java.util.stream.Collectors;
 enum Libraries {
     CORE,
     DUCKDB("org/duckdb/"),
+    PARQUET(
+            "tapline-parquet-",
+            "org/apache/parquet/",
+            "org/apache/hadoop/",
+            "io/airlift/",
+            "com/github/luben/",
+            "org/locationtech/"),
     JACKSON("com/fasterxml/jackson/core/"),
     TREASURE_DATA("tapline-td-", "org/msgpack/", "org/embulk/", "org/apache/httpcomponents/"),
     REDSHIFT(

@@ -86,6 +86,7 @@ class ArchitectureTest {
             CORE + JDBC + "s3\n" + REDSHIFT,
             CORE + JDBC + POSTGRES,
             CORE + "excel",
+            CORE + "parquet",
             CORE + TD);
 
     @Test
@@ -121,6 +122,7 @@ class ArchitectureTest {
         "sdk-s3, core",
         "sdk-td, core",
         "sdk-excel, core",
+        "sdk-parquet, core",
         "sdk-jdbc, core",
         "sdk-redshift, core jdbc s3",
         "sdk-postgres, core jdbc",

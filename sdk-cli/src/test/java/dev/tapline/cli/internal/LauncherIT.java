@@ -85,7 +85,7 @@ class LauncherIT extends CommandFixture {
     }
 
     @Test
-    void aSyncOfCsvLoadsNoDatabind() throws Exception {
+    void aSyncOfCsvLoadsNoDatabindOrParquet() throws Exception {
         people();
         filesTap();
         filesTarget("");
@@ -97,7 +97,25 @@ class LauncherIT extends CommandFixture {
         assertThat(lines("out/people")).hasSize(2);
         assertThat(Files.readAllLines(folder.resolve("classes")))
                 .anyMatch(line -> line.contains("jackson.core."))
-                .noneMatch(line -> line.contains("jackson.databind."));
+                .noneMatch(line -> line.contains("jackson.databind."))
+                .noneMatch(line -> line.contains("org.apache.parquet.") || line.contains("org.apache.hadoop."));
+    }
+
+    @Test
+    void theJarHasEnoughOfHadoopToWriteAndReadParquet() throws Exception {
+        people();
+        write("to.yml", """
+                tap: { type: files, config: { tables: { people: { path: in } } } }
+                target: { type: files, config: { path: lake, format: parquet } }
+                """);
+        write("from.yml", """
+                tap: { type: files, config: { tables: { people: { path: lake } } } }
+                target: { type: files, config: { path: out } }
+                """);
+
+        finish(start("tapline sync to.yml && tapline sync from.yml")).succeeded();
+
+        assertThat(lines("out/people")).hasSize(2);
     }
 
     @Test

@@ -96,6 +96,8 @@ class BundleIT {
             postgres.execute("CREATE TABLE big AS SELECT n, repeat('x', 500) AS pad FROM generate_series(1, 8000) n");
             assertThat(spark.run("SELECT count(*), sum(n) FROM service.public.big"))
                     .isEqualTo("[[8000,32004000]]");
+
+            exchangeParquetWithSparksOwn(spark);
         }
 
         // Each pipeline marks a file's rows with a tag of its own, so only the size of each group can be compared.
@@ -108,6 +110,19 @@ class BundleIT {
                 .isEqualTo(redshift.query("SELECT word, COUNT(*) FROM local.events GROUP BY 1 ORDER BY 1"));
         assertThat(s3.keys(bucket, "")).as("what is left in the bucket").allMatch(key -> key.startsWith("events/"));
         assertThat(td.sessions()).isEmpty();
+    }
+
+    private void exchangeParquetWithSparksOwn(SubmittedDriver spark) throws IOException {
+        String values = "n, CAST(total AS DECIMAL(9,2)) total, CAST(placed_at AS TIMESTAMP) placed_at";
+        String rows =
+                "SELECT id n, id + 0.25 total, timestamp_micros(id) placed_at, array(id) list, id % 2 part FROM range(100)";
+        spark.run("CREATE TABLE theirs USING parquet PARTITIONED BY (part) LOCATION '" + folder.resolve("theirs")
+                + "' AS " + rows);
+
+        assertThat(spark.run("copy")).isEqualTo("100");
+        String ours = " FROM parquet.`" + folder.resolve("ours/rows") + "` ORDER BY n";
+        assertThat(spark.run("SELECT " + values + ", list, part" + ours))
+                .isEqualTo(spark.run("SELECT " + values + ", to_json(list), part FROM theirs ORDER BY n"));
     }
 
     private void syncBothWays(SubmittedDriver spark, String destination, String counts) throws IOException {

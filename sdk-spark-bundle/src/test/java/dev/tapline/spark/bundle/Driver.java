@@ -8,6 +8,9 @@ import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.data.Type;
+import dev.tapline.export.FileFormat;
+import dev.tapline.export.FilesTargetConfig;
+import dev.tapline.files.FilesConfig;
 import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;
@@ -37,10 +40,26 @@ public final class Driver {
             for (String job = jobs.readLine(); job != null; job = jobs.readLine()) {
                 Object answer = job.startsWith("sync ")
                         ? sync(job.substring("sync ".length()), folder, "spark", sync -> sync.on(SparkEngine.of(spark)))
-                        : spark.sql(job).collectAsList();
+                        : job.equals("copy")
+                                ? copyParquet(folder, spark)
+                                : spark.sql(job).collectAsList();
                 System.out.println(ANSWER + answer);
             }
         }
+    }
+
+    /** Copies the Parquet files in {@code theirs} to {@code ours}, on the executors, and returns the number of rows. */
+    private static long copyParquet(Path folder, SparkSession spark) {
+        return Sync.from(Taps.files(FilesConfig.builder()
+                        .table("rows", folder.resolve("theirs"))
+                        .build()))
+                .to(Targets.files(FilesTargetConfig.builder()
+                        .path(folder.resolve("ours"))
+                        .format(FileFormat.parquet())
+                        .build()))
+                .on(SparkEngine.of(spark))
+                .run()
+                .rowsWritten();
     }
 
     /** Syncs into {@code redshift} or {@code td}, in the schema and database of this name, and returns the counts. */

@@ -1,0 +1,32 @@
+package dev.tapline.parquet.internal;
+
+import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
+import dev.tapline.data.Schema;
+import dev.tapline.export.FileFormat;
+import dev.tapline.export.internal.OutputFormat;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+
+/** Writes Parquet. Finding this service loads nothing of parquet-java. */
+public final class ParquetOutput implements OutputFormat {
+    @Override
+    public String name() {
+        return "parquet";
+    }
+
+    @Override
+    public boolean compressesItself() {
+        return true;
+    }
+
+    @Override
+    public Batch writable(Batch batch, Consumer<BadRecord> rejects) {
+        return OutputFormat.withUtf8Fields("Parquet", batch, rejects);
+    }
+
+    @Override
+    public BatchWriter open(OutputStream out, Schema schema, FileFormat options) {
+        return ParquetRows.open(out, options.compression());
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tapline.parquet.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tapline.internal.io.Expansion;
+import io.airlift.compress.lz4.Lz4Compressor;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.junit.jupiter.api.Test;
+
+/** Pages that DuckDB does not write. */
+class CodecsTest {
+    private static final byte[] PLAIN = "a page of values, ".repeat(50).getBytes(UTF_8);
+
+    @Test
+    void theOlderLz4IsReadWithOrWithoutHadoopsFrames() throws IOException {
+        byte[] buffer = new byte[2 * PLAIN.length];
+        byte[] block =
+                Arrays.copyOf(buffer, new Lz4Compressor().compress(PLAIN, 0, PLAIN.length, buffer, 0, buffer.length));
+        ByteBuffer framed = ByteBuffer.allocate(2 * (8 + block.length));
+        IntStream.range(0, 2)
+                .forEach(i -> framed.putInt(PLAIN.length).putInt(block.length).put(block));
+
+        assertThat(unpack(CompressionCodecName.LZ4, block, PLAIN.length)).isEqualTo(PLAIN);
+        assertThat(unpack(CompressionCodecName.LZ4, framed.array(), 2 * PLAIN.length))
+                .startsWith(PLAIN)
+                .endsWith(PLAIN);
+    }
+
+    @Test
+    void aPageThatClaimsToUnpackPastTheLimitIsRefused() {
+        assertThatThrownBy(() -> unpack(CompressionCodecName.ZSTD, PLAIN, Integer.MAX_VALUE))
+                .isInstanceOf(Expansion.TooGreat.class);
+    }
+
+    private static byte[] unpack(CompressionCodecName codec, byte[] page, int size) throws IOException {
+        return new Codecs()
+                .getDecompressor(codec)
+                .decompress(BytesInput.from(page), size)
+                .toInputStream()
+                .readAllBytes();
+    }
+}
