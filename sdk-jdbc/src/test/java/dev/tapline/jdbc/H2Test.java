@@ -1,17 +1,17 @@
 package dev.tapline.jdbc;
 
-import dev.tapline.StateStores;
-import dev.tapline.Sync;
-import dev.tapline.Taps;
-import dev.tapline.memory.MemoryTarget;
-import dev.tapline.Targets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tapline.StateStores;
+import dev.tapline.Sync;
+import dev.tapline.Taps;
+import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Row;
+import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.Tap;
 import java.nio.file.Path;
 import java.util.List;

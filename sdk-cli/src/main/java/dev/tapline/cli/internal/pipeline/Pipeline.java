@@ -39,7 +39,7 @@ public final class Pipeline implements AutoCloseable {
         try {
             tap = closeLater(file.tap().tap(input.options()));
             target = closeLater(file.target().target());
-            store = file.state().map(state -> closeLater(state.store()));
+            store = file.state().map(state -> closeLater(state.store(List.of(file.tap(), file.target()))));
             deadLetters = file.onBadRecord().map(this::deadLetters);
         } catch (RuntimeException e) {
             close();

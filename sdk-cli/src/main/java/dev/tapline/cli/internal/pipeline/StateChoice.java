@@ -8,6 +8,7 @@ import dev.tapline.lookup.StateStoreProvider;
 import dev.tapline.state.StateStore;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,13 +31,21 @@ record StateChoice(Endpoint shared, Json.Obj own) {
                 own.without("type").without("config"));
     }
 
-    StateStore store() {
+    /** Takes the tap and the target, since the one whose config this shares tells what database it is for. */
+    StateStore store(List<Endpoint> connectors) {
         StateStoreProvider provider = Providers.stateStores().named(shared.type());
-        Set<String> known =
-                provider.settingsSchema().objectAt("properties").members().keySet();
+        Json.Obj schema = provider.settingsSchema().objectAt("properties");
+        Set<String> known = schema.members().keySet();
         Map<String, Json> settings =
                 new LinkedHashMap<>(InputSettings.meantFor(shared.settings(provider::readConfig), known)
                         .members());
+        List<String> dialects =
+                schema.objectAt("dialect").find("enum").map(Json::asTexts).orElse(List.of());
+        connectors.stream()
+                .filter(connector -> dialects.contains(connector.type())
+                        && shared.config().isPresent()
+                        && connector.config().equals(shared.config()))
+                .forEach(connector -> settings.put("dialect", Json.of(connector.type())));
         settings.putAll(own.members());
         return provider.create(new ConnectorConfig(new Json.Obj(settings), shared.folder()));
     }

@@ -1,6 +1,5 @@
 package dev.tapline.jdbc.internal.any;
 
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Type;
@@ -19,6 +18,7 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite, where any column may hold any value. A column has its declared type, and a value of another is a bad record. */
