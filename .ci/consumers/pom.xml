@@ -7,6 +7,8 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>jdbc-only</module>
+    <module>postgres-only</module>
     <module>s3-only</module>
     <module>spring-boot</module>
   </modules>

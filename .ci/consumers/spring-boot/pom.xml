@@ -12,7 +12,7 @@
     <boot.version>3.5.16</boot.version>
   </properties>
 
-  <!-- Overrides Tapline's versions of Jackson, HikariCP, slf4j and HttpClient. -->
+  <!-- Overrides Tapline's versions of Jackson, HikariCP, pgjdbc, slf4j and HttpClient. -->
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -26,6 +26,10 @@
   </dependencyManagement>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.tapline</groupId>
+      <artifactId>tapline-postgres</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.tapline</groupId>
       <artifactId>tapline-redshift</artifactId>

@@ -3,7 +3,10 @@ import dev.tapline.catalog.*
 import dev.tapline.data.*
 import dev.tapline.export.FilesTargetConfig
 import dev.tapline.files.FilesConfig
+import dev.tapline.jdbc.JdbcConfig
+import dev.tapline.postgres.*
 import dev.tapline.redshift.*
+import dev.tapline.redshift.LoadMode
 import dev.tapline.retry.*
 import dev.tapline.s3.*
 import dev.tapline.spi.*

@@ -3,6 +3,8 @@ import dev.tapline.StateStores;
 import dev.tapline.Sync;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
+import dev.tapline.postgres.PostgresConfig;
+import dev.tapline.postgres.PostgresTargetConfig;
 import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;
@@ -31,6 +33,12 @@ public class Consumer {
             System.out.println(in + "\n" + out);
             if (in.rowsWritten() == 0 || out.rowsWritten() != in.rowsWritten()) {
                 throw new AssertionError("Rows went missing");
+            }
+        }
+        try (var service = Taps.postgres(PostgresConfig.fromFile(configs.resolve("tap-postgres.json")));
+                var copy = Targets.postgres(PostgresTargetConfig.fromFile(configs.resolve("target-postgres.json")))) {
+            if (Sync.from(service).to(copy).withCatalog(service.discover().select("shipments")).run().rowsWritten() != 3) {
+                throw new AssertionError("Rows went missing under Spring Boot's driver");
             }
         }
     }

@@ -9,12 +9,14 @@ import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.data.TaplineException;
 import dev.tapline.internal.text.TextTable;
+import dev.tapline.postgres.PostgresConfig;
 import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.td.TreasureDataConfig;
+import dev.tapline.testkit.postgres.LocalPostgres;
 import dev.tapline.testkit.redshift.LocalRedshift;
 import dev.tapline.testkit.s3.LocalS3;
 import dev.tapline.testkit.td.LocalTreasureData;
@@ -36,7 +38,7 @@ import java.util.Set;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Syncs CSV files from S3 into Redshift and on into Treasure Data, all local stand-ins, then adds a file and repeats. */
+/** Syncs CSV files from S3 into Redshift and on into Treasure Data, all local stand-ins, then adds a file and repeats. Last comes a table of a service's PostgreSQL. */
 public final class Demo {
     private static final String BUCKET = "drops";
     private static final String DATABASE = "shop";
@@ -44,6 +46,11 @@ public final class Demo {
     private static final String SALES = "SELECT company, country, postcode, COUNT(*) AS orders,"
             + " CAST(SUM(total) AS DECIMAL(12,2)) AS total"
             + " FROM orders JOIN customers USING (customer_id) GROUP BY 1, 2, 3 ORDER BY 1";
+
+    private static final String DELIVERY =
+            "UPDATE shipments SET status = 'delivered', updated_at = '2026-02-02 09:30Z' WHERE order_id = 1002";
+    private static final String SHIPPED =
+            "SELECT order_id, total, status, kg FROM orders JOIN shipments USING (order_id) ORDER BY 1";
 
     private static final String TABLES = "SELECT table_name, COUNT(*) FROM svv_columns WHERE table_schema = 'public'"
             + " AND LEFT(table_name, 8) <> 'tapline_' AND LEFT(column_name, 9) <> '_tapline_' GROUP BY 1 ORDER BY 1";
@@ -99,6 +106,9 @@ public final class Demo {
             }
             demo.toRedshift("Second sync: only the new file moves", List.of(later), query);
             demo.toTreasureData("Redshift to Treasure Data: only the new rows move", laterTable);
+            if (samples) {
+                demo.fromPostgres();
+            }
         } finally {
             PathUtils.deleteDirectory(folder);
         }
@@ -147,6 +157,24 @@ public final class Demo {
                         shown.stream().map(key -> String.valueOf(row.get(key))).toList())
                 .toList();
         out.println("\n" + DATABASE + "." + table + " in Treasure Data\n\n" + TextTable.format(shown, rows));
+    }
+
+    private void fromPostgres() throws SQLException {
+        try (LocalPostgres service = LocalPostgres.start();
+                Tap tap = Taps.postgres(PostgresConfig.builder()
+                        .dataSource(service.dataSource())
+                        .build());
+                Target target = Targets.redshift(destination())) {
+            service.execute(Sandbox.SHIPMENTS);
+            Sync sync = Sync.from(tap)
+                    .to(target)
+                    .withCatalog(tap.discover().select("shipments", stream -> stream.incremental("updated_at")))
+                    .withState(StateStores.file(folder.resolve("postgres-to-redshift.json")));
+            out.println("\n== A service's PostgreSQL to Redshift, incremental on updated_at\n\n" + sync.run());
+            service.execute(DELIVERY);
+            out.println("\n== The service changes a row, and only that one moves\n\n" + DELIVERY + "\n\n" + sync.run());
+        }
+        out.println("\n" + SHIPPED + "\n\n" + result(SHIPPED));
     }
 
     private S3Config source() {

@@ -21,12 +21,17 @@ class DemoTest {
                 .containsPattern("customers( +0){7}\n")
                 .containsPattern("orders +2 +2 +0 +2 +0 +0 +\\d+ +s3://drops/orders/orders-february.csv\n")
                 .containsPattern("Dune Freight +NA +10005 +2 +430.75");
-        String last = output.substring(output.indexOf("only the new rows move"));
+        String last =
+                output.substring(output.indexOf("only the new rows move"), output.indexOf("PostgreSQL to Redshift"));
         assertThat(last)
                 .contains("2 rows written")
                 .containsPattern("1771052827 +1006 +2026-02-14 07:07:07.000000 +42.10* +0\n");
         assertThat(List.of("1001", "1002", "1003", "1004", "1005", "1006"))
                 .allSatisfy(order -> assertThat(last).containsOnlyOnce(" " + order + " "));
+        assertThat(output.substring(output.indexOf("only that one moves")))
+                .containsPattern("\\b1 rows? written")
+                .containsPattern("1002 +\\S+ +delivered +0.75\n")
+                .containsOnlyOnce("1003");
     }
 
     @Test

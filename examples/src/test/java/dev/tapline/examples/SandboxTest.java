@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tapline.Sync;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
+import dev.tapline.postgres.PostgresConfig;
+import dev.tapline.postgres.PostgresTargetConfig;
 import dev.tapline.redshift.RedshiftConfig;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;
@@ -14,6 +16,7 @@ import dev.tapline.spi.Target;
 import dev.tapline.td.TreasureDataConfig;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +39,17 @@ class SandboxTest {
                 Sync.from(files).to(lake).run();
             }
 
+            try (Tap service = Taps.postgres(PostgresConfig.fromFile(folder.resolve("tap-postgres.json")));
+                    Target copy =
+                            Targets.postgres(PostgresTargetConfig.fromFile(folder.resolve("target-postgres.json")))) {
+                Sync.from(service)
+                        .to(copy)
+                        .withCatalog(service.discover().selectAll())
+                        .run();
+            }
+
+            assertThat(sandbox.postgres().query("SELECT COUNT(*), current_setting('wal_level') FROM loaded.shipments"))
+                    .containsExactly(List.of("3", "logical"));
             assertThat(sandbox.treasureData().rows(Sandbox.TD_DATABASE, "orders"))
                     .hasSize(4);
             assertThat(sandbox.s3().keys(Sandbox.BUCKET, "export/orders/")).hasSize(1);
