@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
@@ -70,7 +71,8 @@ class SingerCodecTest {
     void aDoubleIsDeclaredANumberUntilItIsNotFinite() {
         Schema schema = Schema.of("s", Column.of("d", Type.DOUBLE), Column.of("e", Type.DOUBLE));
         List<Message> records = Stream.of(1.5, Double.NaN, Double.POSITIVE_INFINITY, 2.5)
-                .<Message>map(value -> Message.RecordMessage.of(Row.of(schema, value, 0.5)))
+                .<Message>map(value ->
+                        new Message.RecordMessage(Row.of(schema, value, 0.5), OptionalLong.empty(), Optional.empty()))
                 .toList();
 
         String lines = new String(write(records), UTF_8);
@@ -168,7 +170,19 @@ class SingerCodecTest {
     private static byte[] write(List<Message> messages) {
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         SingerWriter writer = new SingerWriter(lines);
-        messages.forEach(writer::write);
+        for (Message message : messages) {
+            if (message instanceof Message.RecordMessage record) {
+                writer.write(
+                        new Batch(record.row().schema(), List.of(record.row()), "", record.version()),
+                        record.timeExtracted());
+            } else if (message instanceof Message.SchemaMessage schema) {
+                writer.write(Batch.of(schema.schema(), List.of()));
+            } else if (message instanceof Message.StateMessage state) {
+                writer.state(state.state());
+            } else if (message instanceof Message.ActivateVersionMessage activate) {
+                writer.activate(activate.stream(), activate.version());
+            }
+        }
         writer.flush();
         return lines.toByteArray();
     }

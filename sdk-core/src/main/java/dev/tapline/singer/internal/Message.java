@@ -13,11 +13,7 @@ public sealed interface Message {
     record SchemaMessage(Schema schema) implements Message {}
 
     /** RECORD: one row. Its schema is the last one sent, or a wider one where the record did not fit that. */
-    record RecordMessage(Row row, OptionalLong version, Optional<Instant> timeExtracted) implements Message {
-        public static RecordMessage of(Row row) {
-            return new RecordMessage(row, OptionalLong.empty(), Optional.empty());
-        }
-    }
+    record RecordMessage(Row row, OptionalLong version, Optional<Instant> timeExtracted) implements Message {}
 
     /** STATE: where to resume once every earlier record is stored. */
     record StateMessage(State state) implements Message {}

@@ -36,13 +36,12 @@ public abstract class SingerSession implements Relay.Session {
 
     @Override
     public void activate(String stream, long version) {
-        send(out -> out.write(new Message.ActivateVersionMessage(stream, version)));
+        send(out -> out.activate(stream, version));
     }
 
     @Override
     public void state(State state) {
-        send(out -> ending.ifPresentOrElse(
-                last -> out.writeLast(state, last.member()), () -> out.write(new Message.StateMessage(state))));
+        send(out -> ending.ifPresentOrElse(last -> out.writeLast(state, last.member()), () -> out.state(state)));
         ending = Optional.empty();
         send(SingerWriter::flush);
     }

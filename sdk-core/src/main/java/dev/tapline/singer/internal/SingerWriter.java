@@ -17,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -56,18 +55,12 @@ public final class SingerWriter {
         this.lines = lines;
     }
 
-    public void write(Message message) {
-        if (message instanceof Message.RecordMessage record) {
-            write(
-                    new Batch(record.row().schema(), List.of(record.row()), "", record.version()),
-                    record.timeExtracted());
-        } else if (message instanceof Message.SchemaMessage schema) {
-            declare(schema.schema());
-        } else if (message instanceof Message.StateMessage state) {
-            line(typed("STATE").with("value", state.state().json()));
-        } else if (message instanceof Message.ActivateVersionMessage activate) {
-            line(typed("ACTIVATE_VERSION").with("stream", activate.stream()).with("version", activate.version()));
-        }
+    public void state(State state) {
+        line(typed("STATE").with("value", state.json()));
+    }
+
+    public void activate(String stream, long version) {
+        line(typed("ACTIVATE_VERSION").with("stream", stream).with("version", version));
     }
 
     /** Writes a batch's schema, unless it is the stream's current one, and its records. */
@@ -75,7 +68,8 @@ public final class SingerWriter {
         write(batch, Optional.empty());
     }
 
-    void write(Batch batch, Optional<Instant> timeExtracted) {
+    /** Gives each record this {@code time_extracted}. */
+    public void write(Batch batch, Optional<Instant> timeExtracted) {
         Columns columns = Columns.of(batch);
         boolean framed = frameDeletes(columns);
         ColumnVector[] vectors = columns.vectors();

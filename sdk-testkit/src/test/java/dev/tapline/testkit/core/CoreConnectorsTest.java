@@ -15,7 +15,6 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.files.FilesConfig;
 import dev.tapline.memory.MemoryTarget;
-import dev.tapline.singer.internal.Message;
 import dev.tapline.singer.internal.SingerWriter;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
@@ -146,7 +145,7 @@ class CoreConnectorsTest {
             ByteArrayOutputStream lines = new ByteArrayOutputStream();
             SingerWriter writer = new SingerWriter(lines);
             writer.write(Batch.of(SCHEMA, rows));
-            writer.write(new Message.StateMessage(new State(Json.object().with("file", ++files))));
+            writer.state(new State(Json.object().with("file", ++files)));
             writer.flush();
             write(folder.resolve(Integer.toString(files)), lines.toString(UTF_8));
         }
