@@ -5,6 +5,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.internal.Projection;
@@ -108,12 +109,7 @@ final class Declared {
     }
 
     private static Transform constant(String column, Json json) {
-        Type type;
-        if (json instanceof Json.Num number) {
-            type = number.value().scale() == 0 && Casts.to(Type.INTEGER, json) != null ? Type.INTEGER : Type.DECIMAL;
-        } else {
-            type = json instanceof Json.Bool ? Type.BOOLEAN : json instanceof Json.Str ? Type.TEXT : Type.JSON;
-        }
+        Type type = Values.typeOf(json);
         Object value = Casts.to(type, json);
         return Step.showing(input -> Projection.byName(input, Transforms.withNew(input, column, type))
                 .adding(value)

@@ -43,6 +43,28 @@ public final class Values {
         return hasJsonType ? Json.of(value) : new Json.Str(text(requireNonNull(value)));
     }
 
+    /** Returns JSON's texts, numbers and booleans as a row would hold them, and anything else as it is. */
+    public static Object unwrapped(Object value) {
+        if (value instanceof Json.Str text) {
+            return text.value();
+        } else if (value instanceof Json.Num number) {
+            return number.value();
+        }
+        return value instanceof Json.Bool flag ? flag.value() : value;
+    }
+
+    /** Returns the type that suits a value where no schema says. */
+    public static Type typeOf(Json json) {
+        if (json instanceof Json.Num number) {
+            return number.value().scale() == 0 && Casts.to(Type.INTEGER, number.value()) != null
+                    ? Type.INTEGER
+                    : Type.DECIMAL;
+        } else if (json instanceof Json.Bool) {
+            return Type.BOOLEAN;
+        }
+        return json instanceof Json.Str ? Type.TEXT : Type.JSON;
+    }
+
     /** Returns a value as one of a {@linkplain Type#widen wider} type, or unchanged if the type is not wider. */
     public static Object widen(Object value, Type wider) {
         return switch (wider.kind()) {

@@ -101,15 +101,10 @@ final class ExactValues extends SimpleModule {
             return mapValues(object.members(), ExactValues::fromJson);
         } else if (value instanceof Json.Arr array) {
             return array.items().stream().map(ExactValues::fromJson).toList();
-        } else if (value instanceof Json.Num number) {
-            Object whole = number.value().scale() == 0 ? Casts.to(Type.INTEGER, number.value()) : null;
-            return whole == null ? number.value() : whole;
-        } else if (value instanceof Json.Str text) {
-            return text.value();
-        } else if (value instanceof Json.Bool flag) {
-            return flag.value();
+        } else if (value instanceof Json.Num number && Values.typeOf(number).equals(Type.INTEGER)) {
+            return number.value().longValue();
         }
-        return value instanceof Json.Null ? null : value;
+        return value == null || value instanceof Json.Null ? null : Values.unwrapped(value);
     }
 
     private static Map<Object, @Nullable Object> mapValues(

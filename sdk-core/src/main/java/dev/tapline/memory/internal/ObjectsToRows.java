@@ -34,14 +34,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a collection of objects, and their schema. */
-public final class ObjectsToRows {
-    private final Class<?> type;
-    private final Iterable<?> objects;
-
-    public ObjectsToRows(Class<?> type, Iterable<?> objects) {
-        this.type = type;
-        this.objects = objects;
-    }
+public record ObjectsToRows(Class<?> type, Iterable<?> objects) {
 
     /**
      * Returns the source of the schema: the class's properties or, where only the objects can tell, a pass over them.

@@ -9,7 +9,9 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.data.internal.Limits;
+import dev.tapline.data.internal.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -149,14 +151,14 @@ final class GrowingRow {
     }
 
     private boolean isNewAndUndeclared(String name) {
-        return schema.indexOf(name) < 0 && !name.equals(MetadataStamp.DELETED_AT.name());
+        return schema.indexOf(name) < 0 && !name.equals(DeletedAt.COLUMN.name());
     }
 
     private Column column(String name) {
         if (schema.indexOf(name) >= 0) {
             return schema.column(name);
         }
-        return isNewAndUndeclared(name) ? Column.of(name, Type.TEXT) : MetadataStamp.DELETED_AT;
+        return isNewAndUndeclared(name) ? Column.of(name, Type.TEXT) : DeletedAt.COLUMN;
     }
 
     private @Nullable Column holding(Column column, Json value) {
@@ -164,9 +166,9 @@ final class GrowingRow {
         if (value instanceof Json.Null) {
             return Column.of(name, column.type());
         } else if (isNewAndUndeclared(name) || untyped.contains(name)) {
-            return column.withType(Scalars.typeOf(value));
+            return column.withType(Values.typeOf(value));
         } else if (undeclared.contains(name) && !column.type().equals(Type.JSON)) {
-            return column.withType(column.type().widen(Scalars.typeOf(value)));
+            return column.withType(column.type().widen(Values.typeOf(value)));
         }
         Type type = Scalars.holding(column.type(), value);
         return type == null ? null : column.withType(type);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds the {@code _sdc_} columns to the rows of one schema. */
 public final class MetadataStamp {
-    static final Column DELETED_AT = DeletedAt.COLUMN;
+    private static final Column DELETED_AT = DeletedAt.COLUMN;
 
     private static final Column EXTRACTED_AT = Column.of("_sdc_extracted_at", Type.TIMESTAMP);
     private static final Column RECEIVED_AT = Column.of("_sdc_received_at", Type.TIMESTAMP);

@@ -75,16 +75,6 @@ public final class Scalars {
         return json instanceof Json.Bool flag && type.kind() == Type.Kind.BOOLEAN ? flag.value() : null;
     }
 
-    /** Returns the type that suits a value where no schema says. */
-    static Type typeOf(Json json) {
-        if (json instanceof Json.Num number) {
-            return number.value().scale() == 0 && convert(json, Type.INTEGER) != null ? Type.INTEGER : Type.DECIMAL;
-        } else if (json instanceof Json.Bool) {
-            return Type.BOOLEAN;
-        }
-        return json instanceof Json.Str ? Type.TEXT : Type.JSON;
-    }
-
     /** Returns the declared type or one of its family that holds the value, or null if the value breaks the schema. */
     static @Nullable Type holding(Type declared, Json json) {
         if (convert(json, declared) != null) {

@@ -7,6 +7,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.singer.BatchFiles;
 import dev.tapline.singer.SingerOptions;
 import java.time.Instant;
@@ -76,7 +77,7 @@ final class StreamSchemas {
     private RecordDecoder decoder(String stream, Json.Obj jsonSchema, List<String> key, boolean deletedAtAdded) {
         Optional<CatalogStream> entry = Optional.ofNullable(entries.get(stream));
         Predicate<String> selected = name -> key.contains(name)
-                || (!(deletedAtAdded && name.equals(MetadataStamp.DELETED_AT.name()))
+                || (!(deletedAtAdded && name.equals(DeletedAt.COLUMN.name()))
                         && entry.map(e -> e.isSelected(name)).orElse(true));
         Schema schema = JsonSchema.parse(stream, jsonSchema, key).keep(selected);
         FlatShape flat = FlatShape.of(schema, jsonSchema, options.flatteningDepth(), options.flattenedNameLimit());

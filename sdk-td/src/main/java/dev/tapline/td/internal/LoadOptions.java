@@ -50,7 +50,7 @@ record LoadOptions(
 
     /** Returns the types, by key, of those of a table's columns that a load leaves in place. */
     Map<String, TdType> keptTypes(Optional<Table> current) {
-        return current.filter(found -> mode != Mode.REPLACE).map(Table::types).orElse(Map.of());
+        return mode == Mode.REPLACE ? Map.of() : Table.typesOf(current);
     }
 
     void requireCreatable(String missingTable) {

@@ -2,7 +2,6 @@ package dev.tapline.td.internal.client;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Values;
-import dev.tapline.td.internal.encode.Packing;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -45,7 +44,7 @@ public record Session(
                         .map(Session::statusNamed)
                         .orElse(job.isEmpty() ? Status.UPLOADING : Status.UNREPORTED),
                 session.find("upload_frozen").map(Json::asBoolean).orElse(false),
-                job.map(id -> Values.text(Packing.unwrapped(id))).orElse("unknown"),
+                job.map(id -> Values.text(Values.unwrapped(id))).orElse("unknown"),
                 count(session, "valid_records"),
                 count(session, "error_records"),
                 count(session, "error_parts"));

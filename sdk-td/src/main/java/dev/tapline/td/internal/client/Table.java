@@ -2,7 +2,6 @@ package dev.tapline.td.internal.client;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Values;
-import dev.tapline.td.internal.encode.Packing;
 import dev.tapline.td.internal.encode.TdType;
 import dev.tapline.td.internal.encode.TimeSource;
 import java.util.LinkedHashMap;
@@ -19,25 +18,21 @@ public record Table(String id, List<List<Json>> columns, Optional<String> expire
     static Table fromJson(Json json) {
         Json.Obj table = json.asObject();
         return new Table(
-                Values.text(Packing.unwrapped(table.get("id"))),
+                Values.text(Values.unwrapped(table.get("id"))),
                 Json.parse(table.textAt("schema").orElse("[]")).asList().stream()
                         .map(Json::asList)
                         .filter(column -> !column.get(0).asText().equals(TimeSource.KEY))
                         .toList(),
-                table.find("expire_days").map(days -> Values.text(Packing.unwrapped(days))));
+                table.find("expire_days").map(days -> Values.text(Values.unwrapped(days))));
     }
 
-    /** Returns the columns' types by key. */
-    public Map<String, TdType> types() {
-        Map<String, TdType> types = new LinkedHashMap<>();
-        columns.forEach(
-                column -> types.put(column.get(0).asText(), type(column.get(1).asText())));
-        return types;
-    }
-
-    /** Returns no types for a table that does not exist. */
+    /** Returns the columns' types by key, and none for a table that does not exist. */
     public static Map<String, TdType> typesOf(Optional<Table> table) {
-        return table.map(Table::types).orElse(Map.of());
+        Map<String, TdType> types = new LinkedHashMap<>();
+        for (List<Json> column : table.map(Table::columns).orElse(List.of())) {
+            types.put(column.get(0).asText(), type(column.get(1).asText()));
+        }
+        return types;
     }
 
     private static TdType type(String name) {

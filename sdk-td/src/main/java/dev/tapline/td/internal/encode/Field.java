@@ -153,7 +153,7 @@ public final class Field {
     }
 
     private @Nullable Object convert(Object given, ValueType to) {
-        Object value = Packing.unwrapped(given);
+        Object value = Values.unwrapped(given);
         return switch (to) {
             case BOOLEAN -> truth(value);
             case LONG ->

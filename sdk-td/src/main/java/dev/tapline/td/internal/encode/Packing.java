@@ -14,7 +14,7 @@ import org.msgpack.value.Value;
 import org.msgpack.value.ValueFactory;
 
 /** Makes a value into the MessagePack value of a column's type, if that changes nothing about it. */
-public final class Packing {
+final class Packing {
     private Packing() {}
 
     /**
@@ -23,7 +23,7 @@ public final class Packing {
      * @param keepForm whether a value that would become text keeps its own form, which Treasure Data reads as text too
      */
     static @Nullable Value pack(Object given, TdType type, boolean keepForm) {
-        Object value = unwrapped(given);
+        Object value = Values.unwrapped(given);
         if (value instanceof Json.Null) {
             return ValueFactory.newNil();
         } else if (type instanceof TdType.ArrayOf array) {
@@ -44,16 +44,6 @@ public final class Packing {
             case DOUBLE -> floating(Numbers.exactDouble(value));
             case STRING -> keepForm ? inOwnForm(value) : text(Values.text(value));
         };
-    }
-
-    /** Returns JSON's texts, numbers and booleans as a row would hold them. */
-    public static Object unwrapped(Object value) {
-        if (value instanceof Json.Str text) {
-            return text.value();
-        } else if (value instanceof Json.Num number) {
-            return number.value();
-        }
-        return value instanceof Json.Bool flag ? flag.value() : value;
     }
 
     private static @Nullable Value inOwnForm(Object value) {
