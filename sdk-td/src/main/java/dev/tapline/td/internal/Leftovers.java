@@ -10,14 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds and deletes the sessions and staging tables of runs, by their names. */
-final class Leftovers {
-    private final LoadOptions options;
-    private final Api api;
-
-    Leftovers(Api api, LoadOptions options) {
-        this.api = api;
-        this.options = options;
-    }
+record Leftovers(Api api, LoadOptions options) {
 
     Set<RunId> of(String pipeline) {
         return Stream.concat(

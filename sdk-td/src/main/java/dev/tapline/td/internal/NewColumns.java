@@ -7,6 +7,7 @@ import dev.tapline.td.internal.encode.Field;
 import dev.tapline.td.internal.encode.Layout;
 import dev.tapline.td.internal.encode.SentTypes;
 import dev.tapline.td.internal.encode.TdType;
+import dev.tapline.td.internal.encode.ValueOptions;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,23 +29,15 @@ final class NewColumns {
      * @throws DataException if there is no such choice, since an uploaded part cannot be converted
      */
     static Map<String, TdType> of(
-            Load load,
-            Destination to,
-            Map<String, TdType> existing,
-            Map<String, TdType> former,
-            TargetSettings config) {
-        Map<String, TdType> added = Layout.newColumns(
-                load.parts().stream().map(Load.Part::schema).toList(),
-                existing,
-                former,
-                config.time(),
-                config.values());
+            Load load, Destination to, Map<String, TdType> existing, Map<String, TdType> former, ValueOptions options) {
+        Map<String, TdType> added =
+                Layout.newColumns(load.parts().stream().map(Load.Part::schema).toList(), existing, former, options);
         Map<String, TdType> sent = new HashMap<>();
         Map<String, Set<String>> mixed = new LinkedHashMap<>();
         for (Load.Part part : load.parts()) {
             SentTypes types = Receipt.fromJson(part.receipt()).types();
-            for (Field field : Layout.of(part.schema(), existing, config.time(), config.values(), Instant.EPOCH)
-                    .fields()) {
+            for (Field field :
+                    Layout.of(part.schema(), existing, options, Instant.EPOCH).fields()) {
                 types.typeOf(field).ifPresent(type -> {
                     requireUnchanged(to, field.key, type, existing.getOrDefault(field.key, type));
                     TdType first = sent.computeIfAbsent(field.key, key -> type);

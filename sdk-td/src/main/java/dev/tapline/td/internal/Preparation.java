@@ -7,6 +7,7 @@ import dev.tapline.td.internal.client.Poller;
 import dev.tapline.td.internal.client.Session;
 import dev.tapline.td.internal.client.Table;
 import dev.tapline.td.internal.encode.TdType;
+import dev.tapline.td.internal.encode.ValueOptions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * Takes a load as far as it goes unseen: opens its session, declares its columns, and has Treasure Data check its parts.
  * The load is not yet pending, so a refusal here costs nothing.
  */
-final class Preparation {
+record Preparation(Api api, Poller poller, LoadOptions options, ValueOptions values) {
     private static final Logger LOG = LoggerFactory.getLogger(Preparation.class);
     private static final int SHOWN_RECORD_LENGTH = 500;
 
@@ -38,18 +39,6 @@ final class Preparation {
             Map<String, TdType> existing,
             ConcurrentMap<String, TdType> chosen,
             Instant at) {}
-
-    private final Api api;
-    private final Poller poller;
-    private final TargetSettings config;
-    private final LoadOptions options;
-
-    Preparation(Api api, Poller poller, TargetSettings config) {
-        this.api = api;
-        this.poller = poller;
-        this.config = config;
-        this.options = config.load();
-    }
 
     /** Creates the table and the session, unless another writer has. */
     Opened open(Destination to) {
@@ -100,7 +89,7 @@ final class Preparation {
         Optional<Table> current = api.table(to.database(), to.table());
         // A load without parts names no columns, and a table without any would break the queries on it.
         Map<String, TdType> existing = load.parts().isEmpty() ? Table.typesOf(current) : options.keptTypes(current);
-        Map<String, TdType> added = NewColumns.of(load, to, existing, Table.typesOf(current), config);
+        Map<String, TdType> added = NewColumns.of(load, to, existing, Table.typesOf(current), values);
         if (to.staging().isPresent() && current.isPresent()) {
             current.get().expireDays().ifPresent(days -> api.setExpireDays(to.database(), to.loaded(), days));
             if (!existing.isEmpty()) {

@@ -5,22 +5,14 @@ import dev.tapline.td.TreasureDataConfig;
 import dev.tapline.td.internal.client.Api;
 import dev.tapline.td.internal.client.Table;
 import dev.tapline.td.internal.encode.Layout;
+import dev.tapline.td.internal.encode.ValueOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says what loading some streams would do. It only reads. */
-final class Preview {
-    private final Api api;
-    private final TargetSettings config;
-    private final LoadOptions options;
-
-    Preview(Api api, TargetSettings config) {
-        this.api = api;
-        this.config = config;
-        this.options = config.load();
-    }
+record Preview(Api api, LoadOptions options, ValueOptions values) {
 
     List<String> of(List<Schema> schemas) {
         // A load needs this call too, and unlike those below it cannot take a wrong endpoint's 404 for an answer.
@@ -38,11 +30,7 @@ final class Preview {
         String table = options.database() + "." + name;
         Optional<Table> current = api.table(options.database(), name);
         List<String> added = Layout.newColumns(
-                        List.of(schema),
-                        options.keptTypes(current),
-                        Table.typesOf(current),
-                        config.time(),
-                        config.values())
+                        List.of(schema), options.keptTypes(current), Table.typesOf(current), values)
                 .entrySet()
                 .stream()
                 .map(column -> column.getKey() + " " + column.getValue())

@@ -11,18 +11,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Makes one prepared load visible, from wherever an earlier attempt left it. */
-final class Publication {
-    private final Api api;
-    private final Poller poller;
-    private final Load load;
-    private final Destination to;
-
-    Publication(Api api, Poller poller, Load load, Destination to) {
-        this.api = api;
-        this.poller = poller;
-        this.load = load;
-        this.to = to;
-    }
+record Publication(Api api, Poller poller, Load load, Destination to) {
 
     void commit() {
         if (to.staging().isEmpty()) {

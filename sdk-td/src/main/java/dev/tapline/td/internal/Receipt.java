@@ -1,6 +1,7 @@
 package dev.tapline.td.internal;
 
 import dev.tapline.data.Json;
+import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.stored.StoredFormat;
 import dev.tapline.spi.Load;
 import dev.tapline.td.internal.encode.SentTypes;
@@ -21,20 +22,12 @@ record Receipt(Destination destination, String tableId, String attempt, int part
         return load.parts().stream().map(part -> fromJson(part.receipt())).toList();
     }
 
-    Receipt withOneMorePart() {
-        return new Receipt(destination, tableId, attempt, parts + 1, types);
-    }
-
-    Receipt with(SentTypes sent) {
-        return new Receipt(destination, tableId, attempt, parts, sent);
-    }
-
-    String partName(int index) {
+    static String partName(String attempt, int index) {
         return "part-" + attempt + "_" + index;
     }
 
     Stream<String> partNames() {
-        return IntStream.range(0, parts).mapToObj(this::partName);
+        return IntStream.range(0, parts).mapToObj(index -> partName(attempt, index));
     }
 
     Json toJson() {
@@ -53,11 +46,7 @@ record Receipt(Destination destination, String tableId, String attempt, int part
         return FORMAT.read(
                 json,
                 receipt -> new Receipt(
-                        new Destination(
-                                receipt.get("session").asText(),
-                                receipt.get("database").asText(),
-                                receipt.get("table").asText(),
-                                receipt.textAt("staging")),
+                        RecordJson.read(receipt, Destination.class),
                         receipt.get("table_id").asText(),
                         receipt.get("attempt").asText(),
                         Math.toIntExact(receipt.get("parts").asLong()),

@@ -14,13 +14,11 @@ import dev.tapline.td.internal.encode.Layout;
 import dev.tapline.td.internal.encode.PackedRow;
 import dev.tapline.td.internal.encode.PartFile;
 import dev.tapline.td.internal.encode.SentTypes;
-import dev.tapline.td.internal.encode.TdType;
 import dev.tapline.td.internal.encode.TimeOptions;
 import dev.tapline.td.internal.encode.TimeSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -32,33 +30,33 @@ final class RecordWriter implements PartWriter {
     private final Uploads uploads;
     private final LoadOptions options;
     private final Layout layout;
-    private final ConcurrentMap<String, TdType> chosen;
+    private final Preparation.Opened session;
+    private final String attempt;
     private final Consumer<BadRecord> rejects;
     private final byte[][] keys;
     private final byte[] opening;
     private final PackedRow packed = new PackedRow();
     private final List<Future<?>> running = new ArrayList<>();
     private final List<Field> onlyNulls;
-    private Receipt receipt;
     private @Nullable PartFile file;
+    private int parts;
     private long rows;
 
-    /** Takes a receipt of no parts, which says where they go. */
     RecordWriter(
             Api api,
             Uploads uploads,
             LoadOptions options,
             Layout layout,
-            ConcurrentMap<String, TdType> chosen,
-            Receipt empty,
+            Preparation.Opened session,
+            String attempt,
             Consumer<BadRecord> rejects) {
         this.api = api;
         this.uploads = uploads;
         this.options = options;
         this.layout = layout;
-        this.chosen = chosen;
+        this.session = session;
+        this.attempt = attempt;
         this.onlyNulls = new ArrayList<>(layout.fields());
-        this.receipt = empty;
         this.rejects = rejects;
         this.keys = Stream.concat(layout.fields().stream().map(field -> field.key), Stream.of(TimeSource.KEY))
                 .map(key -> PackedRow.bytesOf(packer -> packer.packString(key)))
@@ -72,7 +70,7 @@ final class RecordWriter implements PartWriter {
         try {
             ColumnVector[] vectors = Columns.of(batch).vectors();
             onlyNulls.forEach(
-                    field -> field.settle(vectors[field.position], batch.rows().size(), chosen));
+                    field -> field.settle(vectors[field.position], batch.rows().size(), session.chosen()));
             for (int i = 0; i < batch.rows().size(); i++) {
                 int row = i;
                 if (packFields(batch, vectors, row) && packTime(batch, vectors, row)) {
@@ -99,7 +97,7 @@ final class RecordWriter implements PartWriter {
         running.removeIf(RecordWriter::await);
         List<Field> filled = new ArrayList<>(layout.fields());
         filled.removeAll(onlyNulls);
-        return receipt.with(SentTypes.of(filled)).toJson();
+        return new Receipt(session.destination(), session.tableId(), attempt, parts, SentTypes.of(filled)).toJson();
     }
 
     @Override
@@ -160,11 +158,10 @@ final class RecordWriter implements PartWriter {
 
     private void upload(PartFile full) throws IOException {
         long size = full.finish();
-        String session = receipt.destination().session();
-        String name = receipt.partName(receipt.parts());
-        receipt = receipt.withOneMorePart();
+        String name = Receipt.partName(attempt, parts++);
         file = null;
-        running.add(uploads.start(full, () -> api.uploadPart(session, name, full, size)));
+        running.add(
+                uploads.start(full, () -> api.uploadPart(session.destination().session(), name, full, size)));
     }
 
     private static boolean await(Future<?> upload) {

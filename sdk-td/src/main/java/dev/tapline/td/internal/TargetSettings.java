@@ -4,7 +4,6 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.td.internal.client.Connection;
-import dev.tapline.td.internal.encode.TimeOptions;
 import dev.tapline.td.internal.encode.ValueOptions;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,12 +16,8 @@ import java.util.stream.Stream;
  * @param json as they were given, from which another JVM builds the same target
  */
 public record TargetSettings(
-        Json json,
-        Connection connection,
-        LoadOptions load,
-        TimeOptions time,
-        ValueOptions values,
-        List<String> warnings) {
+        Json json, Connection connection, LoadOptions load, ValueOptions values, List<String> warnings) {
+
     /** Carries the names of an Embulk file's other sections, among its settings, to the warnings. */
     static final String UNREAD_SECTIONS = "unread_embulk_sections";
 
@@ -56,7 +51,6 @@ public record TargetSettings(
                 json,
                 Connection.read(settings),
                 LoadOptions.read(settings),
-                TimeOptions.read(settings),
                 ValueOptions.read(settings),
                 warnings(settings));
     }

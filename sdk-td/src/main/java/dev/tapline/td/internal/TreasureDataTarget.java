@@ -19,10 +19,8 @@ import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.td.internal.client.Api;
 import dev.tapline.td.internal.client.Poller;
-import dev.tapline.td.internal.client.RetryingClient;
 import dev.tapline.td.internal.client.Transport;
 import dev.tapline.td.internal.encode.Layout;
-import dev.tapline.td.internal.encode.SentTypes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +47,6 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
     private final LoadOptions options;
     private final Transport transport;
     private final Api api;
-    private final Api impatientApi;
     private final Poller poller;
     private final Preparation preparation;
     private final Uploads uploads;
@@ -59,11 +56,9 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
         this.config = config;
         this.options = config.load();
         this.transport = new Transport(config.connection());
-        this.api = new Api(new RetryingClient(transport, config.connection()));
-        this.impatientApi =
-                new Api(new RetryingClient(transport, config.connection().impatient()));
-        this.poller = new Poller(api, impatientApi, options.pollTimeout());
-        this.preparation = new Preparation(api, poller, config);
+        this.api = new Api(transport, config.connection());
+        this.poller = new Poller(api, options.pollTimeout());
+        this.preparation = new Preparation(api, poller, options, config.values());
         this.uploads = new Uploads(options.uploadConcurrency());
     }
 
@@ -103,7 +98,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
 
     @Override
     public List<String> preview(List<Feed> feeds) {
-        return new Preview(impatientApi, config)
+        return new Preview(api.impatient(), options, config.values())
                 .of(feeds.stream().map(Feed::schema).toList());
     }
 
@@ -113,9 +108,8 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
         claimTable(run.streamsByTable, schema.stream());
         checkColumns(schema);
         Preparation.Opened session = session(run, Destination.of(options, attempt.run(), schema.stream()));
-        Layout layout = Layout.of(schema, session.existing(), config.time(), config.values(), session.at());
-        Receipt empty = new Receipt(session.destination(), session.tableId(), attempt.id(), 0, SentTypes.NONE);
-        return new RecordWriter(api, uploads, options, layout, session.chosen(), empty, rejects);
+        Layout layout = Layout.of(schema, session.existing(), config.values(), session.at());
+        return new RecordWriter(api, uploads, options, layout, session, attempt.id(), rejects);
     }
 
     @Override
@@ -155,7 +149,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
     @Override
     public void discard(RunId run) {
         runs.remove(run);
-        new Leftovers(impatientApi, options).discard(run);
+        new Leftovers(api.impatient(), options).discard(run);
     }
 
     @Override
@@ -171,7 +165,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
 
     @Override
     public void tryOut(Checklist checklist, List<Schema> streams) {
-        TargetCheck.run(checklist, impatientApi, config);
+        TargetCheck.run(checklist, api.impatient(), config);
     }
 
     @Override
@@ -203,7 +197,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
 
     /** Finds a wrong time column, or too many columns, before anything is created. */
     private void checkColumns(Schema schema) {
-        Layout.of(schema, Map.of(), config.time(), config.values(), Instant.EPOCH);
+        Layout.of(schema, Map.of(), config.values(), Instant.EPOCH);
     }
 
     private void claimTable(Map<String, String> streamsByTable, String stream) {

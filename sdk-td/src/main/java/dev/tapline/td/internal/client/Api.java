@@ -25,8 +25,13 @@ import org.msgpack.core.MessageUnpacker;
 public final class Api {
     private final RetryingClient client;
 
-    public Api(RetryingClient client) {
-        this.client = client;
+    public Api(Transport transport, Connection connection) {
+        this.client = new RetryingClient(transport, connection);
+    }
+
+    /** Returns the same calls with {@linkplain Connection#impatient little patience}. */
+    public Api impatient() {
+        return new Api(client.transport(), client.connection().impatient());
     }
 
     public Optional<Table> table(String database, String name) {

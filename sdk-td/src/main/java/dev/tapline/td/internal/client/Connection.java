@@ -63,7 +63,7 @@ public record Connection(
     }
 
     /** Returns this connection with little patience, for a preview, and for clearing up after a failed run. */
-    public Connection impatient() {
+    Connection impatient() {
         RetryPolicy brief = retry.maxAttempts(FEW_RETRIES + 1);
         Duration pause = Collections.min(List.of(longestRetryAfter, Duration.ofSeconds(10)));
         return new Connection(endpoint, apiKey, proxy, headers, trustedCertificates, timeout, brief, pause);

@@ -11,20 +11,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Waits for a session's job to end. */
-public final class Poller {
+public record Poller(Api api, Duration timeout) {
     private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(10);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
-
-    private final Api api;
-    private final Api impatientApi;
-    private final Duration timeout;
-
-    public Poller(Api api, Api impatientApi, Duration timeout) {
-        this.impatientApi = impatientApi;
-        this.api = api;
-        this.timeout = timeout;
-    }
 
     /**
      * Returns the session once no job runs in it or its table is gone, or nothing if there is no such session. One whose
@@ -62,7 +52,7 @@ public final class Poller {
     /** A key that may load need not be one that may see jobs, so no failure here stops a load. */
     private boolean hasFailed(String job) {
         try {
-            return impatientApi.hasFailed(job);
+            return api.impatient().hasFailed(job);
         } catch (TaplineException e) {
             LOG.debug("Cannot see job {}: {}", job, e.getMessage());
             return false;

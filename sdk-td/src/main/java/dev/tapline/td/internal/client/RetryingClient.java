@@ -26,17 +26,9 @@ import org.slf4j.LoggerFactory;
  * already retried. A refusal is a {@link ConfigException} or {@link DataException}, and any other failure a plain
  * {@link TaplineException}.
  */
-public final class RetryingClient {
+record RetryingClient(Transport transport, Connection connection) {
     private static final Logger LOG = LoggerFactory.getLogger(RetryingClient.class);
     private static final int SHOWN_LENGTH = 300;
-
-    private final Transport transport;
-    private final Connection connection;
-
-    public RetryingClient(Transport transport, Connection connection) {
-        this.transport = transport;
-        this.connection = connection;
-    }
 
     /** Sends a request that is safe to repeat. Returns a success, or a reply with one of the statuses given. */
     Reply send(Request request, Integer... accepted) {

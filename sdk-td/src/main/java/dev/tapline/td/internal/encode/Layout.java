@@ -23,14 +23,13 @@ public record Layout(TimeSource time, List<Field> fields) {
      * @param existing the types of the columns that the table has and keeps, by key
      * @param now the time of rows that have none
      */
-    public static Layout of(
-            Schema schema, Map<String, TdType> existing, TimeOptions times, ValueOptions values, Instant now) {
+    public static Layout of(Schema schema, Map<String, TdType> existing, ValueOptions values, Instant now) {
         if (schema.indexOf("") >= 0) {
             throw new ConfigException(
                     "Stream " + schema.stream()
                             + " has a column without a name, which Treasure Data cannot store. Rename it with Sync.map, or exclude it in the catalog.");
         }
-        TimeSource time = TimeSource.of(schema, times, now);
+        TimeSource time = TimeSource.of(schema, values.time(), now);
         List<Field> fields = new ArrayList<>();
         for (Column column : schema.columns()) {
             if (!time.standsFor(column)) {
@@ -53,16 +52,12 @@ public record Layout(TimeSource time, List<Field> fields) {
      * @param former the types of the columns that the table has, whether or not it keeps them
      */
     public static Map<String, TdType> newColumns(
-            List<Schema> schemas,
-            Map<String, TdType> existing,
-            Map<String, TdType> former,
-            TimeOptions times,
-            ValueOptions values) {
+            List<Schema> schemas, Map<String, TdType> existing, Map<String, TdType> former, ValueOptions values) {
         Map<String, TdType> types = new LinkedHashMap<>();
         Map<String, String> owners = new HashMap<>();
         schemas.stream()
                 .distinct()
-                .flatMap(schema -> of(schema, existing, times, values, Instant.EPOCH).fields().stream())
+                .flatMap(schema -> of(schema, existing, values, Instant.EPOCH).fields().stream())
                 .forEach(field -> {
                     String name = field.column.name();
                     String owner = owners.computeIfAbsent(field.key, key -> name);

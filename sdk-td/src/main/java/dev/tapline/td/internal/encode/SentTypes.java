@@ -14,7 +14,6 @@ import java.util.Optional;
  * @param positions the schema's columns by type, as bits, because a pending commit may hold thousands of these
  */
 public record SentTypes(Map<TdType, BitSet> positions) {
-    public static final SentTypes NONE = new SentTypes(Map.of());
 
     public static SentTypes of(Iterable<Field> fields) {
         Map<TdType, BitSet> positions = new LinkedHashMap<>();

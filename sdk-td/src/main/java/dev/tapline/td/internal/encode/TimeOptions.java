@@ -32,7 +32,7 @@ public record TimeOptions(Optional<String> column, Optional<Range> value, Unit u
         FIXED_TIME
     }
 
-    public static TimeOptions read(Settings settings) {
+    static TimeOptions read(Settings settings) {
         Optional<String> column = settings.text("time_column");
         Optional<Range> value = range(settings.section("time_value"));
         if (column.isPresent() && value.isPresent()) {

@@ -5,9 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The settings that decide the columns' types and the form of their values. */
+/** The settings that decide each row's time, the columns' types and the form of their values. */
 public record ValueOptions(
-        TimestampType timestamps, BooleanType booleans, TimestampFormat format, Map<String, ForColumn> columns) {
+        TimeOptions time,
+        TimestampType timestamps,
+        BooleanType booleans,
+        TimestampFormat format,
+        Map<String, ForColumn> columns) {
 
     enum TimestampType {
         STRING,
@@ -33,6 +37,7 @@ public record ValueOptions(
     record ForColumn(Optional<TdType> type, Optional<ValueType> valueType, TimestampFormat format) {}
 
     public static ValueOptions read(Settings settings) {
+        TimeOptions time = TimeOptions.read(settings);
         TimestampFormat format = new TimestampFormat(
                 pattern(settings, "default_timestamp_format"),
                 zone(settings, "default_timezone").orElse(TimestampFormat.UTC));
@@ -41,6 +46,7 @@ public record ValueOptions(
         Map<String, ForColumn> columns = new LinkedHashMap<>();
         section.keys().forEach(name -> columns.put(name, forColumn(section.section(name), format)));
         return new ValueOptions(
+                time,
                 settings.choice("default_timestamp_type_convert_to", TimestampType.class)
                         .orElse(TimestampType.STRING),
                 settings.choice("default_boolean_type_convert_to", BooleanType.class)
