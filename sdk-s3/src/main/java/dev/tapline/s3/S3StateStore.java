@@ -6,7 +6,6 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
-import dev.tapline.s3.internal.Encryption;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Buckets;
 import dev.tapline.s3.internal.S3Faults;
@@ -23,6 +22,7 @@ import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
@@ -46,8 +46,6 @@ public final class S3StateStore implements StateStore, AutoCloseable {
 
     private final S3Access connection;
     private final S3Buckets buckets;
-    private final Encryption encryption;
-    private final @Nullable String acl;
     private final S3Location object;
     private final String location;
     private final List<String> warnings;
@@ -56,8 +54,6 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     S3StateStore(S3Access connection, S3Location object, List<String> warnings) {
         this.connection = connection;
         this.buckets = new S3Buckets(connection);
-        this.encryption = connection.encryption();
-        this.acl = connection.acl();
         this.object = object;
         this.warnings = warnings;
         Optional<URI> endpoint = buckets.client().serviceClientConfiguration().endpointOverride();
@@ -169,19 +165,17 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     }
 
     private Outcome write(SavedState next, @Nullable String etag) {
+        PutObjectRequest put = connection
+                .writing()
+                .put(object.bucket(), object.prefix())
+                .ifMatch(etag)
+                .ifNoneMatch(etag == null ? "*" : null)
+                .contentType("application/json")
+                .build();
         return S3Faults.call("save the state " + object, () -> {
             try {
                 buckets.client()
-                        .putObject(
-                                put -> put.bucket(object.bucket())
-                                        .key(object.prefix())
-                                        .ifMatch(etag)
-                                        .ifNoneMatch(etag == null ? "*" : null)
-                                        .contentType("application/json")
-                                        .acl(acl)
-                                        .serverSideEncryption(encryption.algorithm())
-                                        .ssekmsKeyId(encryption.kmsKeyId()),
-                                RequestBody.fromString(next.toJson().pretty() + "\n", UTF_8));
+                        .putObject(put, RequestBody.fromString(next.toJson().pretty() + "\n", UTF_8));
                 return Outcome.WRITTEN;
             } catch (S3Exception e) {
                 if (e.statusCode() == CONFLICT) {

@@ -5,41 +5,40 @@ import dev.tapline.data.Json;
 import java.io.Serializable;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.ObjectCannedACL;
 
-/** What a config says about how to reach S3, and how to write there. */
-public final class S3Access implements Serializable {
+/**
+ * What a config says about how to reach S3, and how to write there.
+ *
+ * @param borrowed the caller's client, if any
+ */
+public record S3Access(
+        @Nullable URI endpoint,
+        @Nullable String region,
+        Identity identity,
+        WriteOptions writing,
+        boolean requesterPays,
+        Duration timeout,
+        @Nullable S3Client borrowed)
+        implements Serializable {
     public static final String HAS_CLIENT = "aws_client";
     private static final int DEFAULT_TIMEOUT_SECONDS = 30;
     private static final int MOST_TIMEOUT_SECONDS = 86_400;
 
-    private final @Nullable URI endpoint;
-    private final @Nullable String region;
-    private final Identity identity;
-    private final Encryption encryption;
-    private final @Nullable String acl;
-    private final boolean requesterPays;
-    private final Duration timeout;
-    private final @Nullable S3Client borrowed;
+    /** For a connector's config: reads the {@code aws_} keys. */
+    public static S3Access read(Settings settings) {
+        return read(settings, null);
+    }
 
-    private S3Access(Settings settings, @Nullable S3Client borrowed) {
-        this.borrowed = borrowed;
-        encryption = Encryption.read(settings);
-        acl = settings.parsed(
-                        "s3_acl",
-                        "a canned ACL such as bucket-owner-full-control",
-                        name -> ObjectCannedACL.fromValue(name.asText()) == ObjectCannedACL.UNKNOWN_TO_SDK_VERSION
-                                ? null
-                                : name.asText())
+    /** For a connector's builder: reads the {@code aws_} keys, and takes the caller's client, if any. */
+    public static S3Access read(Settings settings, @Nullable S3Client borrowed) {
+        WriteOptions writing = WriteOptions.read(settings);
+        URI endpoint = settings.parsed("aws_endpoint_url", "an http or https URL without a user", S3Access::url)
                 .orElse(null);
-        endpoint = settings.parsed("aws_endpoint_url", "an http or https URL without a user", S3Access::url)
-                .orElse(null);
-        region = settings.text("aws_region").map(String::strip).orElse(null);
-        identity = Identity.read(settings);
-        requesterPays = settings.flag("s3_requester_pays").orElse(false);
+        String region = settings.text("aws_region").map(String::strip).orElse(null);
+        Identity identity = Identity.read(settings);
+        boolean requesterPays = settings.flag("s3_requester_pays").orElse(false);
         if (requesterPays && borrowed != null) {
             settings.problem(
                     "s3_requester_pays",
@@ -47,28 +46,11 @@ public final class S3Access implements Serializable {
         }
         // As in tap-s3-csv, 0 stands for the default.
         int seconds = settings.integer("request_timeout", 0, MOST_TIMEOUT_SECONDS, 0);
-        timeout = Duration.ofSeconds(seconds == 0 ? DEFAULT_TIMEOUT_SECONDS : seconds);
+        Duration timeout = Duration.ofSeconds(seconds == 0 ? DEFAULT_TIMEOUT_SECONDS : seconds);
         if (settings.keys().contains(HAS_CLIENT) && settings.flag(HAS_CLIENT).isPresent() && borrowed == null) {
             settings.problem(HAS_CLIENT, "stands for a client that these settings have come without");
         }
-    }
-
-    /** For a connector's config: reads the {@code aws_} keys. */
-    public static S3Access read(Settings settings) {
-        return new S3Access(settings, null);
-    }
-
-    /** For a connector's builder: reads the {@code aws_} keys, and takes the caller's client, if any. */
-    public static S3Access read(Settings settings, @Nullable S3Client borrowed) {
-        return new S3Access(settings, borrowed);
-    }
-
-    public Optional<URI> endpoint() {
-        return Optional.ofNullable(endpoint);
-    }
-
-    public Optional<String> region() {
-        return Optional.ofNullable(region);
+        return new S3Access(endpoint, region, identity, writing, requesterPays, timeout, borrowed);
     }
 
     /** Says whether the client is the caller's, in which case this cannot be serialized and a connector has no recipe. */
@@ -76,35 +58,10 @@ public final class S3Access implements Serializable {
         return borrowed != null;
     }
 
-    Optional<S3Client> borrowed() {
-        return Optional.ofNullable(borrowed);
-    }
-
-    public Identity identity() {
-        return identity;
-    }
-
-    @Nullable
-    public String acl() {
-        return acl;
-    }
-
-    public Encryption encryption() {
-        return encryption;
-    }
-
-    boolean requesterPays() {
-        return requesterPays;
-    }
-
     /** Says whether the endpoint is another maker's, and not AWS's own or one of its VPC endpoints. */
     boolean isOutsideAws() {
         return endpoint != null
                 && !String.valueOf(endpoint.getHost()).matches("(?i).*\\.(amazonaws\\.com(\\.cn)?|api\\.aws)");
-    }
-
-    Duration timeout() {
-        return timeout;
     }
 
     private static @Nullable URI url(Json text) {
@@ -117,7 +74,6 @@ public final class S3Access implements Serializable {
     public String toString() {
         return isBorrowed()
                 ? "S3 through the caller's client"
-                : "S3" + endpoint().map(url -> " at " + url).orElse("")
-                        + region().map(name -> " in " + name).orElse("");
+                : "S3" + (endpoint == null ? "" : " at " + endpoint) + (region == null ? "" : " in " + region);
     }
 }

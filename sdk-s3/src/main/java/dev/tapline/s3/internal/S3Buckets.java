@@ -3,8 +3,8 @@ package dev.tapline.s3.internal;
 import dev.tapline.config.Secret;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -33,18 +33,16 @@ public final class S3Buckets implements AutoCloseable {
 
     private final Deque<SdkAutoCloseable> owned = new ArrayDeque<>();
     private final S3Client client;
-    private final Encryption encryption;
-    private final @Nullable String acl;
+    private final WriteOptions writing;
 
     /** Sends no request until one is needed. */
     public S3Buckets(S3Access connection) {
-        this.client = connection.borrowed().orElseGet(() -> newClient(connection));
-        this.encryption = connection.encryption();
-        this.acl = connection.acl();
+        this.client = Objects.requireNonNullElseGet(connection.borrowed(), () -> newClient(connection));
+        this.writing = connection.writing();
     }
 
     public S3FileStore bucket(String name) {
-        return new S3FileStore(client, name, encryption, acl);
+        return new S3FileStore(client, name, writing);
     }
 
     public S3Client client() {
@@ -74,7 +72,7 @@ public final class S3Buckets implements AutoCloseable {
     }
 
     private S3Client newClient(S3Access connection) {
-        Region region = connection.region().map(Region::of).orElseGet(() -> defaultRegion(connection));
+        Region region = connection.region() == null ? defaultRegion(connection) : Region.of(connection.region());
         SdkHttpClient http = own(new InterruptibleHttp(Apache5HttpClient.builder()
                 .socketTimeout(connection.timeout())
                 .maxConnections(MOST_CONNECTIONS)
@@ -94,8 +92,8 @@ public final class S3Buckets implements AutoCloseable {
         }
         S3ClientBuilder s3 = aim(S3Client.builder(), connection, region, credentials)
                 .httpClient(http)
-                .crossRegionAccessEnabled(connection.endpoint().isEmpty())
-                .forcePathStyle(connection.endpoint().isPresent());
+                .crossRegionAccessEnabled(connection.endpoint() == null)
+                .forcePathStyle(connection.endpoint() != null);
         if (connection.isOutsideAws()) {
             // Google Cloud Storage, Ceph and others refuse checksum trailers, and want MD5 where a checksum is
             // required.
@@ -110,7 +108,7 @@ public final class S3Buckets implements AutoCloseable {
 
     private static <B extends AwsClientBuilder<B, ?>> B aim(
             B builder, S3Access connection, Region region, AwsCredentialsProvider credentials) {
-        connection.endpoint().ifPresent(builder::endpointOverride);
+        Optional.ofNullable(connection.endpoint()).ifPresent(builder::endpointOverride);
         return builder.region(region).credentialsProvider(credentials);
     }
 
@@ -132,7 +130,7 @@ public final class S3Buckets implements AutoCloseable {
     // tap-s3's config names no region. Any will do, since the client follows a bucket to its own.
     private static Region defaultRegion(S3Access connection) {
         try {
-            return connection.endpoint().isPresent()
+            return connection.endpoint() != null
                     ? Region.US_EAST_1
                     : DefaultAwsRegionProviderChain.builder()
                             .profileName(connection.identity().profile())

@@ -20,20 +20,8 @@ import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** One bucket. Get it from {@link S3Buckets}. */
-public final class S3FileStore implements FileStore {
+public record S3FileStore(S3Client client, String bucket, WriteOptions writing) implements FileStore {
     private static final int KEYS_A_DELETE = 1_000;
-
-    private final S3Client client;
-    private final String bucket;
-    private final Encryption encryption;
-    private final @Nullable String acl;
-
-    S3FileStore(S3Client client, String bucket, Encryption encryption, @Nullable String acl) {
-        this.acl = acl;
-        this.encryption = encryption;
-        this.client = client;
-        this.bucket = bucket;
-    }
 
     @Override
     public List<Entry> list(String prefix, Predicate<String> wanted) {
@@ -125,11 +113,7 @@ public final class S3FileStore implements FileStore {
         S3Faults.call(
                 "write " + describe(key),
                 () -> client.putObject(
-                        request -> request.bucket(bucket)
-                                .key(key)
-                                .acl(acl)
-                                .serverSideEncryption(encryption.algorithm())
-                                .ssekmsKeyId(encryption.kmsKeyId()),
+                        writing.put(bucket, key).build(),
                         RequestBody.fromContentProvider(content::get, length, contentType)));
     }
 

@@ -2,6 +2,7 @@ package dev.tapline.s3.internal;
 
 import dev.tapline.data.ConfigException;
 import java.io.Serializable;
+import java.net.URL;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +18,15 @@ public record S3Location(String bucket, String prefix) implements Serializable {
             throw new ConfigException("An S3 location must look like s3://bucket/prefix");
         }
         return new S3Location(parts.group(1), Objects.requireNonNullElse(parts.group(2), ""));
+    }
+
+    /** Returns the prefix as a folder: empty, or ending in a slash. */
+    public String folder() {
+        return asFolder(prefix);
+    }
+
+    static String asFolder(String prefix) {
+        return prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/";
     }
 
     @Override

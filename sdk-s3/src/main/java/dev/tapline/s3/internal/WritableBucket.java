@@ -12,26 +12,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** The objects under a prefix, as a place to write files. */
 public final class WritableBucket implements WritableStore {
     private final S3Buckets buckets;
+    private final S3FileStore store;
     private final S3Client client;
-    private final Encryption encryption;
-    private final @Nullable String acl;
     private final String bucket;
     private final String root;
 
     public WritableBucket(S3Access connection, S3Location location) {
         this.buckets = new S3Buckets(connection);
         this.client = buckets.client();
-        this.encryption = connection.encryption();
-        this.acl = connection.acl();
+        this.store = buckets.bucket(location.bucket());
         this.bucket = location.bucket();
-        this.root = withSlash(location.prefix());
+        this.root = location.folder();
     }
 
     /** Gathers the file on local disk, where on Unix it has no name, so that even a kill leaves nothing behind. */
@@ -46,8 +44,7 @@ public final class WritableBucket implements WritableStore {
 
             @Override
             public void finish() throws IOException {
-                buckets.bucket(bucket)
-                        .put(root + key, spool.size(), contentType(key), () -> TemporaryFiles.reader(spool));
+                store.put(root + key, spool.size(), contentType(key), () -> TemporaryFiles.reader(spool));
             }
 
             @Override
@@ -73,25 +70,20 @@ public final class WritableBucket implements WritableStore {
                         .sourceKey(root + from)
                         .destinationBucket(bucket)
                         .destinationKey(root + to)
-                        .acl(acl)
-                        .serverSideEncryption(encryption.algorithm())
-                        .ssekmsKeyId(encryption.kmsKeyId())));
+                        .acl(store.writing().acl())
+                        .serverSideEncryption(store.writing().algorithm())
+                        .ssekmsKeyId(store.writing().kmsKeyId())));
         delete(root + from);
         return copied;
     }
 
     @Override
     public Set<String> folders(String folder) {
-        String prefix = root + withSlash(folder);
+        String prefix = root + S3Location.asFolder(folder);
+        ListObjectsV2Request request = store.listing(prefix).delimiter("/").build();
         return S3Faults.call(
                 "list " + describe(folder),
-                () -> client
-                        .listObjectsV2Paginator(buckets.bucket(bucket)
-                                .listing(prefix)
-                                .delimiter("/")
-                                .build())
-                        .commonPrefixes()
-                        .stream()
+                () -> client.listObjectsV2Paginator(request).commonPrefixes().stream()
                         .map(found -> found.prefix()
                                 .substring(prefix.length(), found.prefix().length() - 1))
                         .collect(Collectors.toSet()));
@@ -99,7 +91,7 @@ public final class WritableBucket implements WritableStore {
 
     @Override
     public List<String> files(String folder) {
-        return buckets.bucket(bucket).list(root + withSlash(folder), key -> true).stream()
+        return store.list(root + S3Location.asFolder(folder), key -> true).stream()
                 .map(object -> object.key().substring(root.length()))
                 .toList();
     }
@@ -142,7 +134,7 @@ public final class WritableBucket implements WritableStore {
 
     @Override
     public String describe(String key) {
-        return new S3Location(bucket, root + key).toString();
+        return store.describe(root + key);
     }
 
     @Override
@@ -157,7 +149,7 @@ public final class WritableBucket implements WritableStore {
 
     private void delete(String object) {
         S3Faults.call(
-                "delete " + new S3Location(bucket, object),
+                "delete " + store.describe(object),
                 () -> client.deleteObject(delete -> delete.bucket(bucket).key(object)));
     }
 
@@ -178,9 +170,5 @@ public final class WritableBucket implements WritableStore {
                 : key.endsWith(".csv")
                         ? "text/csv"
                         : key.endsWith(".jsonl") ? "application/x-ndjson" : "application/octet-stream";
-    }
-
-    private static String withSlash(String folder) {
-        return folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
     }
 }

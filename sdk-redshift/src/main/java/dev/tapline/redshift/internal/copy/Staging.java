@@ -37,9 +37,8 @@ public final class Staging implements BulkLoader {
     public Staging(S3Location location, S3Grant grant, FileOptions files) {
         this.grant = grant;
         this.files = files;
-        String prefix = location.prefix();
         this.bucket = grant.buckets().bucket(location.bucket());
-        this.root = (prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/") + ".tapline/";
+        this.root = location.folder() + ".tapline/";
     }
 
     /** Stands for NULL in a run's files. It is random, since Redshift may null even quoted text that equals it. */

@@ -10,7 +10,7 @@ import java.util.Optional;
 public record S3Grant(Optional<String> role, Optional<String> region, S3Buckets buckets) {
     /** Reads the bucket's region, which need not be that of an IAM login. */
     public static Optional<String> region(Settings settings, S3Access s3) {
-        return settings.text("s3_region").or(s3::region);
+        return settings.text("s3_region").or(() -> Optional.ofNullable(s3.region()));
     }
 
     public String sql(Session session) {

@@ -36,11 +36,10 @@ public final class UnloadArea implements AutoCloseable {
     private final String root;
 
     public UnloadArea(Unloading settings) {
-        String prefix = settings.location().prefix();
         this.settings = settings;
         this.buckets = new S3Buckets(settings.s3());
         this.bucket = buckets.bucket(settings.location().bucket());
-        this.root = (prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/") + ".tapline-unload/";
+        this.root = settings.location().folder() + ".tapline-unload/";
     }
 
     public FileStore files() {
@@ -72,15 +71,14 @@ public final class UnloadArea implements AutoCloseable {
     List<UnloadedFile> unload(Session session, String query, String folder, boolean ordered) throws SQLException {
         // UNLOAD does not quote text that equals the marker, so the marker is one that no text will.
         String nullMarker = "N" + Digests.hex(20, folder);
+        String kmsKey = settings.s3().writing().kmsKeyId();
         S3Grant grant =
                 new S3Grant(Optional.ofNullable(settings.role()), Optional.ofNullable(settings.region()), buckets);
         session.execute("UNLOAD (" + session.literal(query) + ") TO " + session.literal(bucket.describe(folder)) + " "
                 + grant.sql(session)
                 + " FORMAT AS CSV NULL AS " + session.literal(nullMarker) + " GZIP MANIFEST VERBOSE MAXFILESIZE 32 MB"
                 + (ordered ? " PARALLEL OFF" : "")
-                + (settings.kmsKey() == null
-                        ? ""
-                        : " KMS_KEY_ID " + session.literal(settings.kmsKey()) + " ENCRYPTED"));
+                + (kmsKey == null ? "" : " KMS_KEY_ID " + session.literal(kmsKey) + " ENCRYPTED"));
         long unloaded = session.number("SELECT pg_last_unload_count()");
         List<UnloadedFile> files = unloaded == 0 ? List.of() : listed(folder, nullMarker);
         long inFiles = files.stream().mapToLong(UnloadedFile::rows).sum();

@@ -15,9 +15,7 @@ public record Unloading(
         S3Location location,
         @Nullable String region,
         @Nullable String role,
-        @Nullable String kmsKey,
-        int leastRows)
-        implements Serializable {
+        int leastRows) implements Serializable {
     private static final int DEFAULT_ROWS = 1_000_000;
 
     public static Optional<Unloading> read(Settings settings, @Nullable S3Client borrowed) {
@@ -25,9 +23,8 @@ public record Unloading(
         String prefix = settings.text("s3_key_prefix").orElse("");
         String region = S3Grant.region(settings, s3).orElse(null);
         String role = settings.text("aws_redshift_unload_role_arn").orElse(null);
-        String kmsKey = settings.text("s3_kms_key_id").orElse(null);
         int leastRows = settings.integer("unload_min_rows", 0, Integer.MAX_VALUE, DEFAULT_ROWS);
         return settings.text("s3_bucket")
-                .map(bucket -> new Unloading(s3, new S3Location(bucket, prefix), region, role, kmsKey, leastRows));
+                .map(bucket -> new Unloading(s3, new S3Location(bucket, prefix), region, role, leastRows));
     }
 }
