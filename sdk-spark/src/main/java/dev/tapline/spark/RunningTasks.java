@@ -1,5 +1,6 @@
 package dev.tapline.spark;
 
+import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -66,7 +67,6 @@ final class RunningTasks extends SparkListener implements AutoCloseable {
 
     /** Waits, also through an interrupt, for the job and all its tasks to end. */
     synchronized void await() {
-        boolean interrupted = false;
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!(ended && running.isEmpty()) && !context.isStopped()) {
             long left = deadline - System.nanoTime();
@@ -74,14 +74,7 @@ final class RunningTasks extends SparkListener implements AutoCloseable {
                 LOG.warn("Spark's tasks {} have not ended, and may leave staged files behind", running);
                 break;
             }
-            try {
-                TimeUnit.NANOSECONDS.timedWait(this, left);
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+            Threads.despiteInterrupt(() -> TimeUnit.NANOSECONDS.timedWait(this, left));
         }
     }
 

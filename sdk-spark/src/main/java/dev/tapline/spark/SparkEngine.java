@@ -1,12 +1,12 @@
 package dev.tapline.spark;
 
 import dev.tapline.data.TaplineException;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Cluster;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -90,8 +90,7 @@ public final class SparkEngine implements Cluster {
                     arrivals.take().run();
                 }
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new CancellationException("The sync was cancelled");
+                throw Threads.cancelled();
             } finally {
                 if (!job.isCompleted()) {
                     job.cancel(Option.apply("because the sync has ended"));
