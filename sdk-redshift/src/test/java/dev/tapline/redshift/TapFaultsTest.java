@@ -261,10 +261,18 @@ class TapFaultsTest extends TapFixture {
         return (Connection) Proxy.newProxyInstance(
                 TapFaultsTest.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
                     Object result = method.invoke(real, arguments);
-                    if (method.getName().equals("createStatement")) {
-                        ((Statement) result).setMaxRows(50);
+                    return method.getName().equals("createStatement") ? withMaxRows((Statement) result) : result;
+                });
+    }
+
+    /** Sets the limit at the last moment, since the tap sets one of its own. */
+    private static Statement withMaxRows(Statement real) {
+        return (Statement) Proxy.newProxyInstance(
+                TapFaultsTest.class.getClassLoader(), new Class<?>[] {Statement.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("executeQuery")) {
+                        real.setMaxRows(50);
                     }
-                    return result;
+                    return method.invoke(real, arguments);
                 });
     }
 }
