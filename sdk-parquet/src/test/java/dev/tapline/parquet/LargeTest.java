@@ -59,7 +59,7 @@ class LargeTest extends ParquetFixture {
         List<String> names = IntStream.range(0, 20).mapToObj(i -> "c" + i).toList();
         Random random = new Random(1);
         try (Writer out = Files.newBufferedWriter(lines)) {
-            for (int i = 0; i < 300 * 3_001; i++) {
+            for (int i = 0; i < 300 * 1_001; i++) {
                 boolean schema = i < 300;
                 out.write("{\"type\":\"" + (schema ? "SCHEMA" : "RECORD") + "\",\"stream\":\"s" + i % 300 + "\","
                         + (schema ? "\"key_properties\":[],\"schema\":{\"properties\":" : "\"record\":")
@@ -74,9 +74,10 @@ class LargeTest extends ParquetFixture {
         runIn256Mb(lines);
 
         assertThat(duck("SELECT count(*), count(DISTINCT c19) FROM '" + folder + "/s*/*.parquet'"))
-                .containsExactly(List.of("900000", "900000"));
-        System.err.println(
-                duck("SELECT count(*), sum(num_row_groups) FROM parquet_file_metadata('" + folder + "/s*/*.parquet')"));
+                .containsExactly(List.of("300000", "300000"));
+        assertThat(duck("SELECT count(*), sum(num_row_groups) FROM parquet_file_metadata('" + folder
+                        + "/s*/*.parquet')"))
+                .containsExactly(List.of("300", "300"));
     }
 
     private void runIn256Mb(Path input) throws Exception {

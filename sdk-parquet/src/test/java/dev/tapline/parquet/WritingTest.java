@@ -17,6 +17,7 @@ import dev.tapline.export.FileFormat;
 import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.files.FilesConfig;
 import dev.tapline.spi.Target;
+import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -195,6 +196,32 @@ class WritingTest extends ParquetFixture {
         // end snippet
 
         assertThat(firsts("FROM '" + lake + "/orders/*.parquet'")).containsExactly("1");
+    }
+
+    @Test
+    void moreStreamsAtOnceThanThereAreCoresEachGetOneRowGroup() {
+        int streams = Runtime.getRuntime().availableProcessors() + 3;
+        StringBuilder lines = new StringBuilder();
+        for (int i = 0; i < streams * 2_501; i++) {
+            lines.append(
+                    i < streams
+                            ? "{'type':'SCHEMA','stream':'s" + i
+                                    + "','schema':{'properties':{'n':{'type':'number'},'s':{'type':'string'}}}}\n"
+                            : "{'type':'RECORD','stream':'s" + i % streams + "','record':{'n':" + i + ".5,'s':'é" + i
+                                    + "'}}\n");
+        }
+
+        Sync.from(Taps.singer(new ByteArrayInputStream(
+                        lines.toString().replace('\'', '"').getBytes(UTF_8))))
+                .to(files(Map.of()))
+                .run();
+
+        String all = "'" + folder + "/s*/*.parquet'";
+        assertThat(firsts("SELECT num_row_groups FROM parquet_file_metadata(" + all + ")"))
+                .hasSize(streams)
+                .containsOnly("1");
+        assertThat(firsts("SELECT count(DISTINCT n) FROM " + all + " WHERE s = 'é' || (n - 0.5)::INT"))
+                .containsExactly(String.valueOf(streams * 2_500));
     }
 
     private void export(Schema schema, Stream<Row> rows) {

@@ -26,7 +26,7 @@ import org.apache.commons.io.IOUtils;
  * Rows of one schema in a temporary file, in groups that can each be read back in order. A group is a chain of blocks, each
  * of which names the one before, so that memory does not grow with the rows.
  */
-final class RowSpool implements AutoCloseable {
+public final class RowSpool implements AutoCloseable {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int BATCH_BYTES = 1 << 20;
     private static final int BATCH_ROWS = 4_096;
@@ -40,7 +40,7 @@ final class RowSpool implements AutoCloseable {
     private static final byte BOXED = 3;
 
     /** The rows that were added under it. */
-    static final class Group {
+    public static final class Group {
         private long lastBlock = NO_BLOCK;
     }
 
@@ -51,11 +51,16 @@ final class RowSpool implements AutoCloseable {
     private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
     private long flushed;
 
-    RowSpool(Schema schema) {
+    public RowSpool(Schema schema) {
         this.schema = schema;
     }
 
-    void add(Group group, ColumnVector[] vectors, int[] rows) {
+    /** Returns the bytes that all the groups take. */
+    public long size() {
+        return flushed + buffer.position();
+    }
+
+    public void add(Group group, ColumnVector[] vectors, int[] rows) {
         int start = room(HEADER_BYTES).position();
         buffer.putLong(group.lastBlock).putInt(rows.length).putInt(0);
         for (ColumnVector vector : vectors) {
@@ -71,7 +76,7 @@ final class RowSpool implements AutoCloseable {
     }
 
     /** Hands over a group's rows, with its small blocks joined into batches of the usual size. */
-    void read(Group group, Consumer<Batch> reader) {
+    public void read(Group group, Consumer<Batch> reader) {
         flush();
         Deque<Block> blocks = new ArrayDeque<>();
         for (long at = group.lastBlock; at != NO_BLOCK; ) {

@@ -8,13 +8,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the column chunks of the row group that is being read, which parquet-java fetches whole. Past a share of the heap they
+ * Holds the column chunks of the row group that is being read, which parquet-java fetches whole, and its largest pages. Past a share of the heap they
  * go to a mapped temporary file, so that a file's writer does not decide how much heap its reader needs.
  */
 final class ChunkMemory implements ByteBufferAllocator, Closeable {
@@ -24,12 +22,13 @@ final class ChunkMemory implements ByteBufferAllocator, Closeable {
     private static final long HEAP_BYTES =
             Runtime.getRuntime().maxMemory() / 8 / Runtime.getRuntime().availableProcessors();
 
+    // A process may have only so many mappings.
+    private static final int LEAST_MAPPED_BYTES = 1 << 16;
+
     private final long heapBytes;
-    private final List<ByteBuffer> mapped = new ArrayList<>();
     private @Nullable FileChannel file;
     private long onHeap;
-    private int piece;
-    private int usedOfPiece;
+    private long inFile;
 
     ChunkMemory() {
         this(HEAP_BYTES);
@@ -42,25 +41,19 @@ final class ChunkMemory implements ByteBufferAllocator, Closeable {
     /** Takes back all that has been handed out. */
     void reset() {
         onHeap = 0;
-        piece = 0;
-        usedOfPiece = 0;
+        inFile = 0;
+    }
+
+    /** Counts so many bytes against the heap's share, if there is room for them. */
+    boolean takeFromHeap(long size) {
+        boolean fits = size < LEAST_MAPPED_BYTES || onHeap + size <= heapBytes;
+        onHeap += fits ? size : 0;
+        return fits;
     }
 
     @Override
     public ByteBuffer allocate(int size) {
-        if (onHeap + size <= heapBytes || size > PIECE_BYTES) {
-            onHeap += size;
-            return ByteBuffer.allocate(size);
-        }
-        if (size > PIECE_BYTES - usedOfPiece) {
-            piece++;
-            usedOfPiece = 0;
-        }
-        if (piece == mapped.size()) {
-            mapped.add(mapPiece());
-        }
-        usedOfPiece += size;
-        return mapped.get(piece).slice(usedOfPiece - size, size);
+        return takeFromHeap(size) ? ByteBuffer.allocate(size) : map(size);
     }
 
     @Override
@@ -73,19 +66,21 @@ final class ChunkMemory implements ByteBufferAllocator, Closeable {
 
     @Override
     public void close() throws IOException {
-        mapped.clear();
         if (file != null) {
             file.close();
         }
     }
 
-    private ByteBuffer mapPiece() {
+    ByteBuffer map(int size) {
         try {
             FileChannel open = file == null ? TemporaryFiles.open("") : file;
             file = open;
-            // A full disk is an exception here, and would be a signal once the piece is mapped.
-            TemporaryFiles.writer(open).write(new byte[PIECE_BYTES]);
-            return open.map(FileChannel.MapMode.READ_WRITE, (long) piece * PIECE_BYTES, PIECE_BYTES);
+            // A full disk is an exception here, and would be a signal once the file is mapped.
+            for (byte[] zeros = new byte[LEAST_MAPPED_BYTES]; open.position() < inFile + size; ) {
+                TemporaryFiles.writer(open).write(zeros);
+            }
+            inFile += size;
+            return open.map(FileChannel.MapMode.READ_WRITE, inFile - size, size);
         } catch (ClosedByInterruptException e) {
             throw Threads.cancelled();
         } catch (IOException e) {

@@ -5,7 +5,6 @@ import dev.tapline.internal.io.Expansion;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +14,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -32,9 +32,20 @@ final class Codecs implements CompressionCodecFactory {
     // Pages are encoded already, so higher levels cost much time for little.
     private static final int ZSTD_LEVEL = 1;
     private static final int HADOOP_HEADER_BYTES = 8;
+    private static final int GZIP_BUFFER_BYTES = 1 << 14;
+
+    private final ChunkMemory memory;
+
+    Codecs(ChunkMemory memory) {
+        this.memory = memory;
+    }
 
     @Override
     public BytesInputCompressor getCompressor(CompressionCodecName codec) {
+        return compressor(codec);
+    }
+
+    static BytesInputCompressor compressor(CompressionCodecName codec) {
         return new BytesInputCompressor() {
             @Override
             public BytesInput compress(BytesInput page) throws IOException {
@@ -56,14 +67,12 @@ final class Codecs implements CompressionCodecFactory {
         return new BytesInputDecompressor() {
             @Override
             public BytesInput decompress(BytesInput page, int size) throws IOException {
-                return BytesInput.from(unpack(codec, bytesOf(page), size));
+                return unpack(codec, page, size);
             }
 
             @Override
             public void decompress(ByteBuffer page, int packedSize, ByteBuffer into, int size) throws IOException {
-                byte[] packed = new byte[packedSize];
-                page.get(packed);
-                into.put(unpack(codec, packed, size));
+                throw new UnsupportedOperationException("It is only for decrypting off the heap");
             }
 
             @Override
@@ -98,72 +107,66 @@ final class Codecs implements CompressionCodecFactory {
         }
     }
 
-    private static byte[] unpack(CompressionCodecName codec, byte[] packed, int size) throws IOException {
+    /** DuckDB writes pages of 100 MB. */
+    private BytesInput unpack(CompressionCodecName codec, BytesInput page, int size) throws IOException {
+        int packedSize = Math.toIntExact(page.size());
         if (codec == CompressionCodecName.UNCOMPRESSED || size == 0) {
-            return size == 0 ? new byte[0] : packed;
+            return size == 0 ? BytesInput.from(new byte[0]) : page;
         }
-        Expansion.check(packed.length, size);
-        byte[] plain = new byte[size];
-        long unpacked = switch (codec) {
-            case ZSTD -> Zstd.decompress(plain, packed);
-            case SNAPPY -> new SnappyDecompressor().decompress(packed, 0, packed.length, plain, 0, size);
+        Expansion.check(packedSize, size);
+        boolean onHeap =
+                Math.max(packedSize, size) <= ChunkMemory.PIECE_BYTES || memory.takeFromHeap((long) packedSize + size);
+        ByteBuffer packed = onHeap ? ByteBuffer.allocate(packedSize) : memory.map(packedSize);
+        ByteBuffer plain = onHeap ? ByteBuffer.allocate(size) : memory.map(size);
+        page.toInputStream().remainingBuffers().forEach(packed::put);
+        packed.flip();
+        switch (codec) {
+            case ZSTD ->
+                plain.position(
+                        onHeap ? (int) Zstd.decompress(plain.array(), packed.array()) : Zstd.decompress(plain, packed));
+            case SNAPPY -> new SnappyDecompressor().decompress(packed, plain);
             case GZIP -> gunzip(packed, plain);
-            case LZ4 -> hasHadoopFrames(packed, size) ? unframe(packed, plain) : lz4(packed, plain);
-            default -> lz4(packed, plain);
-        };
-        if (unpacked != size) {
+            default -> lz4(packed, plain, codec == CompressionCodecName.LZ4 && hasHadoopFrames(packed, size));
+        }
+        if (plain.hasRemaining()) {
             throw new IOException("a page is shorter than its header says");
         }
-        return plain;
+        return BytesInput.from(plain.flip());
     }
 
-    private static int gunzip(byte[] packed, byte[] plain) throws IOException {
-        try (InputStream gzip = new GZIPInputStream(new ByteArrayInputStream(packed), packed.length + 1)) {
-            int length = gzip.readNBytes(plain, 0, plain.length);
-            // Reading on checks the CRC.
-            return gzip.read() < 0 ? length : -1;
+    private static void gunzip(ByteBuffer packed, ByteBuffer plain) throws IOException {
+        byte[] buffer = new byte[GZIP_BUFFER_BYTES];
+        try (InputStream gzip = new GZIPInputStream(ByteBufferInputStream.wrap(packed), buffer.length)) {
+            for (int count; (count = gzip.read(buffer)) >= 0; ) {
+                plain.put(buffer, 0, count);
+            }
         }
     }
 
-    private static int lz4(byte[] packed, byte[] plain) {
-        return new Lz4Decompressor().decompress(packed, 0, packed.length, plain, 0, plain.length);
+    private static void lz4(ByteBuffer packed, ByteBuffer plain, boolean framed) {
+        if (!framed) {
+            new Lz4Decompressor().decompress(packed, plain);
+        }
+        while (framed && packed.hasRemaining()) {
+            for (int end = plain.position() + packed.getInt(); plain.position() < end; ) {
+                int length = packed.getInt();
+                new Lz4Decompressor().decompress(packed.slice(packed.position(), length), plain);
+                packed.position(packed.position() + length);
+            }
+        }
     }
 
     /** Under the older of LZ4's two names, Hadoop puts both sizes before each block, and other writers do not. */
-    private static boolean hasHadoopFrames(byte[] packed, int size) {
-        ByteBuffer frames = ByteBuffer.wrap(packed);
-        return packed.length > HADOOP_HEADER_BYTES
-                && Integer.compareUnsigned(frames.getInt(), size) <= 0
-                && Integer.compareUnsigned(frames.getInt(), frames.remaining()) <= 0;
-    }
-
-    private static int unframe(byte[] packed, byte[] plain) {
-        ByteBuffer frames = ByteBuffer.wrap(packed);
-        int done = 0;
-        while (frames.hasRemaining()) {
-            for (int end = done + frames.getInt(); done < end; ) {
-                int length = frames.getInt();
-                done += new Lz4Decompressor().decompress(packed, frames.position(), length, plain, done, end - done);
-                frames.position(frames.position() + length);
-            }
-        }
-        return done;
+    private static boolean hasHadoopFrames(ByteBuffer packed, int size) {
+        int rest = packed.remaining() - HADOOP_HEADER_BYTES;
+        return rest > 0
+                && Integer.compareUnsigned(packed.getInt(0), size) <= 0
+                && Integer.compareUnsigned(packed.getInt(Integer.BYTES), rest) <= 0;
     }
 
     private static byte[] bytesOf(BytesInput page) throws IOException {
-        byte[] bytes = new byte[Math.toIntExact(page.size())];
-        ByteBuffer into = ByteBuffer.wrap(bytes);
-        page.writeAllTo(new OutputStream() {
-            @Override
-            public void write(int one) {
-                into.put((byte) one);
-            }
-
-            @Override
-            public void write(byte[] some, int offset, int length) {
-                into.put(some, offset, length);
-            }
-        });
-        return bytes;
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.toIntExact(page.size()));
+        page.writeAllTo(bytes);
+        return bytes.toByteArray();
     }
 }

@@ -74,7 +74,7 @@ final class ParquetFile extends ColumnarFile {
         RangedInput input = new RangedInput(name, bytes);
         ChunkMemory memory = new ChunkMemory();
         ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
-                .withCodecFactory(new Codecs())
+                .withCodecFactory(new Codecs(memory))
                 .withAllocator(memory)
                 .withMaxAllocationInBytes(ChunkMemory.PIECE_BYTES)
                 .withUseHadoopVectoredIo(false)

@@ -7,15 +7,19 @@ import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.internal.OutputFormat;
+import dev.tapline.export.internal.RowSpool;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.column.values.factory.DefaultValuesWriterFactory;
+import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -24,38 +28,43 @@ import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one file. Its first batch decides how the columns are stored. */
-final class ParquetRows implements OutputFormat.BatchWriter, WriterMemory.Holder {
-    private static final long GROUP_BYTES = 64 << 20;
+/**
+ * Writes one file. Its first batch decides how the columns are stored.
+ *
+ * <p>Only as many writers as there are cores keep an open row group in memory. Any others gather their rows on disk and
+ * encode them in one go, so that hundreds of streams at once need neither more memory nor smaller row groups.
+ */
+final class ParquetRows implements OutputFormat.BatchWriter {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final Semaphore IN_MEMORY = new Semaphore(CORES);
+    private static final long MOST_GROUP_BYTES = 64 << 20;
+    private static final long GROUP_BYTES =
+            Math.min(MOST_GROUP_BYTES, Runtime.getRuntime().maxMemory() / 8 / CORES);
     private static final int GROUP_ROWS = 1_000_000;
-    private static final int DICTIONARY_BYTES = 256 << 10;
     private static final int STATISTIC_BYTES = 64;
 
-    // What parquet-java holds and does not count: an open column's buffers, an entry of its dictionary, and its chunk's
-    // metadata.
-    private static final int BYTES_A_COLUMN = 24 << 10;
-    private static final int BYTES_AN_ENTRY = 48;
-    private static final int MOST_ENTRIES = 20_000;
-    private static final int BYTES_A_CHUNK = 2 << 10;
+    // A dictionary takes several times its size in memory.
+    private static final int DICTIONARY_SHARE = 8;
+    private static final int LEAST_DICTIONARY_BYTES = 1 << 10;
+    private static final int MOST_DICTIONARY_BYTES = 1 << 20;
+    // The metadata of each column chunk, of about 2 KB, stays in memory until the footer.
+    private static final long MOST_CHUNKS = GROUP_BYTES / (2 << 10);
 
-    private record Layout(List<FileColumn> columns, MessageType schema, ParquetFileWriter file) {}
+    private record Layout(
+            List<FileColumn> columns, MessageType schema, ParquetProperties properties, ParquetFileWriter file) {}
 
     private record Group(ColumnChunkPageWriteStore pages, ColumnWriteStore values) {}
 
+    private record Waiting(RowSpool spool, RowSpool.Group rows) {}
+
     private final OutputStream out;
     private final CompressionCodecName codec;
-    // Its factory of encoders holds state, so writers cannot share it.
-    private final ParquetProperties properties = ParquetProperties.builder()
-            .withValuesWriterFactory(new DefaultValuesWriterFactory())
-            .withDictionaryPageSize(DICTIONARY_BYTES)
-            .withStatisticsTruncateLength(STATISTIC_BYTES)
-            .withSizeStatisticsEnabled(false)
-            .build();
+    private boolean inMemory = IN_MEMORY.tryAcquire();
     private @Nullable Layout layout;
     private @Nullable Group group;
+    private @Nullable Waiting waiting;
     private int rows;
     private long chunks;
-    private boolean closed;
 
     private ParquetRows(OutputStream out, CompressionCodecName codec) {
         this.out = out;
@@ -74,60 +83,67 @@ final class ParquetRows implements OutputFormat.BatchWriter, WriterMemory.Holder
     }
 
     @Override
-    public synchronized boolean takes(Batch batch) {
+    public boolean takes(Batch batch) {
         Columns given = Columns.of(batch);
         List<FileColumn> columns = layout == null ? List.of() : layout.columns();
-        boolean footerIsFull = group == null && chunks * BYTES_A_CHUNK > WriterMemory.SHARED.footerShare();
-        return !footerIsFull
+        return chunks < MOST_CHUNKS
                 && IntStream.range(0, columns.size())
                         .allMatch(i -> columns.get(i).holds(given.vector(i), given.size()));
     }
 
     @Override
     public void write(Batch batch) throws IOException {
-        WriterMemory.SHARED.update(this, add(batch));
-    }
-
-    @Override
-    public synchronized void endRowGroup() throws IOException {
-        if (group != null && !closed) {
-            Layout file = requireNonNull(layout);
-            try (ColumnChunkPageWriteStore pages = group.pages();
-                    ColumnWriteStore values = group.values()) {
-                file.file().startBlock(rows);
-                values.flush();
-                pages.flushToFileWriter(file.file());
-                file.file().endBlock();
-            } finally {
-                group = null;
-            }
-            chunks += file.columns().size();
-            rows = 0;
+        Columns given = Columns.of(batch);
+        layout = layout == null ? begin(given) : layout;
+        if (inMemory) {
+            encode(given);
+            return;
+        }
+        waiting = waiting == null ? new Waiting(new RowSpool(batch.schema()), new RowSpool.Group()) : waiting;
+        waiting.spool()
+                .add(
+                        waiting.rows(),
+                        given.vectors(),
+                        IntStream.range(0, given.size()).toArray());
+        if (waiting.spool().size() >= MOST_GROUP_BYTES) {
+            drain();
         }
     }
 
     @Override
-    public synchronized void finish() throws IOException {
-        endRowGroup();
+    public void finish() throws IOException {
+        drain();
         Layout file = requireNonNull(layout);
         file.file().end(FileColumn.notes(file.columns()));
     }
 
     @Override
     public void close() {
-        synchronized (this) {
-            closed = true;
-            group = null;
+        group = null;
+        if (waiting != null) {
+            waiting.spool().close();
         }
-        WriterMemory.SHARED.remove(this);
+        if (inMemory) {
+            inMemory = false;
+            IN_MEMORY.release();
+        }
     }
 
-    /** Returns about how much memory the open row group then takes. */
-    private synchronized long add(Batch batch) throws IOException {
-        Columns given = Columns.of(batch);
-        Layout file = layout == null ? begin(given) : layout;
-        Group open = group == null ? beginGroup(file.schema()) : group;
-        layout = file;
+    private void drain() throws IOException {
+        if (waiting != null) {
+            try (RowSpool spool = waiting.spool()) {
+                spool.read(waiting.rows(), batch -> Uncheck.run(() -> encode(Columns.of(batch))));
+            } catch (UncheckedIOException e) {
+                throw e.getCause();
+            }
+            waiting = null;
+        }
+        endRowGroup();
+    }
+
+    private void encode(Columns given) throws IOException {
+        Layout file = requireNonNull(layout);
+        Group open = group == null ? beginGroup(file) : group;
         group = open;
         List<ColumnDescriptor> descriptors = file.schema().getColumns();
         for (int i = 0; i < descriptors.size(); i++) {
@@ -143,10 +159,23 @@ final class ParquetRows implements OutputFormat.BatchWriter, WriterMemory.Holder
         rows += given.size();
         if (rows >= GROUP_ROWS || open.values().getBufferedSize() >= GROUP_BYTES) {
             endRowGroup();
-            return 0;
         }
-        return open.values().getAllocatedSize()
-                + descriptors.size() * (BYTES_A_COLUMN + (long) Math.min(rows, MOST_ENTRIES) * BYTES_AN_ENTRY);
+    }
+
+    private void endRowGroup() throws IOException {
+        if (group != null) {
+            Layout file = requireNonNull(layout);
+            try (ColumnChunkPageWriteStore pages = group.pages();
+                    ColumnWriteStore values = group.values()) {
+                file.file().startBlock(rows);
+                values.flush();
+                pages.flushToFileWriter(file.file());
+                file.file().endBlock();
+            }
+            group = null;
+            chunks += file.columns().size();
+            rows = 0;
+        }
     }
 
     private static void write(ColumnVector vector, int rows, FileColumn.Encoder encoder, ColumnWriter to) {
@@ -165,15 +194,25 @@ final class ParquetRows implements OutputFormat.BatchWriter, WriterMemory.Holder
                 .toList();
         MessageType schema = new MessageType(
                 "schema", List.copyOf(columns.stream().map(FileColumn::field).toList()));
+        long dictionaryBytes = Math.max(LEAST_DICTIONARY_BYTES, GROUP_BYTES / DICTIONARY_SHARE / columns.size());
+        ParquetProperties properties = ParquetProperties.builder()
+                // The default factory is shared, and holds the properties of whoever built some last.
+                .withValuesWriterFactory(new DefaultV1ValuesWriterFactory())
+                .withDictionaryPageSize((int) Math.min(MOST_DICTIONARY_BYTES, dictionaryBytes))
+                .withStatisticsTruncateLength(STATISTIC_BYTES)
+                .withSizeStatisticsEnabled(false)
+                .build();
         ParquetFileWriter file = new ParquetFileWriter(
                 new Sink(out), schema, ParquetFileWriter.Mode.CREATE, GROUP_BYTES, 0, null, properties);
         file.start();
-        return new Layout(columns, schema, file);
+        return new Layout(columns, schema, properties, file);
     }
 
-    private Group beginGroup(MessageType schema) {
+    private Group beginGroup(Layout file) {
+        MessageType schema = file.schema();
+        ParquetProperties properties = file.properties();
         ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
-                new Codecs().getCompressor(codec), schema, properties.getAllocator(), STATISTIC_BYTES, true);
+                Codecs.compressor(codec), schema, properties.getAllocator(), STATISTIC_BYTES, true);
         return new Group(pages, properties.newColumnWriteStore(schema, pages, pages));
     }
 

@@ -13,6 +13,8 @@ import java.util.stream.IntStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pages that DuckDB does not write. */
 class CodecsTest {
@@ -33,6 +35,23 @@ class CodecsTest {
                 .endsWith(PLAIN);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ZSTD", "SNAPPY", "GZIP"})
+    void aPageThatIsTooLargeForTheHeapIsUnpackedOutsideIt(CompressionCodecName codec) throws IOException {
+        byte[] plain = Arrays.copyOf(PLAIN, ChunkMemory.PIECE_BYTES + 1);
+        BytesInput page = Codecs.compressor(codec).compress(BytesInput.from(plain));
+
+        try (ChunkMemory memory = new ChunkMemory(0)) {
+            assertThat(new Codecs(memory)
+                            .getDecompressor(codec)
+                            .decompress(page, plain.length)
+                            .toInputStream()
+                            .remainingBuffers())
+                    .containsExactly(ByteBuffer.wrap(plain))
+                    .allMatch(ByteBuffer::isDirect);
+        }
+    }
+
     @Test
     void aPageThatClaimsToUnpackPastTheLimitIsRefused() {
         assertThatThrownBy(() -> unpack(CompressionCodecName.ZSTD, PLAIN, Integer.MAX_VALUE))
@@ -40,7 +59,7 @@ class CodecsTest {
     }
 
     private static byte[] unpack(CompressionCodecName codec, byte[] page, int size) throws IOException {
-        return new Codecs()
+        return new Codecs(new ChunkMemory())
                 .getDecompressor(codec)
                 .decompress(BytesInput.from(page), size)
                 .toInputStream()
