@@ -1,5 +1,9 @@
 package dev.tapline;
 
+import java.time.Instant;
+import dev.tapline.state.StateStore;
+import java.util.concurrent.CancellationException;
+import dev.tapline.data.TransientException;
 import dev.tapline.data.BadRecord;
 import dev.tapline.internal.engine.Engine;
 import dev.tapline.internal.engine.job.Job;
@@ -23,14 +27,19 @@ final class Execution implements Observer {
 
     private final Job job;
     private final List<SyncListener> listeners;
+    private final Instant startedAt;
+    private final Optional<History> history;
     private final RunStatistics statistics = new RunStatistics(this);
     private final long start = System.nanoTime();
     private final AtomicLong lastProgress = new AtomicLong(start);
     private volatile Optional<Duration> total = Optional.empty();
+    private boolean began;
 
     Execution(Job job, List<SyncListener> listeners) {
         this.job = job;
         this.listeners = listeners;
+        this.startedAt = job.host().clock().instant();
+        this.history = job.store().flatMap(StateStore::history).map(History::new);
     }
 
     SyncReport run() {
@@ -39,18 +48,27 @@ final class Execution implements Observer {
 
     /** Runs work that returns false if another run holds the lease. */
     SyncReport run(Predicate<RunStatistics> work) {
-        tell(new SyncEvent.Started(job.host().clock().instant()));
+        tell(new SyncEvent.Started(startedAt));
         boolean ran;
         try {
             ran = work.test(statistics);
         } catch (RuntimeException | Error e) {
+            // A store that has not answered for the state would not answer for the history.
+            if (began || !(e instanceof TransientException || e instanceof CancellationException)) {
+                record(report(
+                        e instanceof CancellationException ? SyncReport.Outcome.CANCELLED : SyncReport.Outcome.FAILED,
+                        Optional.of(History.describe(e))));
+            }
             // The interrupt that ended the run would break the I/O of a listener.
             Threads.despiteInterrupt(() -> tell(new SyncEvent.Failed(e, elapsed())));
             throw e;
         } finally {
             total = Optional.of(elapsed());
         }
-        SyncReport report = report(!ran);
+        SyncReport report = report(ran ? SyncReport.Outcome.SUCCEEDED : SyncReport.Outcome.SKIPPED, Optional.empty());
+        if (ran) {
+            record(report);
+        }
         Threads.despiteInterrupt(() -> tell(new SyncEvent.Finished(report)));
         return report;
     }
@@ -64,6 +82,12 @@ final class Execution implements Observer {
         Meter meter = statistics.meter();
         return new SyncProgress(
                 meter.rowsRead(), statistics.rowsWritten(), meter.rowsRejected(), elapsed(), meter.fraction());
+    }
+
+    @Override
+    public void began() {
+        began = true;
+        record(report(SyncReport.Outcome.UNFINISHED, Optional.empty()));
     }
 
     @Override
@@ -114,7 +138,11 @@ final class Execution implements Observer {
         return total.orElseGet(() -> Duration.ofNanos(System.nanoTime() - start));
     }
 
-    private SyncReport report(boolean skipped) {
+    private void record(SyncReport report) {
+        history.ifPresent(runs -> Threads.despiteInterrupt(() -> runs.record(report)));
+    }
+
+    private SyncReport report(SyncReport.Outcome outcome, Optional<String> error) {
         List<SyncReport.StreamReport> streams = new ArrayList<>();
         statistics
                 .counts()
@@ -132,7 +160,10 @@ final class Execution implements Observer {
                         rows.readAsNull())));
         Meter meter = statistics.meter();
         return new SyncReport(
-                skipped,
+                statistics.runId(),
+                startedAt,
+                outcome,
+                error,
                 streams,
                 statistics.recoveredRows(),
                 statistics.commits(),

@@ -340,6 +340,22 @@ public final class Sync {
     }
 
     /**
+     * Returns the reports of up to 100 recent runs on this state, newest first, also those that failed or were killed.
+     * A run that was skipped for the lease is not among them. Only the state store is reached.
+     *
+     * @throws ConfigException if there is no state store, or it {@linkplain StateStore#history keeps no history}
+     * @throws TaplineException if the history cannot be read
+     */
+    public List<SyncReport> history() {
+        StateStore store = job.store()
+                .orElseThrow(() -> new ConfigException("The history is kept with the state. Add Sync.withState(...)."));
+        History history = new History(store.history()
+                .orElseThrow(() -> new ConfigException("The state store " + store.location()
+                        + " keeps no history. For that, it must implement StateStore.history.")));
+        return job.retry().call(history::reports, fault -> {});
+    }
+
+    /**
      * Forgets a stream's bookmark, so that the next run reads it from the start. Any pending commit is finished
      * first. The destination is left alone, so files, and a table without a key that is loaded from files, get their
      * rows again.
@@ -377,7 +393,7 @@ public final class Sync {
     private VerifyReport repair(Repair repair) {
         amend(repair::run);
         repair.toRebuild()
-                .ifPresent(wrong -> unlessSkipped(withCatalog(wrong).rebuild().run()));
+                .ifPresent(wrong -> unlessSkipped(withCatalog(wrong).change(next -> next.select.clear()).rebuild().run()));
         return repair.report();
     }
 

@@ -1,5 +1,7 @@
 package dev.tapline;
 
+import java.time.Instant;
+import dev.tapline.data.internal.Times;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.text.Names;
@@ -20,16 +22,21 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * What a successful run did. {@code toString()} is a table for people to read.
+ * What a run did, counting only what it committed. {@code toString()} is a table for people to read.
  *
- * @param skipped whether the run did nothing because another held the {@linkplain Sync#withLease lease}
+ * @param runId is also in the names of the files and staging tables that the run made
+ * @param outcome from {@link Sync#run}, which throws otherwise, only {@code SUCCEEDED} or {@code SKIPPED}
+ * @param error why a run of the {@linkplain Sync#history history} failed
  * @param recoveredRows rows of an earlier run's pending commit that this run finished; not counted in {@code streams}
  * @param commits how many checkpoints loaded anything
  * @param retries how many transient errors were retried
- * @param state the tap's state at the end
+ * @param state the tap's state at the end; empty in the history
  */
 public record SyncReport(
-        boolean skipped,
+        String runId,
+        Instant startedAt,
+        Outcome outcome,
+        Optional<String> error,
         List<StreamReport> streams,
         long recoveredRows,
         int commits,
@@ -39,6 +46,24 @@ public record SyncReport(
         List<String> schemaChanges,
         List<String> warnings,
         State state) {
+    /** How a run ended. */
+    public enum Outcome {
+        SUCCEEDED,
+        /** It did nothing, because another run held the {@linkplain Sync#withLease lease}. */
+        SKIPPED,
+        FAILED,
+        /** It was interrupted, as by Ctrl-C. */
+        CANCELLED,
+        /** It has not recorded its end: it is still running, or was killed. Its counts are not known. */
+        UNFINISHED;
+
+        /** Returns the name in lower case, as in JSON. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
 
     /**
      * One stream's rows. Each that was read was written, rejected, filtered or skipped.
@@ -87,6 +112,11 @@ public record SyncReport(
         warnings = List.copyOf(warnings);
     }
 
+    /** Says whether the run did nothing because another held the {@linkplain Sync#withLease lease}. */
+    public boolean skipped() {
+        return outcome == Outcome.SKIPPED;
+    }
+
     /** Returns one stream's line, or throws {@link ConfigException} if the run had no such stream. */
     public StreamReport stream(String name) {
         List<String> names = streams.stream().map(StreamReport::name).toList();
@@ -129,7 +159,11 @@ public record SyncReport(
                         .with("read_as_null", s.readAsNull()))
                 .toList();
         return Json.object()
-                .with("skipped", skipped)
+                .with("run_id", runId)
+                .with("started_at", Times.format(startedAt))
+                .with("outcome", outcome.toString())
+                .with("error", error.orElse(null))
+                .with("skipped", skipped())
                 .with("streams", lines)
                 .with("rows_written", rowsWritten())
                 .with("recovered_rows", recoveredRows)
@@ -148,7 +182,7 @@ public record SyncReport(
 
     @Override
     public String toString() {
-        if (skipped) {
+        if (skipped()) {
             return "Skipped: another run holds the lease";
         }
         StringJoiner text = new StringJoiner("\n");
@@ -173,6 +207,9 @@ public record SyncReport(
         streams.stream().filter(s -> !s.readAsNull().isEmpty()).forEach(s -> text.add(nulls(s)));
         schemaChanges.forEach(change -> text.add("Schema: " + change));
         warnings.forEach(warning -> text.add("Warning: " + warning));
+        if (outcome != Outcome.SUCCEEDED) {
+            text.add("Outcome: " + outcome + error.map(". "::concat).orElse(""));
+        }
         return text.toString();
     }
 

@@ -58,7 +58,10 @@ class SyncTest {
     @Test
     void theReportPrintsAsATable() {
         SyncReport report = new SyncReport(
-                false,
+                "r",
+                Instant.EPOCH,
+                SyncReport.Outcome.SUCCEEDED,
+                Optional.empty(),
                 List.of(
                         new SyncReport.StreamReport(
                                 "orders",

@@ -31,6 +31,15 @@ public interface StateStore {
     }
 
     /**
+     * Returns a second store beside this one, the same on every call, which keeps the reports of recent runs. It is apart
+     * so that recording a run never changes the state, or stops another run. It is not closed. By default there is none,
+     * and no history is kept.
+     */
+    default Optional<StateStore> history() {
+        return Optional.empty();
+    }
+
+    /**
      * An empty store beside a real one, in which a check may save.
      *
      * @param needs the privileges that saving takes

@@ -52,8 +52,12 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     private volatile boolean obeysConditions;
 
     S3StateStore(S3Access connection, S3Location object, List<String> warnings) {
+        this(connection, new S3Buckets(connection), object, warnings);
+    }
+
+    private S3StateStore(S3Access connection, S3Buckets buckets, S3Location object, List<String> warnings) {
         this.connection = connection;
-        this.buckets = new S3Buckets(connection);
+        this.buckets = buckets;
         this.object = object;
         this.warnings = warnings;
         Optional<URI> endpoint = buckets.client().serviceClientConfiguration().endpointOverride();
@@ -100,6 +104,15 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     @Override
     public List<String> warnings() {
         return warnings;
+    }
+
+    @Override
+    public Optional<StateStore> history() {
+        S3StateStore beside = new S3StateStore(
+                connection, buckets, new S3Location(object.bucket(), object.prefix() + ".history"), List.of());
+        // Safety does not rest on it, so the server need not be tested.
+        beside.obeysConditions = true;
+        return Optional.of(beside);
     }
 
     /** The scratch object's key starts with this one's. */

@@ -29,7 +29,7 @@ final class DiscoverCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Pipeline pipeline = new Pipeline(file, terminal.environment())) {
+        try (Pipeline pipeline = Pipeline.ofTap(file, terminal.environment())) {
             pipeline.tap().warnings().forEach(warning -> terminal.err().println("WARN " + warning));
             Catalog catalog = pipeline.catalog();
             if (json) {

@@ -20,6 +20,7 @@ public final class JavaAdvice {
             Map.entry("Sync.map", "\"transform\" in a pipeline file"),
             Map.entry("Sync.withState", "\"state\" in a pipeline file"),
             Map.entry("Sync.withCatalog", "\"select\" or \"catalog\" in a pipeline file, or a tap's --catalog"),
+            Map.entry("Sync.select", "\"select\" in a pipeline file, or a tap's --catalog"),
             Map.entry("Sync.withLease", "\"lease\" in a pipeline file"),
             Map.entry("Sync.repair", "tapline verify --repair"),
             Map.entry("Sync.forceRepair", "--repair --force"),

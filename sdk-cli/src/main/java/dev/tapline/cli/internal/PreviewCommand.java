@@ -54,7 +54,7 @@ final class PreviewCommand implements Runnable {
         if (rows < 1) {
             throw new ConfigException("--rows must be at least 1");
         }
-        try (Pipeline pipeline = new Pipeline(file, terminal.environment())) {
+        try (Pipeline pipeline = Pipeline.ofTap(file, terminal.environment())) {
             if (stream != null) {
                 terminal.print(preview(pipeline, stream));
                 return;

@@ -1,5 +1,7 @@
 package dev.tapline.cli.internal;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.tapline.Sync;
 import dev.tapline.SyncPlan;
 import dev.tapline.SyncReport;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** {@code tapline sync}. */
 @Command(
         description = "Runs a pipeline file's tap and target in one process.",
-        customSynopsis = "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM] | --rebuild [STREAM]] [--json]")
+        customSynopsis = "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM...] | --rebuild [STREAM...]] [--json]")
 final class SyncCommand implements Runnable {
     private final Terminal terminal;
 
@@ -34,19 +36,19 @@ final class SyncCommand implements Runnable {
 
     @Option(
             names = "--full-refresh",
-            arity = "0..1",
+            arity = "0..*",
             paramLabel = "STREAM",
-            description = "Read this stream, or every selected one, from its start. Deletes no more than any run.")
+            description = "Read these streams, or every selected one, from the start. Deletes no more than any run.")
     @Nullable
-    String refreshed;
+    List<String> refreshed;
 
     @Option(
             names = "--rebuild",
-            arity = "0..1",
+            arity = "0..*",
             paramLabel = "STREAM",
-            description = "Read it from its start, and delete its earlier rows in the same commit.")
+            description = "Read them from the start, and delete their earlier rows in the same commit.")
     @Nullable
-    String rebuilt;
+    List<String> rebuilt;
 
     @Option(names = "--json", description = "Print the report, or the plan, as JSON.")
     boolean json;
@@ -60,13 +62,10 @@ final class SyncCommand implements Runnable {
         if (refreshed != null && rebuilt != null) {
             throw new ConfigException("Give --full-refresh or --rebuild, not both");
         }
-        String stream = Objects.requireNonNullElse(rebuilt != null ? rebuilt : refreshed, "");
-        // In "sync --full-refresh pipeline.yml" the option has taken the file's name for a stream's.
-        if (file == null && stream.isEmpty()) {
-            throw new ConfigException("Name the PIPELINE file. See: tapline sync --help");
-        }
-        String[] streams = file == null || stream.isEmpty() ? new String[0] : new String[] {stream};
-        try (Pipeline pipeline = new Pipeline(file == null ? Path.of(stream) : file, terminal.environment())) {
+        List<String> words = new ArrayList<>(Objects.requireNonNullElse(rebuilt != null ? rebuilt : refreshed, List.of()));
+        Path path = file != null ? file : takeFile(words);
+        String[] streams = words.toArray(String[]::new);
+        try (Pipeline pipeline = new Pipeline(path, terminal.environment())) {
             Sync sync = rebuilt != null
                     ? pipeline.sync().rebuild(streams)
                     : refreshed != null ? pipeline.sync().fullRefresh(streams) : pipeline.sync();
@@ -85,6 +84,14 @@ final class SyncCommand implements Runnable {
             SyncReport report = Progress.follow(sync, terminal.err(), Progress.interval(terminal.err()));
             terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
         }
+    }
+
+    /** In {@code sync --full-refresh orders pipeline.yml} the option has taken the file's name for a stream's. */
+    private static Path takeFile(List<String> words) {
+        if (words.isEmpty()) {
+            throw new ConfigException("Name the PIPELINE file. See: tapline sync --help");
+        }
+        return Path.of(words.remove(words.size() - 1));
     }
 
     static Json toJson(SyncPlan plan) {

@@ -76,6 +76,7 @@ public final class TaplineCommand {
         commands.put("backfill", new BackfillCommand(terminal));
         commands.put("discover", new DiscoverCommand(terminal));
         commands.put("preview", new PreviewCommand(terminal));
+        commands.put("history", new HistoryCommand(terminal));
         commands.put("state", new StateCommand(terminal));
         Providers.taps().all().forEach(tap -> commands.put("tap-" + tap.name(), new TapCommand(terminal, tap)));
         Providers.targets()

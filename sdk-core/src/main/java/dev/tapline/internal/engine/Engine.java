@@ -183,6 +183,7 @@ public final class Engine {
             Retrier retrier,
             RunStatistics statistics,
             BiConsumer<Run, Optional<CommitProtocol>> work) {
+        statistics.began();
         Optional<CommitProtocol> protocol = recover(job, journal, retrier, statistics);
         BadRecords badRecords = job.badRecords().apply(job);
         Run run = Run.prepare(job, journal, retrier, statistics, badRecords);

@@ -327,7 +327,7 @@ final class Streams {
 
     private void checkCatalog() {
         if (selected.isEmpty()) {
-            throw new ConfigException("No stream is selected. Use Sync.withCatalog(tap.discover().select(...)). "
+            throw new ConfigException("No stream is selected. Use Sync.select(...). "
                     + Names.hint(
                             "",
                             catalog.streams().stream().map(CatalogStream::id).toList()));

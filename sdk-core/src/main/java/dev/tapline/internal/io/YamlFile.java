@@ -117,7 +117,10 @@ public final class YamlFile {
 
     private Json scalar(ScalarNode node) {
         String text = syntax.text(node.getValue());
-        if (!node.isPlain()) {
+        if (node.getValue().isEmpty() && node.getTag().getValue().startsWith("!")) {
+            // To YAML, an exclusion such as !tmp_* is a tag.
+            return Json.of(node.getTag().getValue());
+        } else if (!node.isPlain()) {
             return Json.of(text);
         }
         return node.getValue().matches("|~|null|Null|NULL") ? Json.Null.INSTANCE : syntax.unquoted(text);

@@ -23,6 +23,11 @@ public record ConfiguredStore(StateStore store, List<String> warnings) implement
     }
 
     @Override
+    public Optional<StateStore> history() {
+        return store.history();
+    }
+
+    @Override
     public Optional<Scratch> scratch(String name) {
         return store.scratch(name);
     }

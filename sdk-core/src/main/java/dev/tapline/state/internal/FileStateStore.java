@@ -85,6 +85,11 @@ public final class FileStateStore implements StateStore {
     }
 
     @Override
+    public Optional<StateStore> history() {
+        return Optional.of(new FileStateStore(sibling(file, ".history")));
+    }
+
+    @Override
     public Optional<Scratch> scratch(String name) {
         Path scratch = file.resolveSibling(name + ".json");
         Path folder = requireNonNull(file.getParent());

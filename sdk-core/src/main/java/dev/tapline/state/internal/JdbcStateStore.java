@@ -1,5 +1,6 @@
 package dev.tapline.state.internal;
 
+import dev.tapline.internal.text.Digests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.ConfigException;
@@ -111,6 +112,13 @@ public final class JdbcStateStore implements StateStore {
     @Override
     public String location() {
         return "\"" + name + "\" of table " + TABLE + Objects.requireNonNullElse(whereabouts, "");
+    }
+
+    @Override
+    public Optional<StateStore> history() {
+        String beside = name + ".history";
+        return Optional.of(new JdbcStateStore(
+                database, beside.getBytes(UTF_8).length > 255 ? Digests.hex(32, name) + ".history" : beside, deadline));
     }
 
     /** The scratch state is a row of the same table, which is dropped again if it was made for that row alone. */

@@ -1,5 +1,7 @@
 package dev.tapline.state.internal;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
@@ -7,6 +9,7 @@ import dev.tapline.state.StateStore;
 /** A store that lasts as long as the object does. */
 public final class MemoryStateStore implements StateStore {
     private SavedState saved;
+    private @Nullable StateStore history;
 
     public MemoryStateStore(State initial) {
         saved = SavedState.of(initial);
@@ -24,6 +27,12 @@ public final class MemoryStateStore implements StateStore {
         }
         saved = next;
         return true;
+    }
+
+    @Override
+    public synchronized Optional<StateStore> history() {
+        history = history == null ? new MemoryStateStore(State.EMPTY) : history;
+        return Optional.of(history);
     }
 
     @Override

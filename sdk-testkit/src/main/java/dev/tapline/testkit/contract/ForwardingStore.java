@@ -1,5 +1,6 @@
 package dev.tapline.testkit.contract;
 
+import java.util.Optional;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
 import java.util.List;
@@ -20,6 +21,11 @@ public class ForwardingStore implements StateStore {
     @Override
     public boolean compareAndSet(SavedState next) {
         return store.compareAndSet(next);
+    }
+
+    @Override
+    public Optional<StateStore> history() {
+        return store.history();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tapline.cli.internal.pipeline;
 
+import java.util.LinkedHashMap;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
@@ -26,10 +27,11 @@ import org.jspecify.annotations.Nullable;
  * A tap or target as a pipeline file gives it: one of Tapline's by name, or an outside Singer program.
  *
  * @param config the settings themselves, or the path of their file
+ * @param override takes the place of some of the config's keys
  * @param program present if the type is {@code process}
  * @param folder where relative paths start
  */
-public record Endpoint(String type, Optional<Json> config, Optional<Program> program, Path folder) {
+public record Endpoint(String type, Optional<Json> config, Json.Obj override, Optional<Program> program, Path folder) {
     private static final String PROCESS = "process";
 
     record Program(List<String> command, Map<String, String> environment, boolean propertiesFlag) {}
@@ -38,8 +40,9 @@ public record Endpoint(String type, Optional<Json> config, Optional<Program> pro
         String type = type(
                 section,
                 Stream.concat(providers.names().stream(), Stream.of(PROCESS)).toList());
+        Json.Obj override = section.parsed("override", "the settings that take the place of the config's", Json::asObject).orElse(Json.object());
         return new Endpoint(
-                type, config(section), type.equals(PROCESS) ? Optional.of(program(section)) : Optional.empty(), folder);
+                type, config(section), override, type.equals(PROCESS) ? Optional.of(program(section)) : Optional.empty(), folder);
     }
 
     static String type(Settings section, List<String> types) {
@@ -106,7 +109,7 @@ public record Endpoint(String type, Optional<Json> config, Optional<Program> pro
                 .withDirectory(folder)
                 .withOptions(options);
         tap = program.get().propertiesFlag() ? tap.withPropertiesFlag() : tap;
-        return config.isEmpty() ? tap : tap.withConfig(settings(Json::read).members());
+        return !hasSettings() ? tap : tap.withConfig(settings(Json::read).members());
     }
 
     Target target() {
@@ -118,7 +121,7 @@ public record Endpoint(String type, Optional<Json> config, Optional<Program> pro
         ProcessTarget target = new ProcessTarget(program.get().command())
                 .withEnvironment(program.get().environment())
                 .withDirectory(folder);
-        return config.isEmpty()
+        return !hasSettings()
                 ? target
                 : target.withConfig(settings(Json::read).members());
     }
@@ -130,10 +133,27 @@ public record Endpoint(String type, Optional<Json> config, Optional<Program> pro
     }
 
     Json.Obj settings(Function<Path, Json> reader) {
-        return config.map(given -> given instanceof Json.Str path
+        Json.Obj base = config.map(given -> given instanceof Json.Str path
                         ? readConfig(folder.resolve(path.value()), reader)
                         : given.asObject())
                 .orElse(Json.object());
+        return overridden(base, override);
+    }
+
+    private boolean hasSettings() {
+        return config.isPresent() || !override.members().isEmpty();
+    }
+
+    /** Merges objects key by key, at any depth. A null removes its key, and any other value replaces the old one. */
+    private static Json.Obj overridden(Json.Obj base, Json.Obj changes) {
+        Map<String, Json> merged = new LinkedHashMap<>(base.members());
+        changes.members().forEach((key, value) -> merged.compute(key, (same, old) -> {
+            if (old instanceof Json.Obj inner && value instanceof Json.Obj innerChanges) {
+                return overridden(inner, innerChanges);
+            }
+            return value instanceof Json.Null ? null : value;
+        }));
+        return new Json.Obj(merged);
     }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.tapline.cli.internal.pipeline;
 
+import java.util.function.UnaryOperator;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.DeadLetters;
 import dev.tapline.Sync;
 import dev.tapline.catalog.Catalog;
@@ -28,22 +32,40 @@ public final class Pipeline implements AutoCloseable {
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final InputSettings input;
     private final Tap tap;
-    private final Target target;
+    private final Optional<Target> target;
     private final Optional<StateStore> store;
     private final Optional<DeadLetters> deadLetters;
     private @Nullable Catalog catalog;
 
     public Pipeline(Path path, Map<String, String> environment) {
-        file = PipelineFile.read(path, environment);
-        input = file.target().inputSettings();
+        this(PipelineFile.read(path, environment), true);
+    }
+
+    private Pipeline(PipelineFile file, boolean loads) {
+        this.file = file;
+        input = loads ? file.target().orElseThrow().inputSettings() : inputIfKnown(file);
         try {
             tap = closeLater(file.tap().tap(input.options()));
-            target = closeLater(file.target().target());
-            store = file.state().map(state -> closeLater(state.store(List.of(file.tap(), file.target()))));
-            deadLetters = file.onBadRecord().map(this::deadLetters);
+            target = file.target().filter(any -> loads).map(endpoint -> closeLater(endpoint.target()));
+            store = file.state().filter(any -> loads).map(state -> closeLater(state.store(List.of(file.tap(), file.target().orElseThrow()))));
+            deadLetters = file.onBadRecord().filter(any -> loads).map(this::deadLetters);
         } catch (RuntimeException e) {
             close();
             throw e;
+        }
+    }
+
+    /** Builds only the tap, for a command that loads nothing. The file need not have a target. */
+    public static Pipeline ofTap(Path path, Map<String, String> environment) {
+        return new Pipeline(PipelineFile.readForTap(path, environment), false);
+    }
+
+    /** A target's config may say how an outside tap's records are flattened, but need not be at hand. */
+    private static InputSettings inputIfKnown(PipelineFile file) {
+        try {
+            return file.target().map(Endpoint::inputSettings).orElseGet(() -> InputSettings.of(Json.object()));
+        } catch (ConfigException notAtHand) {
+            return InputSettings.of(Json.object());
         }
     }
 
@@ -56,7 +78,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public boolean setsBadRecordsAside() {
-        return deadLetters.isPresent();
+        return file.onBadRecord().isPresent();
     }
 
     public Optional<StateStore> store() {
@@ -66,10 +88,7 @@ public final class Pipeline implements AutoCloseable {
     /** Returns the catalog file's streams, or else those that the tap discovers, with {@code select} applied. */
     public Catalog catalog() {
         if (catalog == null) {
-            catalog = StreamChoice.apply(
-                    file.select(),
-                    file.catalog().map(Catalog::fromFile).orElseGet(this::discover),
-                    entry -> transform(List.of(entry.id(), entry.name())));
+            catalog = file.catalog().map(Catalog::fromFile).orElseGet(this::discover).select(choices());
         }
         return catalog;
     }
@@ -91,13 +110,12 @@ public final class Pipeline implements AutoCloseable {
 
     /** Returns a sync that knows its state and target but not its streams, and so has asked the tap nothing. */
     public Sync withoutStreams() {
-        Sync sync = file.tuning().applyTo(Sync.from(tap).to(target), input);
+        Sync sync = file.tuning().applyTo(Sync.from(tap).to(target.orElseThrow()), input);
         return store.map(sync::withState).orElse(sync);
     }
 
     public Sync sync() {
-        Sync sync = withoutStreams();
-        sync = chosenCatalog().map(sync::withCatalog).orElse(sync);
+        Sync sync = withStreams(withoutStreams());
         sync = deadLetters.isPresent() ? sync.onBadRecord(deadLetters.get()) : sync;
         for (Map.Entry<String, Transform> steps : file.transforms().entrySet()) {
             sync = steps.getKey().equals(PipelineFile.EVERY_STREAM)
@@ -108,6 +126,22 @@ public final class Pipeline implements AutoCloseable {
         return hasOutsideTap() ? sync : withInputOptions(sync);
     }
 
+    /** Leaves discovery to the run where it can, so that a source which cannot be reached is in the history. */
+    private Sync withStreams(Sync bare) {
+        if (input.options().flatteningDepth() > 0 && !hasOutsideTap()) {
+            return bare.withCatalog(catalog());
+        }
+        Sync sync = file.catalog().map(Catalog::fromFile).map(bare::withCatalog).orElse(bare);
+        for (Map.Entry<String, UnaryOperator<CatalogStream>> choice : choices().entrySet()) {
+            sync = sync.select(choice.getKey(), choice.getValue());
+        }
+        return sync;
+    }
+
+    private Map<String, UnaryOperator<CatalogStream>> choices() {
+        return StreamChoice.adjustments(file.select(), entry -> transform(List.of(entry.id(), entry.name())));
+    }
+
     // After the transforms, so that no field of a masked or dropped column comes back under another name.
     private Sync withInputOptions(Sync sync) {
         int depth = input.options().flatteningDepth();
@@ -116,7 +150,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     private DeadLetters deadLetters(BadRecordChoice choice) {
-        return choice.to(choice.target().map(own -> closeLater(own.target())).orElse(target));
+        return choice.to(choice.target().map(own -> closeLater(own.target())).orElseGet(target::orElseThrow));
     }
 
     private Catalog discover() {

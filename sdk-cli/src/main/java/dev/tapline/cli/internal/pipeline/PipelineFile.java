@@ -1,5 +1,6 @@
 package dev.tapline.cli.internal.pipeline;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.config.Settings;
@@ -17,7 +18,7 @@ import java.util.Optional;
 /** What a pipeline file says. Reading it contacts nothing, and opens no other file. */
 record PipelineFile(
         Endpoint tap,
-        Endpoint target,
+        Optional<Endpoint> target,
         Optional<StateChoice> state,
         Optional<Path> catalog,
         List<StreamChoice> select,
@@ -28,17 +29,27 @@ record PipelineFile(
     static final String EVERY_STREAM = "*";
 
     static PipelineFile read(Path file, Map<String, String> environment) {
-        if (!(PipelineText.read(file, environment) instanceof Json.Obj json)) {
+        return read(file, PipelineText.read(file, environment), true);
+    }
+
+    /** Reads a file for a command that uses only its tap, and so needs neither a target nor the target's secrets. */
+    static PipelineFile readForTap(Path file, Map<String, String> environment) {
+        return read(file, PipelineText.read(file, environment, Set.of("target", "state", "on_bad_record")), false);
+    }
+
+    private static PipelineFile read(Path file, Json text, boolean needsTarget) {
+        if (!(text instanceof Json.Obj json)) {
             throw new ConfigException("Cannot read " + file + ": a pipeline file has the keys tap and target");
         }
         Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
-        return Settings.read("pipeline file " + file, json, settings -> read(settings, folder));
+        return Settings.read("pipeline file " + file, json, settings -> read(settings, folder, needsTarget));
     }
 
-    private static PipelineFile read(Settings settings, Path folder) {
+    private static PipelineFile read(Settings settings, Path folder, boolean needsTarget) {
         PipelineFile pipeline = new PipelineFile(
                 Endpoint.read(settings.section("tap"), Providers.taps(), folder),
-                Endpoint.read(settings.section("target"), Providers.targets(), folder),
+                (needsTarget ? Optional.of(settings.section("target")) : optional(settings, "target"))
+                        .map(section -> Endpoint.read(section, Providers.targets(), folder)),
                 optional(settings, "state").map(section -> StateChoice.read(section, folder)),
                 settings.parsed("catalog", "the path of a file", path -> folder.resolve(path.asText())),
                 StreamChoice.readAll(settings),

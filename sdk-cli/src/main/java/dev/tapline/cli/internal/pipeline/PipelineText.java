@@ -1,5 +1,6 @@
 package dev.tapline.cli.internal.pipeline;
 
+import java.util.Set;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.io.YamlFile;
@@ -20,6 +21,7 @@ public final class PipelineText implements YamlFile.Syntax {
     // YAML would take a variable's braces for a mapping, so these private-use characters stand in while it is parsed.
     private static final String OPEN = "\uF8F0";
     private static final String CLOSE = "\uF8F1";
+    private static final Pattern UNSET = Pattern.compile(OPEN + "(\\w+)" + CLOSE);
     // Only what prints back as it was typed.
     private static final Pattern NUMBER =
             Pattern.compile("0|-?[1-9]\\d{0,40}(\\.\\d{1,40})?|-?0\\.0{0,5}[1-9]\\d{0,40}");
@@ -27,16 +29,41 @@ public final class PipelineText implements YamlFile.Syntax {
     private final Path file;
     private final Map<String, String> environment;
 
-    private PipelineText(Path file, Map<String, String> environment) {
+    private final boolean marksUnset;
+
+    private PipelineText(Path file, Map<String, String> environment, boolean marksUnset) {
+        this.marksUnset = marksUnset;
         this.file = file;
         this.environment = environment;
     }
 
     public static Json read(Path file, Map<String, String> environment) {
-        PipelineText text = new PipelineText(file, environment);
+        return new PipelineText(file, environment, false).read();
+    }
+
+    /** As {@link #read}, but leaves out each of these sections that has a variable which is not set. */
+    static Json read(Path file, Map<String, String> environment, Set<String> dispensable) {
+        PipelineText text = new PipelineText(file, environment, true);
+        Json json = text.read();
+        if (!(json instanceof Json.Obj sections)) {
+            return json;
+        }
+        Map<String, Json> kept = new LinkedHashMap<>();
+        sections.members().forEach((key, section) -> {
+            Matcher unset = UNSET.matcher(key + section);
+            if (!unset.find()) {
+                kept.put(key, section);
+            } else if (!dispensable.contains(key)) {
+                throw text.notSet(unset.group(1));
+            }
+        });
+        return new Json.Obj(kept);
+    }
+
+    private Json read() {
         return file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
-                ? text.expand(Json.read(file))
-                : YamlFile.read(file, text);
+                ? expand(Json.read(file))
+                : YamlFile.read(file, this);
     }
 
     @Override
@@ -81,7 +108,12 @@ public final class PipelineText implements YamlFile.Syntax {
             throw unreadable("a variable must be written ${NAME}, with no default. For the text ${ itself, write $${.");
         }
         return Optional.ofNullable(environment.get(name))
-                .orElseThrow(() -> unreadable("the environment variable " + name + " is not set"));
+                .or(() -> Optional.of(OPEN + name + CLOSE).filter(mark -> marksUnset))
+                .orElseThrow(() -> notSet(name));
+    }
+
+    private ConfigException notSet(String variable) {
+        return unreadable("the environment variable " + variable + " is not set");
     }
 
     private ConfigException unreadable(String why) {

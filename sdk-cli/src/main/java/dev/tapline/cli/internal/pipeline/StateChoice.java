@@ -27,7 +27,7 @@ record StateChoice(Endpoint shared, Json.Obj own) {
             own = own.with(key, section.parsed(key, "a value", value -> value).orElse(null));
         }
         return new StateChoice(
-                new Endpoint(type, Endpoint.config(section), Optional.empty(), folder),
+                new Endpoint(type, Endpoint.config(section), Json.object(), Optional.empty(), folder),
                 own.without("type").without("config"));
     }
 

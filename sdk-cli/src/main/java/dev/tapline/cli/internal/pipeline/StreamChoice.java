@@ -1,5 +1,8 @@
 package dev.tapline.cli.internal.pipeline;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.config.Settings;
@@ -9,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** One stream of a pipeline file's {@code select}. */
+/** One name, pattern or exclusion of a pipeline file's {@code select}. */
 record StreamChoice(String stream, Optional<String> incremental, boolean fullTable, List<String> exclude) {
 
     /** Reads a list of names, or an object of names and their options. */
@@ -37,21 +40,12 @@ record StreamChoice(String stream, Optional<String> incremental, boolean fullTab
         return choice;
     }
 
-    static Catalog apply(List<StreamChoice> choices, Catalog catalog, Function<CatalogStream, Transform> transforms) {
-        Catalog chosen = catalog;
-        for (StreamChoice all : choices.stream()
-                .filter(choice -> choice.stream.equals(PipelineFile.EVERY_STREAM))
-                .toList()) {
-            chosen = new Catalog(chosen.selectAll().streams().stream()
-                    .map(entry -> all.adjust(entry, transforms.apply(entry)))
-                    .toList());
-        }
-        for (StreamChoice choice : choices) {
-            chosen = choice.stream.equals(PipelineFile.EVERY_STREAM)
-                    ? chosen
-                    : chosen.select(choice.stream, entry -> choice.adjust(entry, transforms.apply(entry)));
-        }
-        return chosen;
+    /** Returns the choices as {@link Catalog#select(Map)} takes them. */
+    static Map<String, UnaryOperator<CatalogStream>> adjustments(
+            List<StreamChoice> choices, Function<CatalogStream, Transform> transforms) {
+        Map<String, UnaryOperator<CatalogStream>> adjustments = new LinkedHashMap<>();
+        choices.forEach(choice -> adjustments.put(choice.stream, entry -> choice.adjust(entry, transforms.apply(entry))));
+        return adjustments;
     }
 
     private CatalogStream adjust(CatalogStream entry, Transform transform) {

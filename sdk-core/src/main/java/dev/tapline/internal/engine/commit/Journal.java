@@ -23,7 +23,7 @@ public final class Journal {
 
     private final StateStore store;
     private final Retrier retrier;
-    private final String run = Digests.hex(ID_LENGTH, UUID.randomUUID().toString());
+    private final String run;
     private Supplier<Optional<Instant>> leaseEnd = Optional::empty;
     private OptionalLong pendingSince = OptionalLong.empty();
     private @Nullable RuntimeException failure;
@@ -34,6 +34,7 @@ public final class Journal {
     public Journal(StateStore store, Retrier retrier) {
         this.store = store;
         this.retrier = retrier;
+        this.run = retrier.runId();
         this.saved = retrier.call(store::load);
         this.id = saved.id().isEmpty() ? UUID.randomUUID().toString() : saved.id();
         this.sources = saved.sources();

@@ -35,6 +35,10 @@ public final class Retrier {
         this.statistics = statistics;
     }
 
+    String runId() {
+        return statistics.runId();
+    }
+
     public <T> T call(Supplier<T> work) {
         try {
             return policy.call(work, fault -> {

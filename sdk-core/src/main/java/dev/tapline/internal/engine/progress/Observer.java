@@ -19,6 +19,9 @@ public interface Observer {
         return false;
     }
 
+    /** The run has read its state and, if it needs one, holds the lease. */
+    default void began() {}
+
     default void progressed() {}
 
     default void committed(String stream, long rows) {}

@@ -1,5 +1,7 @@
 package dev.tapline.internal.engine.progress;
 
+import java.util.UUID;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.data.BadRecord;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.TableChanges;
@@ -17,6 +19,7 @@ public final class RunStatistics {
     private static final int MOST_WARNINGS = 100;
 
     private final Observer observer;
+    private final String runId = Digests.hex(16, UUID.randomUUID().toString());
     private final Meter meter = new Meter();
     private final Counts counts = new Counts();
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -28,6 +31,14 @@ public final class RunStatistics {
 
     public RunStatistics(Observer observer) {
         this.observer = observer;
+    }
+
+    public String runId() {
+        return runId;
+    }
+
+    public void began() {
+        observer.began();
     }
 
     public Meter meter() {
