@@ -1,20 +1,20 @@
 package dev.tapline;
 
-import java.time.Instant;
-import dev.tapline.state.StateStore;
-import java.util.concurrent.CancellationException;
-import dev.tapline.data.TransientException;
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.TransientException;
 import dev.tapline.internal.engine.Engine;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.Observer;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
+import dev.tapline.state.StateStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.slf4j.Logger;

@@ -1,24 +1,25 @@
 package dev.tapline;
 
-import java.util.ArrayList;
-import dev.tapline.internal.stored.RecordJson;
-import java.time.Duration;
-import java.util.List;
-import dev.tapline.spi.TableChanges;
-import org.slf4j.LoggerFactory;
-import java.time.DateTimeException;
+import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.data.TaplineException;
+import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.spi.TableChanges;
 import dev.tapline.state.SavedState;
+import dev.tapline.state.State;
+import dev.tapline.state.StateStore;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
-import dev.tapline.state.State;
 import org.slf4j.Logger;
-import java.util.Optional;
-import dev.tapline.data.DataException;
-import dev.tapline.data.TaplineException;
-import java.time.Instant;
-import dev.tapline.state.StateStore;
+import org.slf4j.LoggerFactory;
+
 /** The reports of a pipeline's recent runs, newest first, in the store beside its state. No run depends on them. */
 final class History {
     private static final Logger LOG = LoggerFactory.getLogger(Sync.class);
@@ -84,7 +85,9 @@ final class History {
         boolean own = failure instanceof TaplineException
                 || failure instanceof CancellationException
                 || failure instanceof OutOfMemoryError;
-        return own && failure.getMessage() != null ? failure.getMessage() : failure.getClass().getName();
+        return own && failure.getMessage() != null
+                ? failure.getMessage()
+                : failure.getClass().getName();
     }
 
     private static List<Json> runs(SavedState saved) {
@@ -103,7 +106,8 @@ final class History {
         }
         int kept = 1;
         long chars = runs.get(0).toString().length();
-        while (kept < Math.min(MOST_RUNS, runs.size()) && (chars += runs.get(kept).toString().length()) <= MOST_CHARS) {
+        while (kept < Math.min(MOST_RUNS, runs.size())
+                && (chars += runs.get(kept).toString().length()) <= MOST_CHARS) {
             kept++;
         }
         return runs.subList(0, kept);
@@ -118,11 +122,14 @@ final class History {
         List<SyncReport.StreamReport> streams = report.streams().stream()
                 .filter(stream -> report.streams().size() <= MOST_IDLE_STREAMS || !isIdle(stream))
                 .toList();
-        long withFiles = streams.stream().filter(stream -> !stream.sources().isEmpty()).count();
-        long files = streams.stream().mapToLong(stream -> stream.sources().size()).sum();
+        long withFiles =
+                streams.stream().filter(stream -> !stream.sources().isEmpty()).count();
+        long files =
+                streams.stream().mapToLong(stream -> stream.sources().size()).sum();
         int share = (int) (files <= MOST_FILES ? MOST_FILES : Math.max(1, MOST_FILES / withFiles));
         if (files > MOST_FILES) {
-            warnings.add("The run read " + files + " files, and the history names only the last " + share + " of a stream");
+            warnings.add(
+                    "The run read " + files + " files, and the history names only the last " + share + " of a stream");
         }
         SyncReport.Waits waits = report.waits();
         return new Entry(
@@ -135,7 +142,9 @@ final class History {
                 report.commits(),
                 report.retries(),
                 report.elapsed().toMillis(),
-                Stream.of(waits.tap(), waits.transforms(), waits.target()).map(Duration::toMillis).toList(),
+                Stream.of(waits.tap(), waits.transforms(), waits.target())
+                        .map(Duration::toMillis)
+                        .toList(),
                 shortened(report.schemaChanges()),
                 warnings);
     }
@@ -180,7 +189,8 @@ final class History {
     private static List<String> shortened(List<String> messages) {
         return Stream.concat(
                         messages.stream().limit(MOST_MESSAGES).map(History::shortened),
-                        Stream.of("And " + (messages.size() - MOST_MESSAGES) + " more").filter(more -> messages.size() > MOST_MESSAGES))
+                        Stream.of("And " + (messages.size() - MOST_MESSAGES) + " more")
+                                .filter(more -> messages.size() > MOST_MESSAGES))
                 .toList();
     }
 
@@ -190,6 +200,8 @@ final class History {
 
     private DataException damaged(RuntimeException cause) {
         return new DataException(
-                "The history in " + store.location() + " is damaged. No run depends on it: delete it to start a new one.", cause);
+                "The history in " + store.location()
+                        + " is damaged. No run depends on it: delete it to start a new one.",
+                cause);
     }
 }

@@ -393,7 +393,10 @@ public final class Sync {
     private VerifyReport repair(Repair repair) {
         amend(repair::run);
         repair.toRebuild()
-                .ifPresent(wrong -> unlessSkipped(withCatalog(wrong).change(next -> next.select.clear()).rebuild().run()));
+                .ifPresent(wrong -> unlessSkipped(withCatalog(wrong)
+                        .change(next -> next.select.clear())
+                        .rebuild()
+                        .run()));
         return repair.report();
     }
 

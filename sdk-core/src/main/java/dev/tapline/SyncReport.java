@@ -1,15 +1,15 @@
 package dev.tapline;
 
-import java.time.Instant;
-import dev.tapline.data.internal.Times;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.data.internal.Times;
 import dev.tapline.internal.text.Names;
 import dev.tapline.internal.text.TextTable;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.state.State;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,7 +63,6 @@ public record SyncReport(
             return name().toLowerCase(Locale.ROOT);
         }
     }
-
 
     /**
      * One stream's rows. Each that was read was written, rejected, filtered or skipped.

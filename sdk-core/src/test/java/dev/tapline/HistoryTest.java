@@ -1,31 +1,32 @@
 package dev.tapline;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import dev.tapline.data.ConfigException;
-import dev.tapline.files.FilesConfig;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import dev.tapline.spi.Tap;
-import java.util.stream.IntStream;
-import dev.tapline.data.Row;
-import org.junit.jupiter.api.Test;
-import dev.tapline.data.Column;
-import dev.tapline.data.Schema;
-import java.nio.file.Files;
-import dev.tapline.state.State;
-import java.nio.file.attribute.FileTime;
-import java.util.Optional;
-import dev.tapline.data.DataException;
-import java.time.Instant;
-import dev.tapline.state.StateStore;
-import java.io.IOException;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tapline.SyncReport.Outcome;
+import dev.tapline.data.Column;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.files.FilesConfig;
+import dev.tapline.spi.Tap;
+import dev.tapline.state.State;
+import dev.tapline.state.StateStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class HistoryTest {
     private static final Schema SCHEMA = Schema.of("s", Column.of("n", Type.INTEGER));
@@ -68,7 +69,9 @@ class HistoryTest {
                 .run();
 
         assertThat(during).map(SyncReport::outcome).containsExactly(Outcome.SKIPPED, Outcome.UNFINISHED);
-        assertThat(sync.history()).map(SyncReport::runId).containsExactly(during.get(1).runId());
+        assertThat(sync.history())
+                .map(SyncReport::runId)
+                .containsExactly(during.get(1).runId());
     }
 
     @Test
@@ -99,13 +102,21 @@ class HistoryTest {
         StateStore store = StateStores.memory();
         History history = new History(store);
         IntStream.range(0, 120).forEach(i -> history.record(report("r" + i, 1)));
-        assertThat(history.reports()).hasSize(100).first().extracting(SyncReport::runId).isEqualTo("r119");
+        assertThat(history.reports())
+                .hasSize(100)
+                .first()
+                .extracting(SyncReport::runId)
+                .isEqualTo("r119");
 
         IntStream.range(0, 10).forEach(i -> history.record(report("big" + i, 5_000)));
 
         assertThat(store.load().toJson().toString()).hasSizeLessThan(501_000);
         SyncReport newest = history.reports().get(0);
-        assertThat(newest.stream("s").sources()).hasSize(1_000).last().asString().endsWith("4999");
+        assertThat(newest.stream("s").sources())
+                .hasSize(1_000)
+                .last()
+                .asString()
+                .endsWith("4999");
         assertThat(newest.warnings()).singleElement().asString().contains("5000 files");
     }
 
@@ -119,16 +130,31 @@ class HistoryTest {
                   "elapsed": 1500, "waits": [1, 2, 3], "schema_changes": [], "warnings": []}]}
                 """);
 
-        assertThat(numbers().history()).singleElement().asString().contains("2 rows written in 1.5 s", "Cannot connect");
+        assertThat(numbers().history())
+                .singleElement()
+                .asString()
+                .contains("2 rows written in 1.5 s", "Cannot connect");
     }
 
     private static SyncReport report(String id, int files) {
-        List<String> sources = IntStream.range(0, files).mapToObj(i -> "x".repeat(100) + i).toList();
+        List<String> sources =
+                IntStream.range(0, files).mapToObj(i -> "x".repeat(100) + i).toList();
         var stream = new SyncReport.StreamReport("s", 1, 1, 0, 0, 0, Optional.empty(), 1, sources, Map.of());
         var waits = new SyncReport.Waits(Duration.ZERO, Duration.ZERO, Duration.ZERO);
         return new SyncReport(
-                id, Instant.EPOCH, Outcome.SUCCEEDED, Optional.empty(), List.of(stream), 0, 1, 0, Duration.ZERO, waits,
-                List.of(), List.of(), State.EMPTY);
+                id,
+                Instant.EPOCH,
+                Outcome.SUCCEEDED,
+                Optional.empty(),
+                List.of(stream),
+                0,
+                1,
+                0,
+                Duration.ZERO,
+                waits,
+                List.of(),
+                List.of(),
+                State.EMPTY);
     }
 
     private Sync numbers() {
@@ -136,7 +162,9 @@ class HistoryTest {
     }
 
     private Sync sync() {
-        return from(Taps.files(FilesConfig.builder().table("s", folder.resolve("in"), table -> table).build()));
+        return from(Taps.files(FilesConfig.builder()
+                .table("s", folder.resolve("in"), table -> table)
+                .build()));
     }
 
     private Sync from(Tap tap) {
@@ -145,6 +173,7 @@ class HistoryTest {
 
     private void give(String name, String content) throws IOException {
         Path file = Files.createDirectories(folder.resolve("in")).resolve(name);
-        Files.setLastModifiedTime(Files.writeString(file, content), FileTime.from(Instant.now().minusSeconds(60)));
+        Files.setLastModifiedTime(
+                Files.writeString(file, content), FileTime.from(Instant.now().minusSeconds(60)));
     }
 }

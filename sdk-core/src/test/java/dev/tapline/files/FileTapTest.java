@@ -16,6 +16,7 @@ import dev.tapline.files.internal.ledger.FileLedger;
 import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.ledger.ListingDigest;
 import dev.tapline.files.internal.ledger.LoadedFile;
+import dev.tapline.files.internal.ledger.NewestFile;
 import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FolderStore;
@@ -189,7 +190,8 @@ class FileTapTest extends FolderFixture {
             ContentDigest content =
                     new ContentDigest(FolderStore.checksum(file).orElseThrow(), 5, 0, 0, true, false, new BitSet());
             LoadedFile entry = LoadedFile.fresh(ListingDigest.of(table.store(), file), Optional.of(content));
-            ledger.apply(new FileMark.Read(PackedFiles.of(List.of(entry)), true, ColumnSets.NONE, Map.of(), false));
+            ledger.apply(new FileMark.Read(
+                    PackedFiles.of(List.of(entry)), true, ColumnSets.NONE, Map.of(), false, NewestFile.of(file)));
         }
 
         assertThat(ledger.toBookmark().toString().length()).isLessThan(7_400_000);

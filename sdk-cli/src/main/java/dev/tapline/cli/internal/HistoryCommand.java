@@ -1,17 +1,17 @@
 package dev.tapline.cli.internal;
 
+import dev.tapline.SyncReport;
 import dev.tapline.cli.internal.pipeline.Pipeline;
-import org.jspecify.annotations.Nullable;
-import dev.tapline.internal.text.TextTable;
-import java.util.StringJoiner;
-import java.util.List;
 import dev.tapline.data.ConfigException;
-import java.nio.file.Path;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Times;
-import dev.tapline.SyncReport;
-import java.util.Locale;
+import dev.tapline.internal.text.TextTable;
+import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -44,7 +44,8 @@ final class HistoryCommand implements Runnable {
                     .filter(report -> run == null || report.runId().startsWith(run))
                     .toList();
             if (run != null && reports.isEmpty()) {
-                throw new ConfigException("The history has no run " + run + ". To list them, run: tapline history " + file);
+                throw new ConfigException(
+                        "The history has no run " + run + ". To list them, run: tapline history " + file);
             } else if (json) {
                 terminal.print(Json.of(reports.stream().map(SyncReport::toJson).toList()));
             } else if (run != null) {
@@ -63,9 +64,14 @@ final class HistoryCommand implements Runnable {
 
     private static List<String> line(SyncReport report) {
         boolean known = report.outcome() != SyncReport.Outcome.UNFINISHED;
-        List<String> sources = report.streams().stream().flatMap(stream -> stream.sources().stream()).toList();
+        List<String> sources = report.streams().stream()
+                .flatMap(stream -> stream.sources().stream())
+                .toList();
         String last = sources.isEmpty() ? "" : sources.get(sources.size() - 1);
-        String error = JavaAdvice.translate(report.error().orElse("")).lines().findFirst().orElse("");
+        String error = JavaAdvice.translate(report.error().orElse(""))
+                .lines()
+                .findFirst()
+                .orElse("");
         return List.of(
                 report.runId(),
                 started(report),
@@ -74,7 +80,8 @@ final class HistoryCommand implements Runnable {
                 known ? number(report.rowsRead()) : "",
                 known ? number(report.rowsWritten()) : "",
                 known ? number(report.rowsRejected()) : "",
-                last.substring(last.lastIndexOf('/') + 1) + (sources.size() > 1 ? " and " + number(sources.size() - 1) + " more" : ""),
+                last.substring(last.lastIndexOf('/') + 1)
+                        + (sources.size() > 1 ? " and " + number(sources.size() - 1) + " more" : ""),
                 error.length() <= LONGEST_ERROR ? error : error.substring(0, LONGEST_ERROR) + "...");
     }
 
@@ -85,7 +92,9 @@ final class HistoryCommand implements Runnable {
                 report.outcome() == SyncReport.Outcome.UNFINISHED
                         ? "It is still running, or was killed."
                         : JavaAdvice.translate(report.toString()));
-        report.streams().forEach(stream -> stream.sources().forEach(source -> text.add("Loaded into " + stream.name() + ": " + source)));
+        report.streams()
+                .forEach(stream ->
+                        stream.sources().forEach(source -> text.add("Loaded into " + stream.name() + ": " + source)));
         return text.toString();
     }
 

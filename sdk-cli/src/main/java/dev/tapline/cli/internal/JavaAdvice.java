@@ -30,6 +30,7 @@ public final class JavaAdvice {
                     "Transforms.alias",
                     "the step alias: {COLUMN: [OTHER_NAME]} under \"transform\" in a pipeline file"),
             Map.entry("Transforms.truncateTimes", "the step truncate_times: 6 under \"transform\" in a pipeline file"),
+            Map.entry("Transforms.cast", "the step cast: {COLUMN: TYPE} under \"transform\" in a pipeline file"),
             Map.entry("Transforms.allow", "the step allow: [COLUMN] under \"transform\" in a pipeline file"),
             Map.entry("SingerOptions.withBatchFiles", "\"batch_s3\" in the target's config"));
 

@@ -4,10 +4,14 @@ import dev.tapline.Resolution;
 import dev.tapline.Sync;
 import dev.tapline.cli.internal.pipeline.Pipeline;
 import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
+import dev.tapline.files.internal.ledger.FileLedger;
 import dev.tapline.internal.text.Names;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -96,7 +100,17 @@ final class StateCommand implements Runnable {
     }
 
     private void print(State state) {
-        terminal.print(json ? state.json().pretty() : state);
+        terminal.print(json ? state.json().pretty() : summary(state));
+    }
+
+    private static State summary(State state) {
+        Map<String, Json.Obj> summaries = new LinkedHashMap<>();
+        state.json().objectAt("bookmarks").members().forEach((stream, bookmark) -> {
+            if (bookmark instanceof Json.Obj fields && !fields.members().isEmpty()) {
+                summaries.put(stream, FileLedger.summary(fields));
+            }
+        });
+        return state.withBookmarks(summaries);
     }
 
     private Pipeline open(Path file) {

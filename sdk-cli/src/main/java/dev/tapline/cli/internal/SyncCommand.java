@@ -1,7 +1,5 @@
 package dev.tapline.cli.internal;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.tapline.Sync;
 import dev.tapline.SyncPlan;
 import dev.tapline.SyncReport;
@@ -11,6 +9,8 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
 /** {@code tapline sync}. */
 @Command(
         description = "Runs a pipeline file's tap and target in one process.",
-        customSynopsis = "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM...] | --rebuild [STREAM...]] [--json]")
+        customSynopsis =
+                "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM...] | --rebuild [STREAM...]] [--json]")
 final class SyncCommand implements Runnable {
     private final Terminal terminal;
 
@@ -62,7 +63,8 @@ final class SyncCommand implements Runnable {
         if (refreshed != null && rebuilt != null) {
             throw new ConfigException("Give --full-refresh or --rebuild, not both");
         }
-        List<String> words = new ArrayList<>(Objects.requireNonNullElse(rebuilt != null ? rebuilt : refreshed, List.of()));
+        List<String> words =
+                new ArrayList<>(Objects.requireNonNullElse(rebuilt != null ? rebuilt : refreshed, List.of()));
         Path path = file != null ? file : takeFile(words);
         String[] streams = words.toArray(String[]::new);
         try (Pipeline pipeline = new Pipeline(path, terminal.environment())) {

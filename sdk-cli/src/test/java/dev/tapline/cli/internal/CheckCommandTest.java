@@ -76,7 +76,7 @@ class CheckCommandTest extends CommandFixture {
         assertThat(check(1, pipeline)).contains("lacks INSERT, UPDATE, DELETE", "OWNER TO \"second\"", " 1 failed");
 
         assertThat(List.of(objects(), contents("used"))).isEqualTo(before);
-        assertThat(s3.keys(bucket, "")).containsExactly("state.json");
+        assertThat(s3.keys(bucket, "")).containsExactly("state.json", "state.json.history");
         assertThat(s3.get(bucket, "state.json")).isEqualTo(state);
     }
 

@@ -1,11 +1,13 @@
 package dev.tapline.cli.internal;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ManyStreamsTest extends CommandFixture {
     private static final String TAP = """
             tap: { type: files, config: { tables: { fact_a: { path: in }, fact_b: { path: in }, tmp_c: { path: in } } } }
@@ -28,7 +30,8 @@ class ManyStreamsTest extends CommandFixture {
     void aNamedStreamKeepsWhatItsPatternExcludes() {
         people();
 
-        sync(TAP + REST + "select: { fact_a: { exclude: [name] }, 'fact_*': { exclude: [card] } }").succeeded();
+        sync(TAP + REST + "select: { fact_a: { exclude: [name] }, 'fact_*': { exclude: [card] } }")
+                .succeeded();
 
         assertThat(lines("out/fact_a")).first().isEqualTo(json("{'id':1}"));
         assertThat(lines("out/fact_b")).first().isEqualTo(json("{'id':1,'name':'Ada'}"));
@@ -39,10 +42,14 @@ class ManyStreamsTest extends CommandFixture {
         people();
         sync(TAP + REST).succeeded();
 
-        run("sync", folder.resolve("pipeline.yml"), "--full-refresh", "fact_a", "fact_b").succeeded();
-        run("sync", "--full-refresh", "fact_a", "--full-refresh", "tmp_c", folder.resolve("pipeline.yml")).succeeded();
+        run("sync", folder.resolve("pipeline.yml"), "--full-refresh", "fact_a", "fact_b")
+                .succeeded();
+        run("sync", "--full-refresh", "fact_a", "--full-refresh", "tmp_c", folder.resolve("pipeline.yml"))
+                .succeeded();
 
-        assertThat(Stream.of("fact_a", "fact_b", "tmp_c").map(name -> lines("out/" + name).size())).containsExactly(6, 4, 4);
+        assertThat(Stream.of("fact_a", "fact_b", "tmp_c")
+                        .map(name -> lines("out/" + name).size()))
+                .containsExactly(6, 4, 4);
     }
 
     @Test
@@ -50,18 +57,20 @@ class ManyStreamsTest extends CommandFixture {
         people();
         write("tap.json", json("{'tables': {'a': {'path': 'other', 'infer_types': false}, 'b': {'path': 'in'}}}"));
 
-        sync("tap: { type: files, config: tap.json, override: { tables: { a: { path: in }, b: null } } }\n" + REST).succeeded();
+        sync("tap: { type: files, config: tap.json, override: { tables: { a: { path: in }, b: null } } }\n" + REST)
+                .succeeded();
 
         assertThat(lines("out/a")).first().asString().startsWith(json("{'id':'1'"));
         assertThat(lines("out/b")).isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "",
-        "target: { type: redshift, config: missing.json }",
-        "target: { type: redshift, config: { password: ${UNSET} } }"
-    })
+    @ValueSource(
+            strings = {
+                "",
+                "target: { type: redshift, config: missing.json }",
+                "target: { type: redshift, config: { password: ${UNSET} } }"
+            })
     void discoverAndPreviewNeedNoTarget(String target) {
         people();
         Path file = write("pipeline.yml", TAP + target);
@@ -73,7 +82,8 @@ class ManyStreamsTest extends CommandFixture {
 
     @Test
     void theTapsOwnVariablesAreStillNeeded() {
-        Path file = write("pipeline.yml", TAP + "transform: { fact_a: [ { hash: { secret: ${UNSET}, columns: [card] } } ] }");
+        Path file = write(
+                "pipeline.yml", TAP + "transform: { fact_a: [ { hash: { secret: ${UNSET}, columns: [card] } } ] }");
 
         assertThat(run("preview", file).failedWith(2)).contains("UNSET is not set");
     }

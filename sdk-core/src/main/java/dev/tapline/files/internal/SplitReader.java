@@ -14,6 +14,7 @@ import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.ledger.ListingDigest;
 import dev.tapline.files.internal.ledger.LoadedFile;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
+import dev.tapline.files.internal.ledger.NewestFile;
 import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.store.FetchAhead;
 import dev.tapline.files.internal.store.FileStore;
@@ -310,7 +311,8 @@ final class SplitReader {
                 sent,
                 columnSets.equals(markedColumns) ? ColumnSets.NONE : columnSets,
                 types.equals(markedTypes) ? Map.of() : types,
-                rejects > markedRejects);
+                rejects > markedRejects,
+                NewestFile.of(file.entry()));
         markedTypes = types;
         markedRejects = rejects;
         markedColumns = columnSets;

@@ -1,6 +1,5 @@
 package dev.tapline.state.internal;
 
-import dev.tapline.internal.text.Digests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.ConfigException;
@@ -10,6 +9,7 @@ import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.internal.sql.Statements;
 import dev.tapline.internal.sql.TransientErrors;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
 import java.sql.Connection;

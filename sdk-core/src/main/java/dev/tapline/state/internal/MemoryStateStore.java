@@ -1,10 +1,10 @@
 package dev.tapline.state.internal;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A store that lasts as long as the object does. */
 public final class MemoryStateStore implements StateStore {

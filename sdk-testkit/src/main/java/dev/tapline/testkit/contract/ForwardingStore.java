@@ -1,9 +1,9 @@
 package dev.tapline.testkit.contract;
 
-import java.util.Optional;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
 import java.util.List;
+import java.util.Optional;
 
 /** Passes every call on to a real store. Override a method to make that one step fail or wait. */
 public class ForwardingStore implements StateStore {

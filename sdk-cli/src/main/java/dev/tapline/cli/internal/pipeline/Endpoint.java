@@ -1,6 +1,5 @@
 package dev.tapline.cli.internal.pipeline;
 
-import java.util.LinkedHashMap;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
@@ -16,6 +15,7 @@ import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,9 +40,15 @@ public record Endpoint(String type, Optional<Json> config, Json.Obj override, Op
         String type = type(
                 section,
                 Stream.concat(providers.names().stream(), Stream.of(PROCESS)).toList());
-        Json.Obj override = section.parsed("override", "the settings that take the place of the config's", Json::asObject).orElse(Json.object());
+        Json.Obj override = section.parsed(
+                        "override", "the settings that take the place of the config's", Json::asObject)
+                .orElse(Json.object());
         return new Endpoint(
-                type, config(section), override, type.equals(PROCESS) ? Optional.of(program(section)) : Optional.empty(), folder);
+                type,
+                config(section),
+                override,
+                type.equals(PROCESS) ? Optional.of(program(section)) : Optional.empty(),
+                folder);
     }
 
     static String type(Settings section, List<String> types) {
@@ -121,9 +127,7 @@ public record Endpoint(String type, Optional<Json> config, Json.Obj override, Op
         ProcessTarget target = new ProcessTarget(program.get().command())
                 .withEnvironment(program.get().environment())
                 .withDirectory(folder);
-        return !hasSettings()
-                ? target
-                : target.withConfig(settings(Json::read).members());
+        return !hasSettings() ? target : target.withConfig(settings(Json::read).members());
     }
 
     /** Returns what a target's config says about its input. An outside target applies that itself. */
@@ -147,12 +151,13 @@ public record Endpoint(String type, Optional<Json> config, Json.Obj override, Op
     /** Merges objects key by key, at any depth. A null removes its key, and any other value replaces the old one. */
     private static Json.Obj overridden(Json.Obj base, Json.Obj changes) {
         Map<String, Json> merged = new LinkedHashMap<>(base.members());
-        changes.members().forEach((key, value) -> merged.compute(key, (same, old) -> {
-            if (old instanceof Json.Obj inner && value instanceof Json.Obj innerChanges) {
-                return overridden(inner, innerChanges);
-            }
-            return value instanceof Json.Null ? null : value;
-        }));
+        changes.members()
+                .forEach((key, value) -> merged.compute(key, (same, old) -> {
+                    if (old instanceof Json.Obj inner && value instanceof Json.Obj innerChanges) {
+                        return overridden(inner, innerChanges);
+                    }
+                    return value instanceof Json.Null ? null : value;
+                }));
         return new Json.Obj(merged);
     }
 

@@ -1,12 +1,11 @@
 package dev.tapline.cli.internal.pipeline;
 
-import java.util.function.UnaryOperator;
-import dev.tapline.data.ConfigException;
-import dev.tapline.data.Json;
-import dev.tapline.catalog.CatalogStream;
 import dev.tapline.DeadLetters;
 import dev.tapline.Sync;
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Json;
 import dev.tapline.singer.Flattening;
 import dev.tapline.singer.MetadataColumns;
 import dev.tapline.spi.OutsideTap;
@@ -20,6 +19,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -88,7 +88,10 @@ public final class Pipeline implements AutoCloseable {
     /** Returns the catalog file's streams, or else those that the tap discovers, with {@code select} applied. */
     public Catalog catalog() {
         if (catalog == null) {
-            catalog = file.catalog().map(Catalog::fromFile).orElseGet(this::discover).select(choices());
+            catalog = file.catalog()
+                    .map(Catalog::fromFile)
+                    .orElseGet(this::discover)
+                    .select(choices());
         }
         return catalog;
     }

@@ -1,6 +1,5 @@
 package dev.tapline.cli.internal.pipeline;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.config.Settings;
@@ -14,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What a pipeline file says. Reading it contacts nothing, and opens no other file. */
 record PipelineFile(

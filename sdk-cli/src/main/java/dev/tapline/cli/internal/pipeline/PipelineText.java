@@ -1,6 +1,5 @@
 package dev.tapline.cli.internal.pipeline;
 
-import java.util.Set;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.io.YamlFile;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

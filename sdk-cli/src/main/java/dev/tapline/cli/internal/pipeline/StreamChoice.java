@@ -1,16 +1,16 @@
 package dev.tapline.cli.internal.pipeline;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.config.Settings;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.internal.Chain;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** One name, pattern or exclusion of a pipeline file's {@code select}. */
 record StreamChoice(String stream, Optional<String> incremental, boolean fullTable, List<String> exclude) {
@@ -44,7 +44,8 @@ record StreamChoice(String stream, Optional<String> incremental, boolean fullTab
     static Map<String, UnaryOperator<CatalogStream>> adjustments(
             List<StreamChoice> choices, Function<CatalogStream, Transform> transforms) {
         Map<String, UnaryOperator<CatalogStream>> adjustments = new LinkedHashMap<>();
-        choices.forEach(choice -> adjustments.put(choice.stream, entry -> choice.adjust(entry, transforms.apply(entry))));
+        choices.forEach(
+                choice -> adjustments.put(choice.stream, entry -> choice.adjust(entry, transforms.apply(entry))));
         return adjustments;
     }
 

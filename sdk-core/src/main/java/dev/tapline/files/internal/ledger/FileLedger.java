@@ -12,8 +12,11 @@ import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.stored.StoredFormat;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -35,6 +38,7 @@ public final class FileLedger {
     private static final String FORMAT_1_FILES = "format_1_files";
     private static final String FORGOTTEN = "forgotten";
     private static final String WITH_BAD_RECORDS = "with_bad_records";
+    private static final String NEWEST = "newest";
     private static final String TAP_S3_TIME = "last_modified";
     private static final String TAP_S3_CSV_TIME = "modified_since";
 
@@ -46,6 +50,7 @@ public final class FileLedger {
     private final Set<Long> withBadRecords = new HashSet<>();
     private ColumnSets columnSets = ColumnSets.NONE;
     private Format1Files format1 = new Format1Files(Json.object());
+    private Optional<NewestFile> newest = Optional.empty();
     private Json.Obj bookmark;
 
     public FileLedger(TableConfig table, Json.Obj bookmark) {
@@ -72,6 +77,41 @@ public final class FileLedger {
                     .orElse(Json.object());
         } catch (DataException | IllegalArgumentException damaged) {
             return Json.object();
+        }
+    }
+
+    /** Returns a bookmark for people to read, with a count and the newest file in place of its ledger, if it has a sound one. */
+    public static Json.Obj summary(Json.Obj bookmark) {
+        try {
+            return bookmark.find(LEDGER)
+                    .map(FORMAT::open)
+                    .map(ledger -> {
+                        Json.Obj counted = bookmark.without(LEDGER).with("files", count(ledger));
+                        return newestOf(ledger)
+                                .map(file -> counted.with("newest file", file.key())
+                                        .with(
+                                                "modified",
+                                                Times.format(file.modified().truncatedTo(ChronoUnit.SECONDS))))
+                                .orElse(counted);
+                    })
+                    .orElse(bookmark);
+        } catch (DataException | ConfigException | IllegalArgumentException notOurs) {
+            return bookmark;
+        }
+    }
+
+    private static long count(Json.Obj ledger) {
+        return ledger.get("format").asLong() == 1
+                ? new Format1Files(ledger.get("files").asObject()).count()
+                : new PackedFiles(ledger.get("files").asTexts()).unpack().size()
+                        + new Format1Files(ledger.objectAt(FORMAT_1_FILES)).count();
+    }
+
+    private static Optional<NewestFile> newestOf(Json.Obj ledger) {
+        try {
+            return ledger.find(NEWEST).map(file -> RecordJson.read(file, NewestFile.class));
+        } catch (DataException | DateTimeException damaged) {
+            return Optional.empty();
         }
     }
 
@@ -149,6 +189,7 @@ public final class FileLedger {
                 read.file().unpack().forEach(file -> withBadRecords.add(file.id()));
             }
             columnSets = columnSets.and(read.columns());
+            newest = Optional.of(newest.orElse(read.named()).orLater(read.named()));
             read.types().forEach((column, type) -> types.merge(column, type, ColumnType::widen));
         } else if (mark instanceof FileMark.ReadFurther further) {
             LoadedFile part = further.read().file().unpack().get(0);
@@ -173,6 +214,7 @@ public final class FileLedger {
         } else {
             filesById.clear();
             filesByPlace.clear();
+            newest = Optional.empty();
             format1 = new Format1Files(Json.object());
         }
     }
@@ -184,6 +226,7 @@ public final class FileLedger {
                 .map(LoadedFile::tag)
                 .toList();
         ledger = bad.isEmpty() ? ledger : ledger.with(WITH_BAD_RECORDS, bad);
+        ledger = newest.isPresent() ? ledger.with(NEWEST, RecordJson.write(newest.get())) : ledger;
         return bookmark.with(LEDGER, format1.isEmpty() ? ledger : ledger.with(FORMAT_1_FILES, format1.toJson()));
     }
 
@@ -214,6 +257,7 @@ public final class FileLedger {
             ledger.listAt(FORGOTTEN).forEach(place -> forgotten.add(place.asText()));
         }
         types.putAll(typesOf(ledger));
+        newest = newestOf(ledger);
     }
 
     private static Json.Obj stored(Map<String, ColumnType> types, List<LoadedFile> files) {

@@ -27,7 +27,13 @@ public sealed interface FileMark {
      * @param types those under which rows have been sent, unless the last mark had the same
      * @param rejects whether any of the records since the last mark were bad
      */
-    record Read(PackedFiles file, boolean sent, ColumnSets columns, Map<String, ColumnType> types, boolean rejects)
+    record Read(
+            PackedFiles file,
+            boolean sent,
+            ColumnSets columns,
+            Map<String, ColumnType> types,
+            boolean rejects,
+            NewestFile named)
             implements FileMark {}
 
     /** More row groups of a file whose earlier ones have been marked. Its entry has the digests of these alone. */

@@ -35,6 +35,13 @@ public final class Format1Files {
         return base64(DIGEST_LENGTH - KEY_LENGTH, key, etag, Long.toString(size));
     }
 
+    long count() {
+        return versionsBySearchAndKey.values().stream()
+                .flatMap(keys -> keys.keySet().stream())
+                .distinct()
+                .count();
+    }
+
     public boolean isEmpty() {
         return versionsBySearchAndKey.values().stream().allMatch(Map::isEmpty);
     }

@@ -69,6 +69,10 @@ public final class StoredFile {
         this.entry = entry;
     }
 
+    public FileStore.Entry entry() {
+        return entry;
+    }
+
     /** Opens the file for a visitor. Throws {@link DataException} if it is unreadable, damaged or of another format. */
     public void read(Visitor visitor) {
         read(visitor, column -> true, false);

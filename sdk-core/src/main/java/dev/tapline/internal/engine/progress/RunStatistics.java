@@ -1,8 +1,7 @@
 package dev.tapline.internal.engine.progress;
 
-import java.util.UUID;
-import dev.tapline.internal.text.Digests;
 import dev.tapline.data.BadRecord;
+import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.state.State;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
