@@ -246,6 +246,27 @@ abstract class ReconcileContract {
         assertThat(sync.verify().isEqual()).as(() -> sync.verify().toString()).isTrue();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"jsonl", "csv", "parquet"})
+    void filesOnS3HoldWhatATableHad(String format) {
+        Sync sync = incremental(
+                true,
+                open(new Connector(
+                                "s3",
+                                Servers.s3()
+                                        .with("s3_bucket", Servers.S3.createBucket())
+                                        .with("format", format))
+                        .target()));
+        sync.run();
+        execute("UPDATE " + from + ".orders SET note = 'new', at = '2024-06-01' WHERE id = 1");
+        sync.run();
+        assertThat(sync.verify().isEqual()).isTrue();
+
+        execute("UPDATE " + from + ".orders SET note = 'unseen' WHERE id = 2");
+        assertThat(sync.repair().stream("orders").columns()).isEqualTo(Map.of("note", 1L));
+        assertThat(sync.verify().isEqual()).isTrue();
+    }
+
     /** Lets the destination have a key twice. */
     void allowDuplicates() {}
 

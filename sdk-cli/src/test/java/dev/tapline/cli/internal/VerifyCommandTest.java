@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +25,9 @@ state: {type: file, path: state.json}
                 "format: jsonl",
                 "format: csv",
                 "format: csv, compression: gzip, defuse_formulas: true",
-                "partition_by: [ok]"
+                "partition_by: [ok]",
+                "format: parquet",
+                "format: parquet, partition_by: [month(day)]"
             })
     void findsNothingInFilesAfterACleanSync(String settings) {
         write("in/a.jsonl", json("""
@@ -38,6 +41,26 @@ state: {type: file, path: state.json}
         run("sync", pipeline).succeeded();
 
         assertThat(run("verify", pipeline).succeeded()).contains("The destination equals the source.");
+    }
+
+    @Test
+    void verifiesParquetAsASourceAndRepairsAFolderThatIsReplaced() throws IOException {
+        write("in/a.csv", "id,name\n1,Ada\n2,Bob\n");
+        run("sync", write("first.yml", PIPELINE.formatted("format: parquet"))).succeeded();
+        Path pipeline = write("second.yml", """
+tap: {type: files, config: {tables: {people: {path: out/people, replication_method: FULL_TABLE}}}}
+target: {type: files, config: {path: copy, mode: replace}}
+""");
+        run("sync", pipeline).succeeded();
+        run("verify", pipeline).succeeded();
+        try (Stream<Path> files = Files.list(folder.resolve("copy/people"))) {
+            Files.writeString(
+                    files.findFirst().orElseThrow(), json("{'id':1,'name':'Ada'}\n"), StandardOpenOption.APPEND);
+        }
+
+        assertThat(run("verify", pipeline, "--repair").failedWith(2)).contains("remove 1 of its 3 rows", "--force");
+        run("verify", pipeline, "--repair", "--force").succeeded();
+        assertThat(lines("copy/people")).hasSize(2);
     }
 
     @Test

@@ -1,19 +1,32 @@
 package dev.tapline.export.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.tapline.config.Settings;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.export.FileFormat;
+import dev.tapline.files.internal.format.ByteRanges;
+import dev.tapline.files.internal.format.ColumnNaming;
+import dev.tapline.files.internal.format.ColumnarFile;
+import dev.tapline.files.internal.format.CsvOptions;
+import dev.tapline.files.internal.format.InputFormat;
+import dev.tapline.files.internal.format.InputFormats;
+import dev.tapline.files.internal.format.ReadOptions;
+import dev.tapline.internal.io.TemporaryFiles;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -23,6 +36,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVFormat;
@@ -61,12 +75,11 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
         String name = key.replaceFirst("\\.gz$", "");
         try (InputStream stored = store.open(key);
                 InputStream bytes = name.equals(key) ? stored : new GZIPInputStream(stored, BUFFER_BYTES)) {
-            switch (name.substring(name.lastIndexOf('.') + 1)) {
+            String extension = name.substring(name.lastIndexOf('.') + 1);
+            switch (extension) {
                 case "csv" -> readCsv(text(bytes), rows);
                 case "jsonl" -> readJson(text(bytes), rows);
-                default ->
-                    throw new ConfigException("Cannot read " + store.describe(key)
-                            + " back: no module on the class path reads its format");
+                default -> readColumns(key, InputFormats.named(extension), bytes, rows);
             }
         } catch (IOException | UncheckedIOException | DataException e) {
             // A parser's message may quote a value.
@@ -98,6 +111,37 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
             Map<String, Json> members = Json.parse(line).asObject().members();
             rows.accept(row(i -> members.get(names.get(i))));
         });
+    }
+
+    private void readColumns(
+            String key, Optional<InputFormat> known, InputStream bytes, Consumer<@Nullable Object[]> rows)
+            throws IOException {
+        if (!(known.orElse(null) instanceof InputFormat.Columnar columnar)) {
+            throw new ConfigException(
+                    "Cannot read " + store.describe(key) + " back: no module on the class path reads its format");
+        }
+        ReadOptions options = new ReadOptions(
+                Settings.read("defaults", Json.object(), CsvOptions::read), ColumnNaming.KEEP, column -> true);
+        try (FileChannel copy = TemporaryFiles.open("");
+                ColumnarFile file = columnar.open(
+                        store.describe(key),
+                        new ByteRanges(
+                                bytes.transferTo(TemporaryFiles.writer(copy)),
+                                (offset, length) -> Channels.newInputStream(copy.position(offset))
+                                        .readNBytes(length)),
+                        options)) {
+            int[] positions = feed.schema().names().stream()
+                    .map(ColumnNaming.KEEP::of)
+                    .mapToInt(file.columns()::indexOf)
+                    .toArray();
+            for (ColumnarFile.Slice slice; (slice = file.nextSlice(Long.MAX_VALUE)) != null; ) {
+                @Nullable ColumnVector[] vectors = slice.vectors();
+                IntStream.range(0, slice.rows())
+                        .forEach(place -> rows.accept(row(i -> positions[i] < 0
+                                ? null
+                                : requireNonNull(vectors[positions[i]]).get(place))));
+            }
+        }
     }
 
     private @Nullable Object[] row(IntFunction<@Nullable Object> cells) {

@@ -48,7 +48,7 @@ final class Buckets implements AutoCloseable {
     }
 
     void add(Fingerprint row) {
-        Bucket bucket = buckets[(int) (row.high() >>> depth * BITS) & buckets.length - 1];
+        Bucket bucket = buckets[(int) (row.high() >>> (depth * BITS)) & (buckets.length - 1)];
         int size = row.size();
         if (bucket.open != null && bucket.open.remaining() < size) {
             flush(bucket);

@@ -80,7 +80,7 @@ final class KeptRows implements AutoCloseable {
 
     private String line(long place) {
         byte[] bytes = blocks.read(place >>> OFFSET_BITS).array();
-        int start = (int) place & (1 << OFFSET_BITS) - 1;
+        int start = (int) place & ((1 << OFFSET_BITS) - 1);
         int end = start;
         while (bytes[end] != '\n') {
             end++;
