@@ -57,7 +57,7 @@ class BundleIT {
         try (ZipFile jar = new ZipFile(BUNDLE.toFile())) {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
                     .contains("dev/tapline/shaded/org/msgpack/core/MessagePack.class")
-                    .noneMatch(name -> name.contains("com/fasterxml/"))
+                    .noneMatch(name -> name.contains("com/fasterxml/jackson/"))
                     .filteredOn(name -> !name.startsWith("dev/tapline/")
                             && !name.matches("(com/amazon/redshift|org/postgresql)/.*"))
                     .isEmpty();
