@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -110,16 +111,24 @@ final class Codecs implements CompressionCodecFactory {
     /** DuckDB writes pages of 100 MB. */
     private BytesInput unpack(CompressionCodecName codec, BytesInput page, int size) throws IOException {
         int packedSize = Math.toIntExact(page.size());
-        if (codec == CompressionCodecName.UNCOMPRESSED || size == 0) {
-            return size == 0 ? BytesInput.from(new byte[0]) : page;
+        if (size == 0) {
+            return BytesInput.from(new byte[0]);
+        }
+        List<ByteBuffer> pieces = page.toInputStream().remainingBuffers();
+        if (codec == CompressionCodecName.UNCOMPRESSED && pieces.size() == 1) {
+            return BytesInput.from(pieces);
         }
         Expansion.check(packedSize, size);
         boolean onHeap =
                 Math.max(packedSize, size) <= ChunkMemory.PIECE_BYTES || memory.takeFromHeap((long) packedSize + size);
         ByteBuffer packed = onHeap ? ByteBuffer.allocate(packedSize) : memory.map(packedSize);
-        ByteBuffer plain = onHeap ? ByteBuffer.allocate(size) : memory.map(size);
-        page.toInputStream().remainingBuffers().forEach(packed::put);
+        pieces.forEach(packed::put);
         packed.flip();
+        if (codec == CompressionCodecName.UNCOMPRESSED) {
+            // Left in pieces, it would be joined on the heap.
+            return BytesInput.from(packed);
+        }
+        ByteBuffer plain = onHeap ? ByteBuffer.allocate(size) : memory.map(size);
         switch (codec) {
             case ZSTD ->
                 plain.position(

@@ -19,6 +19,7 @@ import java.util.concurrent.CancellationException;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -80,7 +81,7 @@ final class ParquetFile extends ColumnarFile {
                 .withUseHadoopVectoredIo(false)
                 .usePageChecksumVerification(true)
                 .build();
-        return guarded("its footer cannot be parsed", () -> {
+        return guarded(name, "its footer cannot be parsed", () -> {
             ParquetFileReader reader = ParquetFileReader.open(input, options);
             input.dropFooter();
             return new ParquetFile(name, reader, memory, input.footerChecksum(), naming);
@@ -116,7 +117,7 @@ final class ParquetFile extends ColumnarFile {
                 schema.getName(), positions.stream().mapToObj(schema::getType).toList());
         checkReadable(blocks.get(rowGroup), wanted);
         String damage = "row group " + (rowGroup + 1) + " cannot be decoded";
-        return guarded(damage, () -> {
+        return guarded(name(), damage, () -> {
             memory.reset();
             reader.setRequestedSchema(wanted);
             PageReadStore pages = reader.readRowGroup(rowGroup);
@@ -127,7 +128,9 @@ final class ParquetFile extends ColumnarFile {
                 Cursor cursor = decoders.get(position)
                         .<Cursor>map(decoder -> new FlatCursor(one, pages, writer, decoder))
                         .orElseGet(() -> new NestedCursor(one, pages, writer));
-                cursors.put(position, (into, rows, faults) -> guarded(damage, () -> cursor.read(into, rows, faults)));
+                cursors.put(
+                        position,
+                        (into, rows, faults) -> guarded(name(), damage, () -> cursor.read(into, rows, faults)));
             });
             return cursors;
         });
@@ -167,7 +170,7 @@ final class ParquetFile extends ColumnarFile {
      * parquet-java reports damage in many unchecked exceptions, whose messages may quote values, and wraps those of the store
      * in its own.
      */
-    private static <T> T guarded(String damage, Step<T> step) throws IOException {
+    private static <T> T guarded(String name, String damage, Step<T> step) throws IOException {
         try {
             return step.run();
         } catch (IOException | RuntimeException | StackOverflowError e) {
@@ -176,6 +179,8 @@ final class ParquetFile extends ColumnarFile {
                     throw (RuntimeException) cause;
                 } else if (cause instanceof Expansion.TooGreat tooGreat) {
                     throw tooGreat;
+                } else if (cause instanceof ParquetCryptoRuntimeException) {
+                    throw RangedInput.encrypted(name);
                 }
             }
             IOException named = new IOException(damage);

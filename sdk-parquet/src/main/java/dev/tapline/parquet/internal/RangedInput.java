@@ -31,8 +31,7 @@ final class RangedInput implements InputFile {
         String magic = new String(trailer, Integer.BYTES, MAGIC.length(), UTF_8);
         int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
         if (magic.equals(ENCRYPTED_MAGIC)) {
-            throw new DataException(
-                    "Cannot read " + name + ": it is encrypted. Store a copy without Parquet's encryption.");
+            throw encrypted(name);
         } else if (!magic.equals(MAGIC)) {
             if (new String(bytes.read(0, MAGIC.length()), UTF_8).startsWith("PAR")) {
                 throw new IOException("it has no footer");
@@ -52,6 +51,11 @@ final class RangedInput implements InputFile {
         Checksum checksum = new Checksum();
         checksum.update(tail);
         footerChecksum = checksum.getValue();
+    }
+
+    static DataException encrypted(String name) {
+        return new DataException(
+                "Cannot read " + name + ": it is encrypted. Store a copy without Parquet's encryption.");
     }
 
     long footerChecksum() {

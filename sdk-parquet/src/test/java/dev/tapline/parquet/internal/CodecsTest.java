@@ -9,6 +9,7 @@ import io.airlift.compress.lz4.Lz4Compressor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -36,10 +37,13 @@ class CodecsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ZSTD", "SNAPPY", "GZIP"})
+    @ValueSource(strings = {"UNCOMPRESSED", "ZSTD", "SNAPPY", "GZIP"})
     void aPageThatIsTooLargeForTheHeapIsUnpackedOutsideIt(CompressionCodecName codec) throws IOException {
         byte[] plain = Arrays.copyOf(PLAIN, ChunkMemory.PIECE_BYTES + 1);
-        BytesInput page = Codecs.compressor(codec).compress(BytesInput.from(plain));
+        BytesInput page = Codecs.compressor(codec)
+                .compress(BytesInput.from(List.of(
+                        ByteBuffer.wrap(plain, 0, 9).slice(),
+                        ByteBuffer.wrap(plain, 9, plain.length - 9).slice())));
 
         try (ChunkMemory memory = new ChunkMemory(0)) {
             assertThat(new Codecs(memory)
