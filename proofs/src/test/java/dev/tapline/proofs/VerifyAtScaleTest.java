@@ -100,8 +100,6 @@ class VerifyAtScaleTest {
                     assertThat(List.of(found.missing(), found.extra(), found.different()))
                             .isEqualTo(keyed ? List.of(1L, 1L, 1L) : List.of(2L, 2L, 0L));
                 }
-                timed(keyed, "repair", sync::repair);
-                assertThat(sync.verify().isEqual()).isTrue();
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.tapline.memory;
 
+import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
@@ -13,6 +14,7 @@ import dev.tapline.spi.SourceStream;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.TableSources;
 import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.spi.internal.ColumnBatcher;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,10 +26,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** One table of a {@link MemoryTarget}. */
 final class MemoryTable {
@@ -99,19 +100,22 @@ final class MemoryTable {
             }
 
             @Override
-            public void read(Query query, BiConsumer<@Nullable Object[], String> rows) {
-                int[] positions =
-                        feed.schema().names().stream().mapToInt(types::indexOf).toArray();
-                for (Stored stored : held) {
-                    boolean own = stored.mark().equals(mark);
-                    if ((query.ofOthers() ? shared && !own : own)
-                            && !query.withoutTags().contains(stored.tag())) {
-                        @Nullable Object[] values = new Object[positions.length];
-                        for (int i = 0; i < values.length; i++) {
-                            values[i] = positions[i] < 0 ? null : stored.row().get(positions[i]);
-                        }
-                        rows.accept(values, query.located() ? stored.locator() : "");
-                    }
+            public void read(Query query, Consumer<Batch> batches) {
+                List<Stored> found = held.stream()
+                        .filter(stored -> query.ofOthers()
+                                ? shared && !stored.mark().equals(mark)
+                                : stored.mark().equals(mark))
+                        .filter(stored -> !query.withoutTags().contains(stored.tag()))
+                        .toList();
+                int size = ColumnBatcher.capacity(types.columns().size());
+                for (int start = 0; start < found.size(); start += size) {
+                    List<Stored> some = found.subList(start, Math.min(found.size(), start + size));
+                    batches.accept(Batch.of(
+                                    types, some.stream().map(Stored::row).toList())
+                            .withTags(
+                                    query.located()
+                                            ? some.stream().map(Stored::locator).toList()
+                                            : List.of()));
                 }
             }
         };

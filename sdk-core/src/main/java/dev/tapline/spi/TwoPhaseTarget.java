@@ -1,6 +1,7 @@
 package dev.tapline.spi;
 
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
@@ -11,7 +12,6 @@ import dev.tapline.data.UnknownOutcomeException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -90,10 +90,11 @@ public non-sealed interface TwoPhaseTarget extends Target {
         }
 
         /**
-         * Passes on each row's values in the order of the feed's columns, with null for a column that the table lacks. With
-         * them goes a locator for {@link Scope.Located}, which only equal rows share, or else an empty text.
+         * Passes on the rows, in the table's own types and under the feed's names for the columns, of which any may be
+         * lacking. If they are to be located, their {@linkplain Batch#tags tags} are locators for {@link Scope.Located}, which only
+         * equal rows share.
          */
-        void read(Query query, BiConsumer<@Nullable Object[], String> rows);
+        void read(Query query, Consumer<Batch> batches);
     }
 
     /** Returns a stream's table for reading back, even one that does not exist yet. By default none can be read. */

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.config.Settings;
+import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.Columns;
 import dev.tapline.export.FileFormat;
 import dev.tapline.files.internal.format.ByteRanges;
 import dev.tapline.files.internal.format.ColumnNaming;
@@ -20,6 +23,7 @@ import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.format.ReadOptions;
 import dev.tapline.internal.io.TemporaryFiles;
 import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.spi.internal.ColumnBatcher;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,15 +31,13 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -61,25 +63,25 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
     }
 
     @Override
-    public void read(Query query, BiConsumer<@Nullable Object[], String> rows) {
+    public void read(Query query, Consumer<Batch> batches) {
         if (query.ofOthers()) {
             return;
         }
         StreamFiles files = StreamFiles.list(store, feed.schema().stream(), feed.source());
         Stream.concat(files.unmarked().stream(), files.own().stream())
                 .sorted(Comparator.comparing(key -> key.substring(key.lastIndexOf('/'))))
-                .forEachOrdered(key -> read(key, values -> rows.accept(values, "")));
+                .forEachOrdered(key -> read(key, batches));
     }
 
-    private void read(String key, Consumer<@Nullable Object[]> rows) {
+    private void read(String key, Consumer<Batch> batches) {
         String name = key.replaceFirst("\\.gz$", "");
         try (InputStream stored = store.open(key);
                 InputStream bytes = name.equals(key) ? stored : new GZIPInputStream(stored, BUFFER_BYTES)) {
             String extension = name.substring(name.lastIndexOf('.') + 1);
             switch (extension) {
-                case "csv" -> readCsv(text(bytes), rows);
-                case "jsonl" -> readJson(text(bytes), rows);
-                default -> readColumns(key, InputFormats.named(extension), bytes, rows);
+                case "csv" -> readCsv(text(bytes), batches);
+                case "jsonl" -> readJson(text(bytes), batches);
+                default -> readColumns(key, InputFormats.named(extension), bytes, batches);
             }
         } catch (IOException | UncheckedIOException | DataException e) {
             // A parser's message may quote a value.
@@ -89,7 +91,7 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
         }
     }
 
-    private void readCsv(BufferedReader text, Consumer<@Nullable Object[]> rows) throws IOException {
+    private void readCsv(BufferedReader text, Consumer<Batch> batches) throws IOException {
         Iterator<CSVRecord> records = CSVFormat.RFC4180
                 .builder()
                 .setQuoteMode(QuoteMode.ALL_NON_NULL)
@@ -101,20 +103,33 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
                 .mapToInt(
                         name -> header.contains(name) ? header.indexOf(name) : header.indexOf(CsvWriter.defused(name)))
                 .toArray();
-        records.forEachRemaining(record -> rows.accept(
-                row(i -> positions[i] >= 0 && positions[i] < record.size() ? record.get(positions[i]) : null)));
+        ColumnBatcher rows = batcher(Type.TEXT, batches);
+        records.forEachRemaining(record -> {
+            long size = 0;
+            for (int i = 0; i < positions.length; i++) {
+                String cell = positions[i] >= 0 && positions[i] < record.size() ? record.get(positions[i]) : null;
+                rows.vector(i).set(rows.row(), cell);
+                size += cell == null ? 0 : cell.length();
+            }
+            rows.add(0, size);
+        });
+        rows.flush();
     }
 
-    private void readJson(BufferedReader text, Consumer<@Nullable Object[]> rows) {
+    private void readJson(BufferedReader text, Consumer<Batch> batches) {
         List<String> names = feed.schema().names();
+        ColumnBatcher rows = batcher(Type.JSON, batches);
         text.lines().filter(line -> !line.isBlank()).forEach(line -> {
             Map<String, Json> members = Json.parse(line).asObject().members();
-            rows.accept(row(i -> members.get(names.get(i))));
+            for (int i = 0; i < names.size(); i++) {
+                rows.vector(i).set(rows.row(), members.get(names.get(i)));
+            }
+            rows.add(0, line.length());
         });
+        rows.flush();
     }
 
-    private void readColumns(
-            String key, Optional<InputFormat> known, InputStream bytes, Consumer<@Nullable Object[]> rows)
+    private void readColumns(String key, Optional<InputFormat> known, InputStream bytes, Consumer<Batch> batches)
             throws IOException {
         if (!(known.orElse(null) instanceof InputFormat.Columnar columnar)) {
             throw new ConfigException(
@@ -130,24 +145,35 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
                                 (offset, length) -> Channels.newInputStream(copy.position(offset))
                                         .readNBytes(length)),
                         options)) {
-            int[] positions = feed.schema().names().stream()
+            List<String> names = feed.schema().names().stream()
+                    .filter(name -> file.columns().contains(ColumnNaming.KEEP.of(name)))
+                    .toList();
+            int[] positions = names.stream()
                     .map(ColumnNaming.KEEP::of)
                     .mapToInt(file.columns()::indexOf)
                     .toArray();
+            Schema schema = new Schema(
+                    "",
+                    IntStream.range(0, positions.length)
+                            .mapToObj(i -> Column.of(
+                                    names.get(i), file.statedType(positions[i]).orElse(Type.TEXT)))
+                            .toList(),
+                    List.of());
             for (ColumnarFile.Slice slice; (slice = file.nextSlice(Long.MAX_VALUE)) != null; ) {
-                @Nullable ColumnVector[] vectors = slice.vectors();
-                IntStream.range(0, slice.rows())
-                        .forEach(place -> rows.accept(row(i -> positions[i] < 0
-                                ? null
-                                : requireNonNull(vectors[positions[i]]).get(place))));
+                @Nullable ColumnVector[] all = slice.vectors();
+                ColumnVector[] vectors = IntStream.of(positions)
+                        .mapToObj(position -> requireNonNull(all[position]))
+                        .toArray(ColumnVector[]::new);
+                batches.accept(Batch.of(schema, new Columns(schema, vectors, new long[slice.rows()], new BitSet())));
             }
         }
     }
 
-    private @Nullable Object[] row(IntFunction<@Nullable Object> cells) {
-        @Nullable Object[] values = new Object[feed.schema().columns().size()];
-        Arrays.setAll(values, cells);
-        return values;
+    private ColumnBatcher batcher(Type ofEveryColumn, Consumer<Batch> batches) {
+        List<Column> columns = feed.schema().names().stream()
+                .map(name -> Column.of(name, ofEveryColumn))
+                .toList();
+        return new ColumnBatcher(new Schema("", columns, List.of()), batches);
     }
 
     private static BufferedReader text(InputStream bytes) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CellDigest {
 
+    private static final long SECONDS_A_DAY = 86_400;
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
     final String name;
@@ -61,12 +62,16 @@ final class CellDigest {
         }
         Type.Kind kind = vector.kind();
         long number = vector.number(row);
-        if (kind == Type.Kind.TEXT && type.equals(Type.TEXT)) {
+        if (kind == Type.Kind.TEXT && type.kind() == kind && type.variant() == Type.Variant.PLAIN) {
             bytes(vector.utf8(), (int) number, vector.detail(row));
         } else if ((kind == Type.Kind.INTEGER || kind == Type.Kind.DECIMAL) && type.kind() == Type.Kind.DECIMAL) {
             decimal(number, kind == Type.Kind.INTEGER ? 0 : vector.detail(row));
         } else if (kind == Type.Kind.TIMESTAMP && type.kind() == kind) {
             set(number, vector.detail(row));
+        } else if (kind == Type.Kind.DATE && type.kind() == Type.Kind.TIMESTAMP) {
+            set(number * SECONDS_A_DAY, 0);
+        } else if (kind == Type.Kind.BOOLEAN && type.kind() == kind) {
+            set(number, 0);
         } else {
             return take(vector.get(row));
         }
@@ -74,11 +79,8 @@ final class CellDigest {
     }
 
     /** Returns false for a null, which has no digest. A value that is not of the column's type counts as its text. */
-    boolean take(@Nullable Object given) {
-        if (given instanceof Long whole && change == null && type.kind() == Type.Kind.DECIMAL) {
-            decimal(whole, 0);
-            return true;
-        }
+    private boolean take(@Nullable Object given) {
+
         Object value = given == null || given instanceof Json.Null ? null : cast(given);
         value = value == null || change == null ? value : change.apply(value);
         if (value == null || value instanceof Json.Null) {

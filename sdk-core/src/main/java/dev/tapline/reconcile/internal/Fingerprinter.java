@@ -1,5 +1,6 @@
 package dev.tapline.reconcile.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Batch;
@@ -7,6 +8,7 @@ import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
+import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
@@ -36,8 +39,9 @@ final class Fingerprinter {
 
     private static final int LABEL_COLUMNS = 3;
     private static final int LABEL_BYTES = 200;
-    private static final char END_OF_VALUE = 0;
-    private static final char NO_VALUE = 1;
+    // UTF-8 has neither byte.
+    private static final char END_OF_VALUE = 0xFF;
+    private static final char NO_VALUE = 0xFE;
     private static final int[] NO_CELLS = {};
     /** They tell of the run or of the place where a row was found, and differ from one reading to the next. */
     private static final Pattern OF_THE_RUN = Pattern.compile("_sdc_(?!deleted_at$).*|_tapline_.*");
@@ -87,30 +91,47 @@ final class Fingerprinter {
         if (grown) {
             learnColumns();
         }
+        boolean marked = deletesMarkedRows || Columns.of(batch).isDeletedAtAdded();
+        of(batch, side, marked, firstOrder, kept, rows);
+    }
+
+    /** With {@code marked}, a row that has a value in {@code _sdc_deleted_at} stands for a delete. */
+    private void of(
+            Batch batch,
+            Side side,
+            boolean marked,
+            long firstOrder,
+            IntToLongFunction kept,
+            Consumer<Fingerprint> rows) {
+        boolean held = side == Side.DESTINATION || side == Side.OTHER_SOURCE;
+        List<String> locators = held ? batch.tags() : List.of();
         Columns columns = Columns.of(batch);
         @Nullable ColumnVector[] vectors = new ColumnVector[compared.size()];
         for (int i = 0; i < vectors.length; i++) {
             int position = batch.schema().indexOf(column(i));
             vectors[i] = position < 0 ? null : columns.vector(position);
         }
-        int marks =
-                deletesMarkedRows || columns.isDeletedAtAdded() ? batch.schema().indexOf(DeletedAt.COLUMN.name()) : -1;
+        int marks = marked ? batch.schema().indexOf(DeletedAt.COLUMN.name()) : -1;
         for (int row = 0; row < columns.size(); row++) {
             begin();
             for (int i = 0; i < vectors.length; i++) {
                 ColumnVector vector = vectors[i];
-                boolean present = vector != null && !vector.isAbsent(row);
-                if (vector != null && present) {
+                if (vector != null && !vector.isAbsent(row)) {
                     add(i, compared.get(i).take(vector, row));
+                } else if (held) {
+                    add(i, false);
                 }
                 if (inLabel.get(i)) {
-                    addToLabel(vector == null ? null : vector.get(row));
+                    addToLabel(vector, row);
                 }
             }
-            boolean deletes = columns.isDelete(row)
+            boolean deletes = (!held && columns.isDelete(row))
                     || (marks >= 0 && isMark(columns.vector(marks).get(row)));
             rows.accept(end(
-                    deletes && side == Side.SOURCE ? Side.DELETE : side, firstOrder + row, kept.applyAsLong(row), ""));
+                    deletes && side != Side.PENDING ? Side.DELETE : side,
+                    firstOrder + row,
+                    kept.applyAsLong(row),
+                    locators.isEmpty() ? "" : locators.get(row)));
         }
     }
 
@@ -118,36 +139,33 @@ final class Fingerprinter {
     long ofDestination(TwoPhaseTarget.Contents.Query query, boolean marksDeletes, Consumer<Fingerprint> rows) {
         Schema read =
                 marksDeletes && schema.indexOf(DeletedAt.COLUMN.name()) < 0 ? schema.with(DeletedAt.COLUMN) : schema;
-        int marks = read.equals(schema) ? -1 : schema.columns().size();
-        int[] positions =
-                compared.stream().mapToInt(cell -> read.indexOf(cell.name)).toArray();
-        long[] count = {0};
-        tables.apply(read).read(query, (values, locator) -> {
-            begin();
-            for (int i = 0; i < positions.length; i++) {
-                add(i, compared.get(i).take(values[positions[i]]));
-                if (inLabel.get(i)) {
-                    addToLabel(values[positions[i]]);
-                }
-            }
-            Side side = query.ofOthers()
-                    ? Side.OTHER_SOURCE
-                    : marks >= 0 && isMark(values[marks]) ? Side.DELETE : Side.DESTINATION;
-            rows.accept(end(side, count[0]++, -1, locator));
-        });
-        return count[0];
+        boolean marked = !read.equals(schema);
+        Side side = query.ofOthers() ? Side.OTHER_SOURCE : Side.DESTINATION;
+        AtomicLong count = new AtomicLong();
+        tables.apply(read)
+                .read(
+                        query,
+                        batch -> of(
+                                batch,
+                                side,
+                                marked,
+                                count.getAndAdd(batch.rows().size()),
+                                row -> -1,
+                                rows));
+        return count.get();
     }
 
     /** Returns the values that name a row. The destination may have got some before a transform hid them. */
     Json.Obj label(Fingerprint row, Predicate<String> shown) {
-        String[] values = new String(row.label(), UTF_8).split(String.valueOf(END_OF_VALUE), -1);
+        String[] values = new String(row.label(), ISO_8859_1).split(String.valueOf(END_OF_VALUE), -1);
         int[] columns = inLabel.stream().limit(values.length - 1L).toArray();
         Json.Obj named = Json.object();
         for (int i = 0; i < columns.length; i++) {
             String name = column(columns[i]);
+            String text = new String(values[i].getBytes(ISO_8859_1), UTF_8);
             Object value = values[i].equals(String.valueOf(NO_VALUE))
                     ? null
-                    : Objects.requireNonNullElse(Casts.to(schema.column(name).type(), values[i]), values[i]);
+                    : Objects.requireNonNullElse(Casts.to(schema.column(name).type(), text), text);
             named = named.with(
                     name, row.side() == Side.SOURCE || shown.test(name) ? Values.json(value) : Redaction.STARS);
         }
@@ -206,15 +224,18 @@ final class Fingerprinter {
         }
     }
 
-    private void addToLabel(@Nullable Object value) {
+    private void addToLabel(@Nullable ColumnVector vector, int row) {
         int start = label.size();
-        if (value == null || value instanceof Json.Null) {
+        if (vector == null || !vector.hasValue(row)) {
             label.put(NO_VALUE);
+        } else if (!vector.isPacked(row)) {
+            label.value(vector.value(row) instanceof Json.Str text ? text.value() : vector.value(row));
+        } else if (vector.kind() == Type.Kind.TEXT) {
+            label.put(vector.utf8(), (int) vector.number(row), (int) vector.number(row) + vector.detail(row));
         } else {
-            Object plain = value instanceof Json.Str text ? text.value() : value;
-            label.value(plain instanceof String text ? text.replace(END_OF_VALUE, ' ') : plain);
-            label.truncate(Math.min(label.size(), start + LABEL_BYTES));
+            label.cell(vector, row);
         }
+        label.truncate(Math.min(label.size(), start + LABEL_BYTES));
         label.put(END_OF_VALUE);
     }
 

@@ -8,7 +8,9 @@ import dev.tapline.spi.Output;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
+import java.util.function.ObjLongConsumer;
 
 /**
  * Gathers the cells of one schema into batches, without making rows. Set the cells at {@link #row} of the {@link #vector
@@ -22,7 +24,7 @@ public final class ColumnBatcher {
 
     private static final int BYTES_A_VALUE = 24;
 
-    private final Output out;
+    private final ObjLongConsumer<Batch> out;
     private final Schema schema;
     private final String source;
     private final OptionalLong version;
@@ -33,6 +35,22 @@ public final class ColumnBatcher {
     private long sourceBytes;
 
     public ColumnBatcher(Output out, Schema schema, String source, OptionalLong version) {
+        this(
+                (batch, bytes) -> {
+                    out.bytesRead(schema.stream(), bytes);
+                    out.rows(batch);
+                },
+                schema,
+                source,
+                version);
+    }
+
+    /** Makes batches that go to no run. */
+    public ColumnBatcher(Schema schema, Consumer<Batch> batches) {
+        this((batch, bytes) -> batches.accept(batch), schema, "", OptionalLong.empty());
+    }
+
+    private ColumnBatcher(ObjLongConsumer<Batch> out, Schema schema, String source, OptionalLong version) {
         this.out = out;
         this.schema = schema;
         this.source = source;
@@ -96,8 +114,7 @@ public final class ColumnBatcher {
             vectors = Arrays.stream(vectors).map(ColumnVector::successor).toArray(ColumnVector[]::new);
             rows = 0;
             sourceBytes = 0;
-            out.bytesRead(schema.stream(), read);
-            out.rows(new Batch(schema, full, source, version));
+            out.accept(new Batch(schema, full, source, version), read);
         }
     }
 }

@@ -93,7 +93,7 @@ final class RowSender implements RowSink {
         batcher.flush();
     }
 
-    private static long size(@Nullable Object value) {
+    static long size(@Nullable Object value) {
         if (value == null) {
             return 0;
         } else if (value instanceof String text) {

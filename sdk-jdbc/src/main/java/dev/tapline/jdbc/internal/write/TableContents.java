@@ -3,6 +3,7 @@ package dev.tapline.jdbc.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
@@ -31,7 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -142,7 +143,7 @@ final class TableContents implements TwoPhaseTarget.Contents {
     }
 
     @Override
-    public void read(Query query, BiConsumer<@Nullable Object[], String> rows) {
+    public void read(Query query, Consumer<Batch> batches) {
         String mark = sources.markFor(feed.source());
         boolean marked = types.containsKey(OwnNames.SOURCE);
         if (types.isEmpty()
@@ -158,12 +159,11 @@ final class TableContents implements TwoPhaseTarget.Contents {
                             .map(TableContents::word)
                             .collect(Collectors.joining(", ", " NOT IN (", ")"));
         }
-        List<String> names = destination.names(feed.schema().names());
         reader.read(
-                names,
+                destination.columns(),
                 query.located() ? Optional.of(locator(dialect, types)) : Optional.empty(),
                 condition,
-                values -> rows.accept(values, query.located() ? (String) requireNonNull(values[names.size()]) : ""));
+                batches);
     }
 
     /** Does to a value what the user has asked a load to do. CHAR pads with spaces, which are no part of a value. */
