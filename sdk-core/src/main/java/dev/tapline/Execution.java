@@ -8,6 +8,7 @@ import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.Observer;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
+import dev.tapline.spi.internal.LogTap;
 import dev.tapline.state.StateStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -105,6 +106,15 @@ final class Execution implements Observer {
     }
 
     @Override
+    public void logRead(LogTap.Status status) {
+        tell(new SyncEvent.LogRead(describe(status)));
+    }
+
+    private static SyncReport.Log describe(LogTap.Status status) {
+        return new SyncReport.Log(status.lagBytes(), status.lag(), status.retainedBytes());
+    }
+
+    @Override
     public void rejected(BadRecord bad) {
         tell(new SyncEvent.Rejected(bad));
     }
@@ -175,6 +185,7 @@ final class Execution implements Observer {
                         meter.spent(Meter.Side.TARGET)),
                 statistics.schemaChanges(),
                 statistics.warnings(),
-                statistics.state());
+                statistics.state(),
+                statistics.log().map(Execution::describe));
     }
 }

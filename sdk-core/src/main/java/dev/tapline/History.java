@@ -164,7 +164,8 @@ final class History {
                 new SyncReport.Waits(waits.get(0), waits.get(1), waits.get(2)),
                 run.schemaChanges(),
                 run.warnings(),
-                State.EMPTY);
+                State.EMPTY,
+                Optional.empty());
     }
 
     private static boolean isIdle(SyncReport.StreamReport stream) {

@@ -1,10 +1,13 @@
 package dev.tapline;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Records a sync's runs in Micrometer, which you must depend on yourself ({@code io.micrometer:micrometer-core}). Every
@@ -16,11 +19,14 @@ import java.util.concurrent.CancellationException;
  *   <li>{@code tapline.rows.read} and {@code tapline.bytes.read}, counters by {@code stream}, after each successful run
  *   <li>{@code tapline.waiting}, a timer by {@code side}: tap, transforms or target
  *   <li>{@code tapline.retries}, {@code tapline.warnings} and {@code tapline.schema.changes}, counters
+ *   <li>{@code tapline.log.lag} in seconds, {@code tapline.log.lag.bytes} and {@code tapline.log.retained.bytes}, gauges
+ *       as of the last commit of log-based streams
  * </ul>
  */
 public final class MicrometerListener implements SyncListener {
     private final MeterRegistry registry;
     private final Tags tags;
+    private final Map<String, AtomicReference<Double>> gauges = new ConcurrentHashMap<>();
 
     /** The name tells this sync's meters from those of others. */
     public MicrometerListener(MeterRegistry registry, String sync) {
@@ -34,6 +40,10 @@ public final class MicrometerListener implements SyncListener {
             count("tapline.rows.written", committed.stream(), committed.rows());
         } else if (event instanceof SyncEvent.Rejected rejected) {
             count("tapline.rows.rejected", rejected.record().stream(), 1);
+        } else if (event instanceof SyncEvent.LogRead read) {
+            gauge("tapline.log.lag", read.log().lag().toMillis() / 1000.0);
+            gauge("tapline.log.lag.bytes", (double) read.log().lagBytes());
+            gauge("tapline.log.retained.bytes", (double) read.log().retainedBytes());
         } else if (event instanceof SyncEvent.Retrying) {
             registry.counter("tapline.retries", tags).increment();
         } else if (event instanceof SyncEvent.Warned) {
@@ -57,6 +67,17 @@ public final class MicrometerListener implements SyncListener {
         Map.of("tap", waits.tap(), "transforms", waits.transforms(), "target", waits.target())
                 .forEach((side, time) -> registry.timer("tapline.waiting", tags.and("side", side))
                         .record(time));
+    }
+
+    /** A registry keeps the first gauge of a name, which may be that of an earlier listener. */
+    private void gauge(String name, double value) {
+        gauges.computeIfAbsent(name, first -> {
+                    registry.find(name).tags(tags).gauges().forEach(registry::remove);
+                    AtomicReference<Double> latest = new AtomicReference<>(value);
+                    Gauge.builder(name, latest::get).tags(tags).register(registry);
+                    return latest;
+                })
+                .set(value);
     }
 
     private void ended(String outcome, Duration elapsed) {

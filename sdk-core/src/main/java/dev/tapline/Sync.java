@@ -74,7 +74,7 @@ public final class Sync {
                 List.copyOf(draft.mappings),
                 draft.badRecords,
                 draft.cadence,
-                new Job.Host(draft.parallelism, draft.executor, draft.cluster, draft.clock, draft.lease),
+                new Job.Host(draft.parallelism, draft.executor, draft.cluster, draft.clock, draft.lease, draft.follow),
                 draft.restart);
     }
 
@@ -181,6 +181,25 @@ public final class Sync {
             throw new ConfigException("A lease must last at least 1 ms");
         }
         return change(next -> next.lease = Optional.of(duration));
+    }
+
+    /** Follows the log as {@link #follow(Duration)} does, with a commit every two seconds. */
+    public Sync follow() {
+        return follow(Duration.ofSeconds(2));
+    }
+
+    /**
+     * Returns a sync whose run goes on until it is cancelled, and commits the changes of its {@linkplain
+     * CatalogStream#logBased log-based} streams this often. By default a run ends where the log ended at its start. Once
+     * it has caught up, it outlasts any outage of the source or the target. Other streams are read when it starts.
+     *
+     * @throws ConfigException if the interval is shorter than 1 ms
+     */
+    public Sync follow(Duration interval) {
+        if (interval.compareTo(Duration.ofMillis(1)) < 0) {
+            throw new ConfigException("Following needs at least 1 ms between commits");
+        }
+        return change(next -> next.follow = Optional.of(interval));
     }
 
     /** Adds a listener, after any given earlier. */
@@ -367,7 +386,10 @@ public final class Sync {
         return Engine.reset(job, Optional.of(stream));
     }
 
-    /** Forgets the whole state, as {@link #reset(String)} does for one stream. */
+    /**
+     * Forgets the whole state, as {@link #reset(String)} does for one stream. Either drops the pipeline's replication
+     * slot once no log-based stream has a position left.
+     */
     public State reset() {
         return Engine.reset(job, Optional.empty());
     }
@@ -452,6 +474,7 @@ public final class Sync {
         Optional<Cluster> cluster = Optional.empty();
         Clock clock = Clock.systemUTC();
         Optional<Duration> lease = Optional.empty();
+        Optional<Duration> follow = Optional.empty();
         Optional<Restart> restart = Optional.empty();
         final Set<String> unverified = new HashSet<>();
 
@@ -471,6 +494,7 @@ public final class Sync {
             cluster = other.cluster;
             clock = other.clock;
             lease = other.lease;
+            follow = other.follow;
             restart = other.restart;
             unverified.addAll(other.unverified);
         }

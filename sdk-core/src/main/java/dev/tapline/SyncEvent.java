@@ -15,6 +15,9 @@ public sealed interface SyncEvent {
     /** Rows of a stream, by its name at the tap, are in the destination. */
     record Committed(String stream, long rows) implements SyncEvent {}
 
+    /** The changes of a log have been committed up to a position. A following run sends it at each turn. */
+    record LogRead(SyncReport.Log log) implements SyncEvent {}
+
     /** A bad record has been set aside. After a retry the same one may come again. */
     record Rejected(BadRecord record) implements SyncEvent {}
 

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
  * @param commits how many checkpoints loaded anything
  * @param retries how many transient errors were retried
  * @param state the tap's state at the end; empty in the history
+ * @param log where the run stood at its end, if it has log-based streams
  */
 public record SyncReport(
         String runId,
@@ -45,7 +46,8 @@ public record SyncReport(
         Waits waits,
         List<String> schemaChanges,
         List<String> warnings,
-        State state) {
+        State state,
+        Optional<Log> log) {
     /** How a run ended. */
     public enum Outcome {
         SUCCEEDED,
@@ -104,6 +106,22 @@ public record SyncReport(
      * @param target encoding, staging and committing
      */
     public record Waits(Duration tap, Duration transforms, Duration target) {}
+
+    /**
+     * How far a run is behind its source's log.
+     *
+     * @param lagBytes of the log, of any table, that lie past the saved position
+     * @param lag how long ago the source was at that position; zero if it still is
+     * @param retainedBytes of the log that the source keeps on its disk for this pipeline
+     */
+    public record Log(long lagBytes, Duration lag, long retainedBytes) {
+        private Json.Obj toJson() {
+            return Json.object()
+                    .with("lag_bytes", lagBytes)
+                    .with("lag_seconds", seconds(lag))
+                    .with("retained_bytes", retainedBytes);
+        }
+    }
 
     public SyncReport {
         streams = List.copyOf(streams);
@@ -175,6 +193,7 @@ public record SyncReport(
                                 .with("tap", seconds(waits.tap()))
                                 .with("transforms", seconds(waits.transforms()))
                                 .with("target", seconds(waits.target())))
+                .with("log", log.map(Log::toJson).orElse(null))
                 .with("schema_changes", schemaChanges)
                 .with("warnings", warnings);
     }
@@ -200,6 +219,12 @@ public record SyncReport(
                 seconds(waits.tap()),
                 seconds(waits.transforms()),
                 seconds(waits.target())));
+        log.ifPresent(at -> text.add(String.format(
+                Locale.ROOT,
+                "Log: %,d bytes and %.1f s behind, %,d bytes retained",
+                at.lagBytes(),
+                seconds(at.lag()),
+                at.retainedBytes())));
         if (recoveredRows > 0) {
             text.add("Also finished an earlier run's commit of " + count(recoveredRows, "row", "rows"));
         }

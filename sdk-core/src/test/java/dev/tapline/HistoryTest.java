@@ -154,7 +154,8 @@ class HistoryTest {
                 waits,
                 List.of(),
                 List.of(),
-                State.EMPTY);
+                State.EMPTY,
+                Optional.empty());
     }
 
     private Sync numbers() {

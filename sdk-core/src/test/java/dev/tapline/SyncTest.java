@@ -82,7 +82,8 @@ class SyncTest {
                 new SyncReport.Waits(Duration.ofSeconds(2), Duration.ZERO, Duration.ofMillis(700)),
                 List.of("orders.note was added as text"),
                 List.of("mind the gap"),
-                State.EMPTY);
+                State.EMPTY,
+                Optional.empty());
 
         assertThat(report).hasToString("""
                 stream    read  written  rejected  bytes  from

@@ -16,6 +16,7 @@ enum Libraries {
             "io/airlift/",
             "com/github/luben/",
             "org/locationtech/"),
+    POSTGRES("tapline-jdbc-", "tapline-postgres-", "org/postgresql/", "com/zaxxer/"),
     JACKSON("com/fasterxml/jackson/core/"),
     TREASURE_DATA("tapline-td-", "org/msgpack/", "org/embulk/", "org/apache/httpcomponents/"),
     REDSHIFT(

@@ -49,6 +49,7 @@ class ArchitectureTest {
     private static final String ENGINE = """
             internal.engine.job internal.engine.progress
             internal.engine.commit
+            internal.engine.log
             internal.engine
             reconcile
             """;
@@ -69,7 +70,8 @@ class ArchitectureTest {
 
     private static final String POSTGRES = """
             postgres.internal.dialect
-            postgres.internal.read postgres.internal.write
+            postgres.internal.read
+            postgres.internal.log postgres.internal.write
             postgres
             """;
 

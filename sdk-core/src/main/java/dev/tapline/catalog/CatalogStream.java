@@ -156,6 +156,27 @@ public final class CatalogStream implements Serializable {
         return withMetadata(METHOD, Replication.INCREMENTAL.name()).withMetadata("replication-key", replicationKey);
     }
 
+    /**
+     * Reads every row once, and from then on each insert, update and delete from the source's log. It needs a state
+     * store, and a tap with a log, as PostgreSQL's has.
+     */
+    public CatalogStream logBased() {
+        return withMetadata(METHOD, Replication.LOG_BASED.name());
+    }
+
+    /**
+     * Has a table keep the rows that a {@linkplain #logBased log-based} source deletes, with the time in {@code
+     * _sdc_deleted_at}. By default they are removed.
+     */
+    public CatalogStream softDeletes() {
+        return withMetadata("soft-delete", true);
+    }
+
+    /** Says whether {@link #softDeletes} has been chosen. */
+    public boolean hasSoftDeletes() {
+        return read("soft-delete", Json::asBoolean).orElse(false);
+    }
+
     /** Reads every row in every run. */
     public CatalogStream fullTable() {
         return withMetadata(METHOD, Replication.FULL_TABLE.name());

@@ -13,6 +13,7 @@ import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
+import dev.tapline.spi.internal.LogTap;
 import dev.tapline.state.State;
 import java.util.Collections;
 import java.util.Iterator;
@@ -34,7 +35,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** Turns a tap, which pushes rows, into a lazy stream that a program pulls them from. */
-public final class Pull implements Relay, Relay.Session {
+public final class Pull implements Relay, Relay.Session, LogTap.Preview {
     private static final int BATCHES_AHEAD = 2;
 
     private final Predicate<String> wanted;

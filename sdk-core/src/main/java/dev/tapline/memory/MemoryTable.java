@@ -187,7 +187,14 @@ final class MemoryTable {
 
     private int remove(Scope scope, SourceStream source, String mark) {
         Predicate<Stored> inScope = stored -> stored.mark().equals(mark);
-        if (scope instanceof Scope.Tagged tagged) {
+        if (scope instanceof Scope.MarkedDeleted marked) {
+            String column = DeletedAt.COLUMN.name();
+            byKey.replaceAll((key, stored) ->
+                    stored.mark().equals(mark) && stored.row().get(column) == null
+                            ? new Stored(stored.row().with(column, marked.at()), stored.version(), stored.tag(), mark)
+                            : stored);
+            return 0;
+        } else if (scope instanceof Scope.Tagged tagged) {
             inScope = stored -> stored.tag().equals(tagged.tag());
         } else if (scope instanceof Scope.Range range) {
             inScope = inScope.and(stored -> range.contains(stored.row().get(range.column())));

@@ -6,6 +6,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Values;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * TwoPhaseTarget#contents}. No scope reaches the rows of another {@link SourceStream}.
  */
 public sealed interface Scope extends Load.Step
-        permits Load.Activate, Scope.Tagged, Scope.WholeSource, Scope.Range, Scope.Located {
+        permits Load.Activate, Scope.Tagged, Scope.WholeSource, Scope.MarkedDeleted, Scope.Range, Scope.Located {
     /** The kinds of scope. */
     enum Kind {
         /** {@link Load.Activate} */
@@ -35,6 +36,12 @@ public sealed interface Scope extends Load.Step
 
     /** Every row of the load's source. */
     record WholeSource() implements Scope {}
+
+    /**
+     * Every row of the load's source, which stays, and gets this time in {@code _sdc_deleted_at} unless it has one. It
+     * comes only for a stream with soft deletes, to a target that removes {@link Kind#WHOLE_SOURCE}.
+     */
+    record MarkedDeleted(Instant at) implements Scope {}
 
     /**
      * The source's rows with a value in a column from one bound, which is included, to another, which is not.

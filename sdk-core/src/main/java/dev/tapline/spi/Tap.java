@@ -84,6 +84,13 @@ public interface Tap extends AutoCloseable {
         return List.of();
     }
 
+    /**
+     * Is told each state once it has been saved, and so that no later run will ask for what came before it. A source
+     * that keeps changes until they are acknowledged may now drop them. It may be called from another thread while a
+     * split is read, and a call may be missed in a crash. A failure is a warning. By default it does nothing.
+     */
+    default void acknowledge(State saved) {}
+
     /** Frees what a plan made at the source, once no split of it will be read any more, whatever the outcome. */
     default void release(List<Split> plan) {}
 

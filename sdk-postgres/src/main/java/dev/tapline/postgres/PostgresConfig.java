@@ -6,6 +6,7 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.read.ReadOptions;
 import dev.tapline.postgres.internal.dialect.Server;
+import dev.tapline.postgres.internal.log.LogOptions;
 import dev.tapline.spi.ConnectorFactory;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ public final class PostgresConfig implements ConnectorFactory<PostgresTap>, Seri
     private final Server server;
     private final ReadOptions options;
     private final long splitBytes;
+    private final LogOptions log;
     private final @Nullable Replication defaultMethod;
     private final List<String> warnings;
 
@@ -41,7 +43,8 @@ public final class PostgresConfig implements ConnectorFactory<PostgresTap>, Seri
         splitBytes = (long) settings.integer("split_megabytes", 0, MOST_SPLIT_MEGABYTES, 32) << 20;
         defaultMethod =
                 settings.choice("default_replication_method", Replication.class).orElse(null);
-        settings.ignore("itersize", "debug_lsn");
+        log = LogOptions.read(settings);
+        settings.ignore("itersize", "debug_lsn", "logical_poll_total_seconds", "break_at_end_lsn");
         warnings = settings.takeWarnings();
     }
 
@@ -87,6 +90,10 @@ public final class PostgresConfig implements ConnectorFactory<PostgresTap>, Seri
 
     ReadOptions options() {
         return options;
+    }
+
+    LogOptions log() {
+        return log;
     }
 
     long splitBytes() {
@@ -136,6 +143,16 @@ public final class PostgresConfig implements ConnectorFactory<PostgresTap>, Seri
         /** Reads a table in parallel ranges of about this size, by default 32 MB. With 0, each table is one read. */
         public Builder splitMegabytes(int megabytes) {
             return set("split_megabytes", megabytes);
+        }
+
+        /** Names the replication slot of log-based streams, which is made if it is missing. By default each state has its own. */
+        public Builder replicationSlot(String name) {
+            return set("replication_slot", name);
+        }
+
+        /** Names their publication. One that exists is used as it is. By default each state has its own. */
+        public Builder publication(String name) {
+            return set("publication", name);
         }
 
         /**

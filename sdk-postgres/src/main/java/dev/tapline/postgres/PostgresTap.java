@@ -1,8 +1,8 @@
 package dev.tapline.postgres;
 
 import dev.tapline.catalog.Catalog;
-import dev.tapline.jdbc.internal.read.JdbcTap;
 import dev.tapline.jdbc.internal.read.ReadDialect;
+import dev.tapline.postgres.internal.log.LoggingTap;
 import dev.tapline.postgres.internal.read.PostgresReading;
 import dev.tapline.postgres.internal.read.RangeReader;
 import dev.tapline.spi.Previewing;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads PostgreSQL's tables, views and queries. Get one from {@code Taps.postgres}; it connects when first used. Thread-safe. */
-public final class PostgresTap extends JdbcTap implements Previewing {
+public final class PostgresTap extends LoggingTap implements Previewing {
     private final PostgresConfig config;
 
     PostgresTap(PostgresConfig config) {
@@ -24,7 +24,8 @@ public final class PostgresTap extends JdbcTap implements Previewing {
                 config.server(),
                 dialect,
                 config.options(),
-                Optional.of(new RangeReader(config.server(), dialect, config.splitBytes())));
+                new RangeReader(config.server(), dialect, config.splitBytes()),
+                config.log());
         this.config = config;
     }
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Runs a pipeline file's tap and target in one process.",
         customSynopsis =
-                "tapline sync PIPELINE [--dry-run] [--full-refresh [STREAM...] | --rebuild [STREAM...]] [--json]")
+                "tapline sync PIPELINE [--dry-run] [--follow] [--full-refresh [STREAM...] | --rebuild [STREAM...]] [--json]")
 final class SyncCommand implements Runnable {
     private final Terminal terminal;
 
@@ -50,6 +50,11 @@ final class SyncCommand implements Runnable {
             description = "Read them from the start, and delete their earlier rows in the same commit.")
     @Nullable
     List<String> rebuilt;
+
+    @Option(
+            names = "--follow",
+            description = "Keep running, and commit the changes of log-based streams every two seconds.")
+    boolean follow;
 
     @Option(names = "--json", description = "Print the report, or the plan, as JSON.")
     boolean json;
@@ -83,7 +88,8 @@ final class SyncCommand implements Runnable {
 
                 terminal.err().println("Starting over. " + StateCommand.ROWS_STAY);
             }
-            SyncReport report = Progress.follow(sync, terminal.err(), Progress.interval(terminal.err()));
+            SyncReport report =
+                    Progress.follow(follow ? sync.follow() : sync, terminal.err(), Progress.interval(terminal.err()));
             terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
         }
     }

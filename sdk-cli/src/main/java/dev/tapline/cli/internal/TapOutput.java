@@ -6,6 +6,7 @@ import dev.tapline.singer.internal.SingerTarget;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Tap;
+import dev.tapline.spi.internal.LogTap;
 import dev.tapline.state.State;
 import java.io.OutputStream;
 import java.time.Clock;
@@ -19,7 +20,7 @@ import java.util.function.Consumer;
  * A tap executable's standard output. Even a run with nothing new sends each stream's SCHEMA and a STATE, or a pipe that
  * keeps its last line as the next state would be left with none.
  */
-record TapOutput(OutputStream out, Tap tap, Catalog catalog, Metrics metrics) implements Relay {
+record TapOutput(OutputStream out, Tap tap, Catalog catalog, Metrics metrics) implements Relay, LogTap.Unconfirmed {
     @Override
     public Session start(Consumer<State> confirmed) {
         Session lines =

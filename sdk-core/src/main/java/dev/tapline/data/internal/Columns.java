@@ -89,6 +89,10 @@ public final class Columns extends AbstractList<Row> implements RandomAccess {
         return new Columns(other, otherVectors, lines, deletes);
     }
 
+    Columns withoutDeletes() {
+        return new Columns(schema, vectors(), lines, new BitSet());
+    }
+
     Columns withDeletedAtAdded(Schema other, ColumnVector[] otherVectors) {
         return new Columns(other, otherVectors, lines, deletes, true);
     }

@@ -15,6 +15,13 @@ public final class DeletedAt {
 
     private DeletedAt() {}
 
+    /** Spells each delete, and makes it an ordinary record, which no table will remove a row for. */
+    public static Batch mark(Batch batch) {
+        Batch spelled = spell(batch);
+        return spelled.with(spelled.schema(), Columns.of(spelled).withoutDeletes())
+                .withTags(spelled.tags());
+    }
+
     /** Adds the column if the batch lacks it, and gives each delete the present time unless it has one of its own. */
     public static Batch spell(Batch batch) {
         Columns given = Columns.of(batch);

@@ -118,8 +118,8 @@ final class Backlog {
         return taken;
     }
 
-    /** Returns everything, once the tap has ended without a failure. */
-    Checkpoint takeAll() {
+    /** Returns everything as it was staged, for a plan after the run's first, to which a rebuild does not apply. */
+    Checkpoint drain() {
         Checkpoint all = ready;
         held.steps()
                 .forEach((source, steps) -> all.steps()
@@ -129,6 +129,12 @@ final class Backlog {
         all.marks().addAll(held.marks());
         all.counts().add(held.counts());
         activations.forEach((source, stream) -> all.add(source, stream.release()));
+        return all;
+    }
+
+    /** Returns everything, once the tap has ended without a failure. */
+    Checkpoint takeAll() {
+        Checkpoint all = drain();
         streams.selectedNames().stream()
                 .filter(source -> sources.isRebuilt(source) || sources.isUnrecorded(source))
                 .forEach(source -> all.steps().putIfAbsent(source, new ArrayList<>()));

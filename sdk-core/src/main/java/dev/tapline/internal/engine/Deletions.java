@@ -19,9 +19,15 @@ final class Deletions {
             deletions.add("The earlier rows of each stream for which the tap activates a new version");
         }
         for (TwoPhaseTarget.Feed feed : feeds) {
-            Stream<String> scopes = job.replaces()
-                    ? Stream.of(target.replacedRows() + ", which the mode replaces")
-                    : feed.removes().stream().filter(job::canRemove).map(Deletions::describe);
+            boolean logged = !job.rebuilds()
+                    && feed.removes().contains(Scope.Kind.WHOLE_SOURCE)
+                    && job.canRemove(Scope.Kind.WHOLE_SOURCE);
+            Stream<String> scopes = logged
+                    ? Stream.of(
+                            "the rows that its log deletes or truncates, and at a first load any that its source no longer has")
+                    : job.replaces()
+                            ? Stream.of(target.replacedRows() + ", which the mode replaces")
+                            : feed.removes().stream().filter(job::canRemove).map(Deletions::describe);
             Stream.concat(scopes, target.deletions(feed).stream())
                     .forEach(rows -> deletions.add("Of stream " + feed.schema().stream() + ": " + rows));
         }

@@ -16,12 +16,15 @@ import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.job.Portability;
 import dev.tapline.internal.engine.job.Restart;
+import dev.tapline.internal.engine.log.Following;
+import dev.tapline.internal.engine.log.LogSchedule;
 import dev.tapline.internal.engine.progress.Observer;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.spi.internal.LogTap;
 import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
 import dev.tapline.state.internal.MemoryStateStore;
@@ -51,13 +54,20 @@ public final class Engine {
      * @return false, having done nothing, if another run holds the lease
      */
     public static boolean run(Job job, RunStatistics statistics) {
-        return run(job, statistics, (run, protocol) -> {
+        return job.host().follow().isPresent()
+                ? Following.run(job, statistics, () -> run(job, statistics, Engine::load))
+                : run(job, statistics, Engine::load);
+    }
+
+    private static void load(Run run, Optional<CommitProtocol> protocol) {
+        acknowledgeSaves(run.job(), run.journal(), run.statistics());
+        try (LogSchedule schedule = run.schedule()) {
             if (protocol.isPresent()) {
-                new StagedRun(run, (TwoPhaseTarget) job.target(), protocol.get()).run();
+                new StagedRun(run, schedule, (TwoPhaseTarget) run.job().target(), protocol.get()).run();
             } else {
-                new RelayedRun(run, (Relay) job.target()).run();
+                new RelayedRun(run, schedule, (Relay) run.job().target()).run();
             }
-        });
+        }
     }
 
     /** Runs as {@link #run} does, with loads of the caller's making in place of the tap's plan. */
@@ -126,6 +136,7 @@ public final class Engine {
                 Catalog offered = retrier.call(job.tap()::discover);
                 streams.toPlan().streams().forEach(stream -> offered.stream(stream.id()));
             }
+            LogSchedule.rehearse(run.job(), streams.toPlan(), streams::output, journal, retrier);
             List<Schema> schemas = streams.catalogSchemas(from);
             List<String> statements = List.of();
             List<String> deletions = List.of();
@@ -156,6 +167,9 @@ public final class Engine {
             ids.stream()
                     .filter(id -> !left.bookmark(id).members().isEmpty())
                     .forEach(id -> kept.put(id, left.bookmark(id)));
+            if (job.tap() instanceof LogTap log) {
+                retrier.run(() -> log.free(from, left, journal.pipeline()));
+            }
             journal.save(stream.isPresent() ? left : State.EMPTY.withBookmarks(kept), Optional.empty());
 
             return journal.state();
@@ -199,6 +213,19 @@ public final class Engine {
         work.accept(run, protocol);
         letters.ifPresent(CommitProtocol::end);
         statistics.finish(journal.state());
+    }
+
+    private static void acknowledgeSaves(Job job, Journal journal, RunStatistics statistics) {
+        if (job.store().isPresent()
+                && !(job.target() instanceof LogTap.Unconfirmed || job.target() instanceof LogTap.Preview)) {
+            journal.onSaved(state -> {
+                try {
+                    job.tap().acknowledge(state);
+                } catch (RuntimeException e) {
+                    statistics.warn("Could not tell the source of a saved state: " + e.getMessage());
+                }
+            });
+        }
     }
 
     /** Finishes what an earlier run left pending, and returns the target's protocol if it has two phases. */

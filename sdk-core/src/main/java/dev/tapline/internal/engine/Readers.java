@@ -32,6 +32,7 @@ final class Readers implements AutoCloseable {
     private final CountDownLatch begun = new CountDownLatch(1);
     private final Set<Runnable> unblockers = ConcurrentHashMap.newKeySet();
     private volatile boolean stopped;
+    private boolean closed;
 
     Readers(Tap tap, List<Split> splits, Streams streams, RunStatistics statistics, Consumer<Throwable> onFailure) {
         this.tap = tap;
@@ -114,6 +115,10 @@ final class Readers implements AutoCloseable {
     /** Stops the threads, and lets the tap free what it made for the plan. */
     @Override
     public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         stop();
         try {
             Threads.despiteInterrupt(() -> tap.release(splits));

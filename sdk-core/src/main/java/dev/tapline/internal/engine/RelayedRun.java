@@ -9,6 +9,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.commit.Journal;
 import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.log.LogSchedule;
 import dev.tapline.internal.engine.progress.Counts;
 import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
@@ -27,18 +28,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A run into a relay: splits are read one by one, and a state is saved when the relay confirms it. */
 final class RelayedRun {
     private final Run run;
     private final Job job;
+    private final LogSchedule schedule;
     private final Relay relay;
     private final Journal journal;
     private final Retrier retrier;
     private final RunStatistics statistics;
     private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+    private volatile CompletableFuture<Boolean> planRead = new CompletableFuture<>();
 
-    RelayedRun(Run run, Relay relay) {
+    RelayedRun(Run run, LogSchedule schedule, Relay relay) {
+        this.schedule = schedule;
         this.run = run;
         this.job = run.job();
         this.relay = relay;
@@ -51,23 +56,36 @@ final class RelayedRun {
     void run() {
         Streams streams = run.streams();
         State from = run.start();
-        List<Split> splits = statistics
-                .meter()
-                .timed(Meter.Side.TAP, () -> retrier.call(() -> job.tap().plan(streams.toPlan(), from)));
-        try (Readers readers = new Readers(job.tap(), splits, streams, statistics, outcome::completeExceptionally);
+        List<Split> splits = plan(() -> schedule.first(from));
+        try (Readers readers = readers(splits);
                 Relay.Session session = relay.start(this::save)) {
-            Forwarder forwarder = new Forwarder(session, streams, from, splits.size());
-
-            if (splits.isEmpty()) {
-                forwarder.finish();
+            Forwarder forwarder = new Forwarder(session, streams, from);
+            forwarder.forward(readers, splits.size());
+            while (!outcome.isDone() && forwarder.endPlan()) {
+                List<Split> next = plan(() -> schedule.next(forwarder.offered.orElse(from)));
+                try (Readers later = readers(next)) {
+                    forwarder.forward(later, next.size());
+                }
             }
-            readers.start(split -> forwarder, 1, job.host().executor());
             Threads.resultOf(outcome);
             if (forwarder.offered.isPresent() && job.store().isPresent() && !isSaved(forwarder.offered.get())) {
                 statistics.warn("The target did not echo the last state, so the next run will send some rows again");
             }
-            statistics.committed(forwarder.counts, true);
+            statistics.committed(forwarder.counts, !schedule.readsLog());
         }
+    }
+
+    private List<Split> plan(Supplier<List<Split>> planning) {
+        return statistics.meter().timed(Meter.Side.TAP, () -> retrier.call(planning));
+    }
+
+    private Readers readers(List<Split> splits) {
+        return new Readers(job.tap(), splits, run.streams(), statistics, this::fail);
+    }
+
+    private void fail(Throwable failure) {
+        outcome.completeExceptionally(failure);
+        planRead.completeExceptionally(failure);
     }
 
     static void refusePending(Journal journal) {
@@ -83,7 +101,7 @@ final class RelayedRun {
                 journal.save(confirmed, Optional.empty());
             }
         } catch (RuntimeException e) {
-            outcome.completeExceptionally(e);
+            fail(e);
         }
     }
 
@@ -96,7 +114,7 @@ final class RelayedRun {
         private final Relay.Session session;
         private final Streams streams;
         private final State from;
-        private final Counts counts = new Counts();
+        private Counts counts = new Counts();
         private final List<Json> marks = new ArrayList<>();
         private final Set<String> noticed = new HashSet<>();
         private final Set<String> destinationsWritten = new HashSet<>();
@@ -106,11 +124,46 @@ final class RelayedRun {
         private long rowsWaiting;
         private long since = System.nanoTime();
 
-        Forwarder(Relay.Session session, Streams streams, State from, int splits) {
+        Forwarder(Relay.Session session, Streams streams, State from) {
             this.session = session;
             this.streams = streams;
             this.from = from;
-            this.splitsLeft = splits;
+        }
+
+        /** Returns once a plan's splits have been read or, if no plan can follow, once the run has ended. */
+        void forward(Readers readers, int splits) {
+            splitsLeft = splits;
+            planRead = new CompletableFuture<>();
+            if (splits == 0) {
+                afterPlan();
+            }
+            readers.start(split -> this, 1, job.host().executor());
+
+            Threads.resultOf(planRead);
+            if (schedule.readsLog()) {
+                readers.close();
+            }
+        }
+
+        /** Offers the state that a plan has reached, and says whether another follows. If not, it ends the run. */
+        boolean endPlan() {
+            if (!marks.isEmpty()) {
+                offer();
+            }
+            statistics.committed(counts, counts.total(Counts.OfStream::written) > 0);
+            counts = new Counts();
+            if (schedule.hasNext()) {
+                return true;
+            }
+            finish();
+            return false;
+        }
+
+        private void afterPlan() {
+            if (!schedule.readsLog()) {
+                finish();
+            }
+            planRead.complete(true);
         }
 
         @Override
@@ -172,7 +225,7 @@ final class RelayedRun {
         public void end() {
             if (--splitsLeft == 0) {
                 streams.checkEnd();
-                finish();
+                afterPlan();
             }
         }
 

@@ -5,6 +5,7 @@ import dev.tapline.internal.engine.commit.Journal;
 import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.log.LogSchedule;
 import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.TwoPhaseTarget;
@@ -29,6 +30,11 @@ record Run(Job job, Journal journal, Retrier retrier, RunStatistics statistics, 
         sources.checkScopes();
         streams.digestWith(retrier.call(sources::salts));
         return new Run(job, journal, retrier, statistics, streams, sources);
+    }
+
+    /** Call it before {@link #start}, since it may add to the state. */
+    LogSchedule schedule() {
+        return LogSchedule.open(job, streams.toPlan(), streams::output, journal, retrier, statistics);
     }
 
     /** Returns the state that the run starts from, which is the saved one unless it starts over. */

@@ -7,6 +7,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.commit.Journal;
 import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.log.LogSchedule;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Scope;
@@ -75,7 +76,11 @@ final class Sources {
     }
 
     OutsideTap.Notice notice(String source, State from) {
-        return new OutsideTap.Notice(origin(source), streams.isIncremental(source), isResumed(source, from));
+        // A target ignores the activations of an incremental stream, and those of a log are its truncations.
+        boolean logged = streams.entry(source)
+                .filter(entry -> LogSchedule.isLogged(job, entry))
+                .isPresent();
+        return new OutsideTap.Notice(origin(source), streams.isIncremental(source) && !logged, isResumed(source, from));
     }
 
     /** Returns the kinds of scope that are known, before any row is read, to be among a stream's steps. */

@@ -1,10 +1,12 @@
 package dev.tapline.internal.engine;
 
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.internal.DeletedAt;
+import dev.tapline.internal.engine.log.Truncation;
 import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.Load;
@@ -12,6 +14,8 @@ import dev.tapline.spi.Output;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
+import dev.tapline.spi.internal.LogTap;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,7 +29,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What a tap writes one split to: routes each batch, applies the bad-record policy, and counts. */
-final class SplitOutput implements Output {
+final class SplitOutput implements Output, LogTap.Truncating {
     private final Split split;
     private final Readers readers;
     private final Streams streams;
@@ -69,6 +73,12 @@ final class SplitOutput implements Output {
             if (!tag.isEmpty() && routed.tags().isEmpty() && streams.keepsTags(route.output())) {
                 routed = routed.withTags(Collections.nCopies(routed.rows().size(), tag));
             }
+            if (routed.hasDeletes()
+                    && streams.entry(source)
+                            .filter(CatalogStream::hasSoftDeletes)
+                            .isPresent()) {
+                routed = DeletedAt.mark(routed);
+            }
             // Once it has come, the column stays, since each change of schema costs the target a new file.
             if ((routed.hasDeletes() && !streams.appliesDeletes(route.output())) || spellingDeletes.contains(route)) {
                 spellingDeletes.add(route);
@@ -101,6 +111,28 @@ final class SplitOutput implements Output {
     @Override
     public void remove(String stream, String earlier) {
         ifSelected(stream, () -> sink.remove(stream, new Scope.Tagged(earlier)));
+    }
+
+    @Override
+    public void truncate(Schema schema, LogTap.Form form, Instant at, long position, long change) {
+        String source = schema.stream();
+        if (form == LogTap.Form.RECORDS) {
+            ifSelected(source, () -> {
+                countRead(source, 1, "");
+                sink.write(
+                        source,
+                        Truncation.asRecord(route(schema).output(), at, position, change),
+                        bad -> handle(source, bad));
+            });
+        } else {
+            // This makes sure that the table is there, with its column for the mark.
+            rows(Batch.of(schema, List.of()));
+            ifSelected(
+                    source,
+                    () -> sink.remove(
+                            source,
+                            form == LogTap.Form.MARKED ? new Scope.MarkedDeleted(at) : new Scope.WholeSource()));
+        }
     }
 
     @Override

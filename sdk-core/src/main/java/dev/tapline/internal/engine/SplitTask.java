@@ -131,7 +131,8 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
                         .toList(),
                 anyJob -> BadRecords.FAIL,
                 cadence,
-                new Job.Host(1, Optional.empty(), Optional.empty(), Clock.systemUTC(), Optional.empty()),
+                new Job.Host(
+                        1, Optional.empty(), Optional.empty(), Clock.systemUTC(), Optional.empty(), Optional.empty()),
                 Optional.ofNullable(restart));
     }
 

@@ -1,10 +1,13 @@
 package dev.tapline.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
 import dev.tapline.internal.engine.commit.CommitProtocol;
 import dev.tapline.internal.engine.commit.Pending;
 import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.log.LogSchedule;
 import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.Load;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A run into a two-phase target: splits stage in parallel while the calling thread commits them in plan order. */
 final class StagedRun {
@@ -32,6 +36,7 @@ final class StagedRun {
 
     private final Run run;
     private final Job job;
+    private final LogSchedule schedule;
     private final Streams streams;
     private final RunStatistics statistics;
     private final TwoPhaseTarget target;
@@ -40,10 +45,13 @@ final class StagedRun {
     private final Set<Json> hints = new LinkedHashSet<>();
     // What the commits so far account for. It is the saved state, except until the first commit of a restart.
     private State committed;
+    private boolean first = true;
     private int passes;
     private int checkpoints;
+    private @Nullable Pending last;
 
-    StagedRun(Run run, TwoPhaseTarget target, CommitProtocol protocol) {
+    StagedRun(Run run, LogSchedule schedule, TwoPhaseTarget target, CommitProtocol protocol) {
+        this.schedule = schedule;
         this.run = run;
         this.job = run.job();
         this.streams = run.streams();
@@ -63,6 +71,11 @@ final class StagedRun {
                 pass(id);
             } else {
                 run.retrier().runWhileProgressing(() -> passUntilSettled(id), () -> committed);
+            }
+            first = false;
+            while (schedule.hasNext()) {
+                protocol.release(requireNonNull(last));
+                run.retrier().runWhileProgressing(() -> pass(id), () -> committed);
             }
             protocol.end();
         } finally {
@@ -92,9 +105,9 @@ final class StagedRun {
                 .meter()
                 .timed(
                         Meter.Side.TAP,
-                        () -> job.tap()
-                                .plan(
-                                        streams.toPlan(),
+                        () -> !first
+                                ? schedule.next(from)
+                                : schedule.first(
                                         learned.isEmpty() ? from : job.tap().advance(from, learned)));
         Backlog backlog = new Backlog(
                 job,
@@ -109,7 +122,9 @@ final class StagedRun {
                 .toList();
         Duration wait = Collections.min(List.of(LONGEST_WAIT, job.cadence().interval()));
         try (Readers readers = new Readers(job.tap(), splits, streams, statistics, segments::fail)) {
-            if (job.host().cluster().isPresent()) {
+            // A log is read on a connection of this JVM's.
+            if (job.host().cluster().isPresent()
+                    && splits.stream().noneMatch(split -> split.stream().isEmpty())) {
                 readers.delegate(new Dispatch(job, streams, statistics, segments).of(id, pass, splits));
             } else {
                 // A caller who gives an executor has said how many threads may be busy.
@@ -130,7 +145,7 @@ final class StagedRun {
             }
         }
         streams.checkEnd();
-        commit(id, from, backlog, backlog.takeAll());
+        last = commit(id, from, backlog, first ? backlog.takeAll() : backlog.drain());
     }
 
     private Pending commit(RunId id, State planned, Backlog backlog, Backlog.Checkpoint checkpoint) {

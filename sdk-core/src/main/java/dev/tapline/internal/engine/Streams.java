@@ -70,6 +70,11 @@ final class Streams {
         return job.hasOutsideTap() ? catalog : catalog.selected();
     }
 
+    /** Returns a stream as the target would be sent it, by the catalog alone. */
+    Schema output(CatalogStream stream) {
+        return route(stream.schema()).output();
+    }
+
     /** Returns what the target will be sent, as far as the catalog tells. */
     List<Schema> knownSchemas(State from) {
         if (job.hasOutsideTap()) {
@@ -367,10 +372,12 @@ final class Streams {
                 + " adds rows.");
     }
 
+    /** The split of a change log, which has no stream, goes on from a position too. */
     boolean isIncremental(String source) {
-        return entry(source)
-                .filter(stream -> stream.replication() != Replication.FULL_TABLE)
-                .isPresent();
+        return (source.isEmpty() && !job.hasOutsideTap())
+                || entry(source)
+                        .filter(stream -> stream.replication() != Replication.FULL_TABLE)
+                        .isPresent();
     }
 
     Set<String> aliases(String source) {

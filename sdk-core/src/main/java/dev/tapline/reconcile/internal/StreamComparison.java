@@ -152,9 +152,11 @@ final class StreamComparison implements AutoCloseable {
 
     private void read() {
         readSource();
-        Set<String> replacedTags = revisit.hasBookmark(stream) ? readPending() : Set.of();
+        Set<String> replacedTags =
+                revisit.hasBookmark(stream) && stream.replication() != Replication.LOG_BASED ? readPending() : Set.of();
         boolean located = forRepair && revisit.job().canRemove(Scope.Kind.LOCATED);
-        boolean marksDeletes = !schema().key().isEmpty() && !revisit.target().appliesDeletes(schema());
+        boolean marksDeletes = !schema().key().isEmpty()
+                && (stream.hasSoftDeletes() || !revisit.target().appliesDeletes(schema()));
         destinationRows =
                 fingerprints.ofDestination(new Query(false, replacedTags, located), marksDeletes, buckets::add);
         if (upserts) {
@@ -239,6 +241,9 @@ final class StreamComparison implements AutoCloseable {
         }
         if (revisit.keepsBookmark(stream) && !revisit.hasBookmark(stream) && sourceRows > 0) {
             warnings.add("Stream " + name + " has no bookmark, so the destination is expected to have all its rows.");
+        }
+        if (stream.replication() == Replication.LOG_BASED) {
+            warnings.add("Stream " + name + " is log-based, so any change since its last sync counts as a difference.");
         }
         if (!fingerprints.leftOut().isEmpty()) {
             warnings.add("Of stream " + name + ", " + Names.list(fingerprints.leftOut())

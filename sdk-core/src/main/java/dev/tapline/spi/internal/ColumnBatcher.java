@@ -30,6 +30,7 @@ public final class ColumnBatcher {
     private final OptionalLong version;
     private final long[] lines;
     private ColumnVector[] vectors;
+    private BitSet deletes = new BitSet();
     private ObjIntConsumer<ColumnVector[]> completer = (full, size) -> {};
     private int rows;
     private long sourceBytes;
@@ -100,6 +101,11 @@ public final class ColumnBatcher {
         }
     }
 
+    /** Makes the row that is about to be added a delete. */
+    public void markDelete() {
+        deletes.set(rows);
+    }
+
     public void discard() {
         for (ColumnVector vector : vectors) {
             vector.clear(rows);
@@ -109,7 +115,8 @@ public final class ColumnBatcher {
     public void flush() {
         if (rows > 0) {
             completer.accept(vectors, rows);
-            Columns full = new Columns(schema, vectors, Arrays.copyOf(lines, rows), new BitSet());
+            Columns full = new Columns(schema, vectors, Arrays.copyOf(lines, rows), deletes);
+            deletes = new BitSet();
             long read = sourceBytes;
             vectors = Arrays.stream(vectors).map(ColumnVector::successor).toArray(ColumnVector[]::new);
             rows = 0;

@@ -13,7 +13,13 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** One name, pattern or exclusion of a pipeline file's {@code select}. */
-record StreamChoice(String stream, Optional<String> incremental, boolean fullTable, List<String> exclude) {
+record StreamChoice(
+        String stream,
+        Optional<String> incremental,
+        boolean fullTable,
+        boolean logBased,
+        boolean softDelete,
+        List<String> exclude) {
 
     /** Reads a list of names, or an object of names and their options. */
     static List<StreamChoice> readAll(Settings pipeline) {
@@ -24,7 +30,7 @@ record StreamChoice(String stream, Optional<String> incremental, boolean fullTab
                     .toList();
         }
         return pipeline.texts("select").stream()
-                .map(name -> new StreamChoice(name, Optional.empty(), false, List.of()))
+                .map(name -> new StreamChoice(name, Optional.empty(), false, false, false, List.of()))
                 .toList();
     }
 
@@ -33,9 +39,17 @@ record StreamChoice(String stream, Optional<String> incremental, boolean fullTab
                 stream,
                 options.text("incremental"),
                 options.flag("full_table").orElse(false),
+                options.flag("log_based").orElse(false),
+                options.flag("soft_delete").orElse(false),
                 options.texts("exclude"));
         if (choice.fullTable && choice.incremental.isPresent()) {
             options.problem("full_table", "cannot be given together with incremental");
+        }
+        if (choice.logBased && (choice.fullTable || choice.incremental.isPresent())) {
+            options.problem("log_based", "cannot be given together with full_table or incremental");
+        }
+        if (choice.softDelete && !choice.logBased) {
+            options.problem("soft_delete", "needs log_based");
         }
         return choice;
     }
@@ -51,6 +65,8 @@ record StreamChoice(String stream, Optional<String> incremental, boolean fullTab
 
     private CatalogStream adjust(CatalogStream entry, Transform transform) {
         CatalogStream adjusted = incremental.map(entry::incremental).orElse(fullTable ? entry.fullTable() : entry);
+        adjusted = logBased ? adjusted.logBased() : adjusted;
+        adjusted = softDelete ? adjusted.softDeletes() : adjusted;
         for (String column : exclude) {
             adjusted = without(adjusted, column, transform);
         }

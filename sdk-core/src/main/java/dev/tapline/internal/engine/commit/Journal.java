@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +31,12 @@ public final class Journal {
     private volatile SavedState saved;
     private final String id;
     private Json.Obj sources;
+    private Consumer<State> onSaved = state -> {};
 
     public Journal(StateStore store, Retrier retrier) {
         this.store = store;
         this.retrier = retrier;
-        this.run = retrier.runId();
+        this.run = retrier.nextStartId();
         this.saved = retrier.call(store::load);
         this.id = saved.id().isEmpty() ? UUID.randomUUID().toString() : saved.id();
         this.sources = saved.sources();
@@ -90,7 +92,13 @@ public final class Journal {
         write(state, pending.map(Pending::toJson));
         if (pending.isEmpty()) {
             pendingSince = OptionalLong.empty();
+            onSaved.accept(state);
         }
+    }
+
+    /** Has each state passed on once it is saved with no commit pending. */
+    public synchronized void onSaved(Consumer<State> listener) {
+        onSaved = listener;
     }
 
     /** Claims the state, unless another run holds it. Every later save extends the claim by the same term. */

@@ -12,6 +12,7 @@ import dev.tapline.spi.RunId;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.SourceStream;
 import dev.tapline.state.State;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,9 @@ public record Pending(RunId run, List<Entry> entries, State next, boolean opaque
                     .with("rows", part.rows())
                     .with("receipt", part.receipt());
         }
+        if (step instanceof Scope.MarkedDeleted marked) {
+            return Json.object().with("mark_deleted", marked.at().toString());
+        }
         if (step instanceof Load.Activate activate) {
             return Json.object().with("activate", activate.version()).with("whole_table", activate.wholeTable());
         }
@@ -150,6 +154,9 @@ public record Pending(RunId run, List<Entry> entries, State next, boolean opaque
         if (json.find("activate").isPresent()) {
             return new Load.Activate(
                     json.get("activate").asLong(), json.get("whole_table").asBoolean());
+        } else if (json.find("mark_deleted").isPresent()) {
+            return new Scope.MarkedDeleted(
+                    Instant.parse(json.get("mark_deleted").asText()));
         } else if (json.find("remove_tag").isPresent()) {
             return new Scope.Tagged(json.get("remove_tag").asText());
         } else if (json.find("remove_source").isPresent()) {

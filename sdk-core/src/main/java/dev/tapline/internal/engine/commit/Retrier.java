@@ -35,8 +35,8 @@ public final class Retrier {
         this.statistics = statistics;
     }
 
-    String runId() {
-        return statistics.runId();
+    String nextStartId() {
+        return statistics.nextStartId();
     }
 
     public <T> T call(Supplier<T> work) {

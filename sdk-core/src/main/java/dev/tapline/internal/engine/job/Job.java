@@ -50,7 +50,8 @@ public record Job(
             Optional<Executor> executor,
             Optional<Cluster> cluster,
             Clock clock,
-            Optional<Duration> lease) {}
+            Optional<Duration> lease,
+            Optional<Duration> follow) {}
 
     /** How often to checkpoint: after so many rows or so much time, whichever comes first. */
     public record Cadence(long rows, Duration interval) implements Serializable {

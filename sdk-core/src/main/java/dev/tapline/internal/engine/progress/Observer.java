@@ -1,6 +1,7 @@
 package dev.tapline.internal.engine.progress;
 
 import dev.tapline.data.BadRecord;
+import dev.tapline.spi.internal.LogTap;
 
 /** Hears what a run does, on the thread that does it. */
 public interface Observer {
@@ -25,6 +26,8 @@ public interface Observer {
     default void progressed() {}
 
     default void committed(String stream, long rows) {}
+
+    default void logRead(LogTap.Status status) {}
 
     default void rejected(BadRecord bad) {}
 

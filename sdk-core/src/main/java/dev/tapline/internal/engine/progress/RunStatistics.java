@@ -4,10 +4,12 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.TableChanges;
+import dev.tapline.spi.internal.LogTap;
 import dev.tapline.state.State;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
@@ -28,9 +30,16 @@ public final class RunStatistics {
     private long recoveredRows;
     private int commits;
     private int retries;
+    private int starts;
+    private volatile Optional<LogTap.Status> log = Optional.empty();
 
     public RunStatistics(Observer observer) {
         this.observer = observer;
+    }
+
+    /** Names the next use of a state. A following run starts again after an outage, and its loads must not meet its earlier ones. */
+    public synchronized String nextStartId() {
+        return starts++ == 0 ? runId : runId + "x" + starts;
     }
 
     public String runId() {
@@ -100,6 +109,16 @@ public final class RunStatistics {
                 observer.committed(stream, rows.written());
             }
         });
+    }
+
+    public void logRead(LogTap.Status status) {
+        log = Optional.of(status);
+        observer.logRead(status);
+    }
+
+    /** Returns where the run stood when it last caught up with a log. */
+    public Optional<LogTap.Status> log() {
+        return log;
     }
 
     public void progressed() {

@@ -167,6 +167,15 @@ public class JdbcTap implements Previewing, KeyRanges {
         return true;
     }
 
+    protected final Database database() {
+        return database;
+    }
+
+    /** Returns what each stream stands for in the database now. */
+    protected final List<Source> sources(List<CatalogStream> streams) {
+        return discovery.resolve(streams);
+    }
+
     /** Deletes what the plan made for bulk reads. */
     @Override
     public void release(List<Split> plan) {

@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one split's decoded rows to the engine, and rejects those with a value that could not be read. */
-final class RowSender implements RowSink {
+public final class RowSender implements RowSink {
     private static final int LEAST_ROWS_A_MARK = 1_000;
     // Marks wait in memory for a checkpoint, so they thin out to one for each hundredth of the rows so far.
     private static final int MARK_SPACING = 100;
@@ -23,7 +23,7 @@ final class RowSender implements RowSink {
     private long sent;
     private long sentAtMark;
 
-    RowSender(Source source, OptionalLong version, Output out) {
+    public RowSender(Source source, OptionalLong version, Output out) {
         this.source = source;
         this.schema = source.schema();
         this.out = out;
@@ -36,13 +36,13 @@ final class RowSender implements RowSink {
     }
 
     /** Sends the schema, so that a stream without rows has a table too. */
-    void announce() {
+    public void announce() {
         batcher.flush();
         out.rows(new Batch(schema, List.of(), "", version));
     }
 
     /** Ends a whole read. */
-    void activate() {
+    public void activate() {
         announce();
         out.activate(schema.stream(), version.getAsLong());
     }
@@ -89,7 +89,7 @@ final class RowSender implements RowSink {
         sentAtMark = sent;
     }
 
-    void flush() {
+    public void flush() {
         batcher.flush();
     }
 

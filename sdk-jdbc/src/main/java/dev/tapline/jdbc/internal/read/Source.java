@@ -57,7 +57,7 @@ public record Source(
         return query(columns.stream().map(expression).collect(Collectors.joining(", ")), condition);
     }
 
-    String query(String expressions, String condition) {
+    public String query(String expressions, String condition) {
         return "SELECT " + expressions + " FROM " + from + " " + ALIAS + " WHERE " + condition;
     }
 

@@ -80,6 +80,10 @@ public record SourceColumn(
                 name, type, typeName, size, scale, nullable, sql, selected, utf8Bytes, narrower, element);
     }
 
+    public SourceColumn asNullable() {
+        return new SourceColumn(name, type, typeName, size, scale, true, sql, selected, utf8Bytes, valueType, element);
+    }
+
     /** Returns a column of arrays of this column's values. */
     public SourceColumn asArray(String arrayTypeName) {
         return new SourceColumn(

@@ -151,7 +151,13 @@ final class TableLoad {
     private void remove(Scope scope, String mark) throws SQLException {
         String own = column(OwnNames.SOURCE, "VARCHAR") + (mark.isEmpty() ? " IS NULL" : " = " + session.literal(mark));
         String condition = own;
-        if (scope instanceof Scope.Tagged tagged) {
+        if (scope instanceof Scope.MarkedDeleted marked) {
+            long rows = session.change("UPDATE " + table.sql() + " SET " + Upsert.DELETED_AT + " = "
+                    + session.literal(marked.at().toString().replace('T', ' ').replace("Z", "+00")) + " WHERE " + own
+                    + " AND " + Upsert.DELETED_AT + " IS NULL");
+            changes = changes.plus(new TableChanges(0, rows, 0, 0));
+            return;
+        } else if (scope instanceof Scope.Tagged tagged) {
             condition = column(OwnNames.TAG, "VARCHAR") + " = " + session.literal(tagged.tag());
         } else if (scope instanceof Scope.Range range) {
             condition = own + " AND " + TableContents.condition(range, destination, types);

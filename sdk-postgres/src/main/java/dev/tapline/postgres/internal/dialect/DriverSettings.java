@@ -109,7 +109,7 @@ record DriverSettings(String hosts, String database, Map<String, String> paramet
                 .orElse(new DriverSettings("", "", Map.of("user", "")));
     }
 
-    private static @Nullable DriverSettings parse(String url) {
+    static @Nullable DriverSettings parse(String url) {
         Matcher parts = URL.matcher(url.strip());
         if (!parts.matches()) {
             return null;

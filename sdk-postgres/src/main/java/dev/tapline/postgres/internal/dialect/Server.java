@@ -58,6 +58,11 @@ public final class Server implements Endpoint, Serializable {
         return connection.getCopyAPI();
     }
 
+    /** Returns the same database in the replication protocol, or throws if the caller's DataSource hides its address. */
+    public Endpoint replication() {
+        return new ReplicationEndpoint(this, driver == null ? ReplicationEndpoint.settingsOf(dataSource()) : driver);
+    }
+
     @Override
     public Dialect dialect() {
         return PostgresSql.DIALECT;

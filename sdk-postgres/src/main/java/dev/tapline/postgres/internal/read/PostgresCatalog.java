@@ -9,6 +9,7 @@ import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.TableCatalog;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -80,12 +81,31 @@ public final class PostgresCatalog implements TableCatalog {
         return views.exists(session, table);
     }
 
-    /** A primary key is no key if part of it is hidden, or if inheriting tables may repeat its values. */
+    /**
+     * The index of a replica identity stands in for a primary key. Neither is a key if part of it is hidden, or if
+     * inheriting tables may repeat its values.
+     */
     @Override
     public List<Relation> relations(Session session, Collection<String> schemas) throws SQLException {
         Set<TableName> inherited =
                 where(session, schemas, "relkind = 'r' AND c.oid IN (SELECT inhparent FROM pg_inherits)");
+        Map<TableName, List<String>> identities = new HashMap<>();
+        session.query(
+                        "SELECT nspname, relname, ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY"
+                                + " (indkey[0:indnkeyatts - 1]) ORDER BY attnum) FROM pg_index JOIN pg_class c ON c.oid = indrelid"
+                                + " JOIN pg_namespace n ON n.oid = relnamespace WHERE indisreplident AND nspname = ANY (?)",
+                        row -> Map.entry(new TableName(row.getString(1), row.getString(2)), List.of((String[])
+                                row.getArray(3).getArray())),
+                        (Object) schemas.toArray(String[]::new))
+                .forEach(identity -> identities.put(identity.getKey(), identity.getValue()));
         return views.relations(session, schemas).stream()
+                .map(table -> table.key().isEmpty()
+                        ? new Relation(
+                                table.name(),
+                                table.isView(),
+                                table.columns(),
+                                identities.getOrDefault(table.name(), List.of()))
+                        : table)
                 .map(table -> inherited.contains(table.name()) || !showsKey(table)
                         ? new Relation(table.name(), table.isView(), table.columns(), List.of())
                         : table)

@@ -1,0 +1,183 @@
+package dev.tapline.internal.engine.log;
+
+import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
+import dev.tapline.data.ConfigException;
+import dev.tapline.data.Schema;
+import dev.tapline.internal.engine.commit.Journal;
+import dev.tapline.internal.engine.commit.Retrier;
+import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.RunStatistics;
+import dev.tapline.internal.threads.Threads;
+import dev.tapline.spi.Scope;
+import dev.tapline.spi.Split;
+import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.spi.internal.LogTap;
+import dev.tapline.spi.internal.LogTap.Form;
+import dev.tapline.spi.internal.LogTap.Subscription;
+import dev.tapline.state.State;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The plans of one run. The first has the streams that are not log-based, and the first loads. Any later one has
+ * changes, or a first load that has become necessary, and is made once all before it is committed.
+ */
+public final class LogSchedule implements AutoCloseable {
+    private static final long MOST_ROWS_A_MARK = 10_000;
+
+    private final Job job;
+    private final Catalog selected;
+    private final Optional<LogTap.Reading> log;
+    private final RunStatistics statistics;
+    private boolean caughtUp;
+    private long lastPlan = System.nanoTime();
+
+    private LogSchedule(Job job, Catalog selected, Optional<LogTap.Reading> log, RunStatistics statistics) {
+        this.job = job;
+        this.selected = selected;
+        this.log = log;
+        this.statistics = statistics;
+    }
+
+    /** Has the state name what the source will keep for it, before that is made. */
+    public static LogSchedule open(
+            Job job,
+            Catalog selected,
+            Function<CatalogStream, Schema> output,
+            Journal journal,
+            Retrier retrier,
+            RunStatistics statistics) {
+        List<Subscription> streams = subscriptions(job, selected, output);
+        if (streams.isEmpty()) {
+            return new LogSchedule(job, selected, Optional.empty(), statistics);
+        }
+        LogTap tap = (LogTap) job.tap();
+        boolean kept = !(job.target() instanceof LogTap.Unconfirmed);
+        State claimed = retrier.call(() -> tap.claim(journal.state(), streams, kept ? journal.pipeline() : ""));
+        if (!claimed.equals(journal.state())) {
+            journal.save(claimed, Optional.empty());
+        }
+        if (job.host().follow().isPresent()
+                && streams.size() < selected.streams().size()) {
+            statistics.warn("The streams that are not log-based are read only when the run starts");
+        }
+        long rowsAMark = Math.min(MOST_ROWS_A_MARK, job.cadence().rows());
+        return new LogSchedule(job, selected, Optional.of(tap.open(claimed, streams, rowsAMark)), statistics);
+    }
+
+    /** Throws what {@link #open} would, and changes nothing. */
+    public static void rehearse(
+            Job job, Catalog selected, Function<CatalogStream, Schema> output, Journal journal, Retrier retrier) {
+        List<Subscription> streams = subscriptions(job, selected, output);
+        if (!streams.isEmpty()) {
+            retrier.call(() -> ((LogTap) job.tap()).claim(journal.state(), streams, journal.pipeline()));
+        }
+    }
+
+    public static boolean isLogged(Job job, CatalogStream stream) {
+        return job.tap() instanceof LogTap
+                && !(job.target() instanceof LogTap.Preview)
+                && stream.replication() == Replication.LOG_BASED;
+    }
+
+    public boolean readsLog() {
+        return log.isPresent();
+    }
+
+    /** Returns the first plan. It may be made again after a failure. */
+    public List<Split> first(State from) {
+        if (log.isEmpty()) {
+            return job.tap().plan(selected, from);
+        }
+        Catalog others = new Catalog(selected.streams().stream()
+                .filter(stream -> !isLogged(job, stream))
+                .toList());
+        List<Split> loads = log.get().firstLoads(from);
+        // Such a target takes one load of a stream in a run.
+        caughtUp = !loads.isEmpty() && !loadsAtCheckpoints();
+        try {
+            return others.streams().isEmpty()
+                    ? loads
+                    : Stream.concat(loads.stream(), job.tap().plan(others, from).stream())
+                            .toList();
+        } catch (RuntimeException e) {
+            job.tap().release(loads);
+            throw e;
+        }
+    }
+
+    /** Says whether a plan follows the one that has just ended. A following run waits here for its next turn. */
+    public boolean hasNext() {
+        if (log.isEmpty()) {
+            return false;
+        } else if (!caughtUp || (log.get().foundGap() && loadsAtCheckpoints())) {
+            return true;
+        }
+        Optional<Duration> interval = interval();
+        interval.ifPresent(any -> statistics.logRead(log.get().status()));
+        interval.ifPresent(pause ->
+                Threads.await(() -> TimeUnit.NANOSECONDS.sleep(pause.toNanos() - (System.nanoTime() - lastPlan))));
+        return interval.isPresent();
+    }
+
+    /** Returns a later plan. It may be made again after a failure. */
+    public List<Split> next(State from) {
+        lastPlan = System.nanoTime();
+        Optional<Split> changes = log.orElseThrow().changes(from);
+        caughtUp = changes.isPresent() || !loadsAtCheckpoints();
+        return changes.map(List::of).orElseGet(() -> log.orElseThrow().firstLoads(from));
+    }
+
+    @Override
+    public void close() {
+        try {
+            log.ifPresent(reading -> Threads.despiteInterrupt(() -> {
+                reading.close();
+                if (interval().isEmpty()) {
+                    statistics.logRead(reading.status());
+                }
+            }));
+        } catch (RuntimeException e) {
+            statistics.warn(
+                    "Could not tell the source how much of its log it may drop. The next run does: " + e.getMessage());
+        }
+    }
+
+    /** A target that takes one load in a run is followed by a run for each turn. */
+    private Optional<Duration> interval() {
+        return job.host().follow().filter(any -> loadsAtCheckpoints());
+    }
+
+    private boolean loadsAtCheckpoints() {
+        return job.loading() == TwoPhaseTarget.Loading.AT_CHECKPOINTS;
+    }
+
+    private static List<Subscription> subscriptions(Job job, Catalog selected, Function<CatalogStream, Schema> output) {
+        List<Subscription> streams = selected.streams().stream()
+                .filter(stream -> isLogged(job, stream))
+                .map(stream -> new Subscription(stream, form(job, stream, output.apply(stream))))
+                .toList();
+        if (streams.isEmpty() && job.host().follow().isPresent()) {
+            throw new ConfigException("There is no log to follow: no selected stream is log-based");
+        }
+        return streams;
+    }
+
+    private static Form form(Job job, CatalogStream stream, Schema output) {
+        if (!(job.target() instanceof TwoPhaseTarget target)) {
+            return Form.SINGER;
+        } else if (output.key().isEmpty() && job.canRemove(Scope.Kind.WHOLE_SOURCE)) {
+            throw new ConfigException("Stream " + stream.name() + " is log-based and has no key, so its table could not"
+                    + " apply an update or a delete. Give its source a primary key, or read it in full.");
+        } else if (!target.appliesDeletes(output) || !job.canRemove(Scope.Kind.WHOLE_SOURCE)) {
+            return Form.RECORDS;
+        }
+        return stream.hasSoftDeletes() ? Form.MARKED : Form.APPLIED;
+    }
+}

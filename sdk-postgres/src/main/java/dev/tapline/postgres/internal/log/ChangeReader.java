@@ -1,0 +1,287 @@
+package dev.tapline.postgres.internal.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tapline.data.Batch;
+import dev.tapline.data.Json;
+import dev.tapline.internal.threads.Worker;
+import dev.tapline.jdbc.internal.Database;
+import dev.tapline.spi.Output;
+import dev.tapline.state.State;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads pgoutput's messages, in stretches that each end between two transactions. It lasts as long as its connection. */
+final class ChangeReader {
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(5);
+    private static final long NANOS_A_MARK = Duration.ofMillis(250).toNanos();
+    private static final long NANOS_AN_IDLE_MARK = Duration.ofSeconds(10).toNanos();
+
+    /** Is asked about a column that the plan does not know, and throws if the table has changed since then. */
+    interface Plan {
+        void requireCurrent(Transaction transaction);
+    }
+
+    private final WalStream stream;
+    private final Database database;
+    private final long rowsAMark;
+    private final Map<Long, List<String>> relations = new HashMap<>();
+    private @Nullable Transaction current;
+    private long position;
+    private long marked;
+    private long markedAt = System.nanoTime() - NANOS_AN_IDLE_MARK;
+    private volatile boolean intact = true;
+    private volatile boolean gap;
+    private volatile Worker idleWatch;
+
+    ChangeReader(WalStream stream, Database database, long from, long rowsAMark) {
+        this.stream = stream;
+        this.database = database;
+        this.rowsAMark = rowsAMark;
+        this.position = from;
+        this.marked = from;
+        this.idleWatch = watchIdleness();
+    }
+
+    WalStream stream() {
+        return stream;
+    }
+
+    void close() {
+        stopWatching();
+        hangUp();
+    }
+
+    /** Says, once, whether a stretch has met values that it could not place, so that their table must be loaded again. */
+    boolean takeGap() {
+        boolean found = gap;
+        gap = false;
+        return found;
+    }
+
+    /** Says whether a state accounts for all that has been read, so that the connection can go on from it. */
+    boolean goesOnFrom(long lowest) {
+        return intact && lowest == marked;
+    }
+
+    /** Sends each transaction whose commit starts below {@code end}, unless its stream has it already. */
+    void read(List<LoggedStream> streams, State from, long end, Plan plan, Output out) throws SQLException {
+        stopWatching();
+        boolean connected = intact;
+        intact = false;
+        new Stretch(streams, from, plan, out).readTo(end);
+        intact = connected;
+        idleWatch = watchIdleness();
+    }
+
+    /** A server cannot shut down while a reader that it has sent changes to is silent. */
+    private Worker watchIdleness() {
+        Worker watch = new Worker("tapline-log-idle", () -> {
+            try {
+                Thread.sleep(LONGEST_SILENCE.toMillis());
+                hangUp();
+            } catch (InterruptedException stopped) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        watch.start(Optional.empty());
+        return watch;
+    }
+
+    private void stopWatching() {
+        idleWatch.stop();
+        idleWatch.awaitUninterruptibly(LONGEST_SILENCE);
+    }
+
+    private void hangUp() {
+        intact = false;
+        stream.abort();
+    }
+
+    private final class Stretch {
+        private final Map<Long, LoggedStream> streams = new LinkedHashMap<>();
+        private final Map<Long, LogBookmark> bookmarks = new HashMap<>();
+        private final Map<Long, ChangeSender> senders = new HashMap<>();
+        private final Map<Long, TableLayout> layouts = new HashMap<>();
+        private final Plan plan;
+        private final Output out;
+        private boolean reshaped;
+        private long unmarked;
+        private long number;
+
+        Stretch(List<LoggedStream> selected, State from, Plan plan, Output out) {
+            this.plan = plan;
+            this.out = out;
+            for (LoggedStream each : selected) {
+                LogBookmark saved = LogBookmark.in(from, each.stream().id()).orElseThrow();
+                TableLayout layout = each.layout().after(saved.layout());
+                streams.put(each.table().oid(), each);
+                bookmarks.put(each.table().oid(), saved);
+                layouts.put(each.table().oid(), layout);
+                if (!layout.equals(saved.layout())) {
+                    reshaped = true;
+                    // A new column reaches the destination even before a row has it.
+                    LoggedStream.Shape shape = each.shape(0);
+                    shape.checkColumns(out);
+                    out.rows(new Batch(shape.source().schema(), List.of(), "", shape.versionOfRows(saved.version())));
+                }
+            }
+        }
+
+        void readTo(long end) throws SQLException {
+            while (position < end) {
+                ByteBuffer message = stream.next();
+                if (message.get() == 'w') {
+                    handle(message.position(WalStream.PAYLOAD));
+                } else if (current == null) {
+                    position = Math.max(position, message.getLong());
+                }
+            }
+            // An idle log is marked too, or the server would keep all that other tables write.
+            if (unmarked > 0 || reshaped || (position > marked && System.nanoTime() - markedAt > NANOS_AN_IDLE_MARK)) {
+                mark(true);
+            }
+        }
+
+        private void handle(ByteBuffer message) {
+            byte type = message.get();
+            switch (type) {
+                case 'B' -> {
+                    current = Transaction.read(message);
+                    position = Math.max(position, current.position());
+                }
+                case 'C' -> commit(message);
+                case 'R' -> relation(message);
+                case 'I', 'U', 'D' -> {
+                    ChangeSender sender = senderOf(message);
+                    if (sender != null) {
+                        sender.change(type, message, requireNonNull(current), nextNumber());
+                    }
+                }
+                case 'T' -> truncate(message);
+                // Types and origins say nothing of a row.
+                default -> {}
+            }
+        }
+
+        private void commit(ByteBuffer message) {
+            position = Math.max(position, message.getLong(message.position() + 1 + Long.BYTES));
+            current = null;
+            number = 0;
+            if (unmarked >= rowsAMark || (unmarked > 0 && System.nanoTime() - markedAt > NANOS_A_MARK)) {
+                mark(false);
+            }
+        }
+
+        private void relation(ByteBuffer message) {
+            long oid = Integer.toUnsignedLong(message.getInt());
+            text(message);
+            text(message);
+            message.get();
+            List<String> columns = new ArrayList<>();
+            for (int i = message.getShort(); i > 0; i--) {
+                message.get();
+                columns.add(text(message));
+                message.position(message.position() + 2 * Integer.BYTES);
+            }
+            relations.put(oid, columns);
+            if (streams.containsKey(oid)
+                    && !streams.get(oid).table().columnNames().containsAll(columns)) {
+                plan.requireCurrent(requireNonNull(current));
+                noteStrangers(oid, columns);
+            }
+            Optional.ofNullable(senders.get(oid)).ifPresent(sender -> sender.expect(columns));
+        }
+
+        /** A column that is in neither layout may be a new one under an earlier name. Its table then counts as lacking it. */
+        private void noteStrangers(long oid, List<String> columns) {
+            TableLayout before = requireNonNull(bookmarks.get(oid)).layout();
+            TableLayout now = requireNonNull(layouts.get(oid));
+            List<String> present = requireNonNull(streams.get(oid)).table().columnNames();
+            if (before.lacksColumnsOf(now)
+                    && columns.stream()
+                            .anyMatch(name ->
+                                    !present.contains(name) && !before.columns().containsKey(name))) {
+                layouts.put(oid, before.after(now));
+                gap = true;
+            }
+        }
+
+        private void truncate(ByteBuffer message) {
+            int tables = message.getInt();
+            message.get();
+            for (int i = 0; i < tables; i++) {
+                ChangeSender sender = senderOf(message);
+                if (sender != null) {
+                    sender.truncate(requireNonNull(current), nextNumber());
+                }
+            }
+        }
+
+        /** A change takes two numbers, since that of a key is a delete and a new row. */
+        private long nextNumber() {
+            unmarked++;
+            number += 2;
+            return number - 2;
+        }
+
+        /** Reads a table's oid, and returns null unless that table needs the current transaction. */
+        private @Nullable ChangeSender senderOf(ByteBuffer message) {
+            long oid = Integer.toUnsignedLong(message.getInt());
+            ChangeSender sender = senders.get(oid);
+            if (sender == null && streams.containsKey(oid)) {
+                LoggedStream.Shape shape = streams.get(oid).shape(0);
+                shape.checkColumns(out);
+                sender = new ChangeSender(shape, requireNonNull(bookmarks.get(oid)), database, out);
+                sender.expect(relations.getOrDefault(oid, List.of()));
+                senders.put(oid, sender);
+            }
+            return sender == null || sender.has(requireNonNull(current)) ? null : sender;
+        }
+
+        /** A new layout counts only at the end, when all that came before it has been seen. */
+        private void mark(boolean last) {
+            senders.values().forEach(ChangeSender::flush);
+            Map<String, Json.Obj> next = new LinkedHashMap<>();
+            streams.forEach((oid, each) -> {
+                LogBookmark saved = requireNonNull(bookmarks.get(oid));
+                long version = senders.containsKey(oid) ? senders.get(oid).version() : saved.version();
+                next.put(
+                        each.stream().id(),
+                        new LogBookmark(
+                                        Math.max(position, saved.lsn()),
+                                        version,
+                                        last ? requireNonNull(layouts.get(oid)) : saved.layout())
+                                .toJson());
+            });
+            out.mark(LogBookmark.mark(next));
+            marked = Math.max(
+                    position,
+                    bookmarks.values().stream()
+                            .mapToLong(LogBookmark::lsn)
+                            .min()
+                            .orElseThrow());
+            markedAt = System.nanoTime();
+            unmarked = 0;
+        }
+    }
+
+    private static String text(ByteBuffer message) {
+        int start = message.position();
+        int end = start;
+        while (message.get(end) != 0) {
+            end++;
+        }
+        message.position(end + 1);
+        return new String(message.array(), start, end - start, UTF_8);
+    }
+}

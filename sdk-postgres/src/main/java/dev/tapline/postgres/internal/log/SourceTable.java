@@ -1,0 +1,152 @@
+package dev.tapline.postgres.internal.log;
+
+import dev.tapline.catalog.CatalogStream;
+import dev.tapline.data.Json;
+import dev.tapline.internal.stored.RecordJson;
+import dev.tapline.jdbc.internal.Session;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the catalog says of a table that is to be read from the log.
+ *
+ * @param kind its {@code relkind} and {@code relpersistence}
+ * @param ready whether the user may read it, and it is neither a partition nor inherited from
+ * @param leaves the tables that hold its rows: itself, or its partitions
+ */
+record SourceTable(
+        long oid,
+        String name,
+        String kind,
+        boolean ready,
+        boolean owned,
+        boolean published,
+        String membership,
+        int attributes,
+        List<Attribute> columns,
+        List<Leaf> leaves) {
+    /**
+     * A column.
+     *
+     * @param generated its {@code attgenerated}, which is empty for an ordinary column
+     * @param filled whether it was added with a default, which the rows of that time got without being written
+     */
+    record Attribute(String name, int number, String changedBy, String generated, boolean filled) {}
+
+    /**
+     * A table with rows of its own.
+     *
+     * @param identity the columns of its replica identity's index, if it has one
+     * @param attached whether it became a partition after it was created
+     */
+    record Leaf(
+            String oid,
+            String name,
+            String kind,
+            String file,
+            boolean full,
+            List<String> identity,
+            boolean deferrable,
+            boolean attached) {}
+
+    private static final String DESCRIBE = """
+            SELECT json_build_object('oid', c.oid::bigint, 'name', c.oid::regclass::text, 'attributes', relnatts,
+              'kind', relkind::text || relpersistence::text, 'owned', pg_has_role(relowner, 'USAGE'),
+              'ready', has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid) AND NOT relispartition
+                AND (relkind <> 'r' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)),
+              'published', r.oid IS NOT NULL, 'membership', concat_ws('/', c.oid, p.oid, r.oid),
+              'columns', (SELECT coalesce(json_agg(json_build_object('name', attname, 'number', attnum,
+                  'changed_by', a.xmin::text, 'generated', attgenerated::text,
+                  'filled', EXISTS (SELECT FROM pg_attribute l WHERE l.attrelid = ANY (tree) AND l.attname = a.attname
+                    AND l.atthasmissing)) ORDER BY attnum), '[]')
+                FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
+              'leaves', (SELECT coalesce(json_agg(json_build_object('oid', l.oid::text, 'name', l.oid::regclass::text,
+                  'kind', l.relkind::text || l.relpersistence::text, 'file', l.relfilenode::text, 'full', l.relreplident = 'f',
+                  'identity', ARRAY(SELECT attname FROM pg_index JOIN pg_attribute ON attrelid = indrelid
+                    AND attnum = ANY (indkey[0:indnkeyatts - 1]) WHERE indrelid = l.oid AND indimmediate AND indisvalid
+                    AND CASE l.relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END),
+                  'deferrable', EXISTS (SELECT FROM pg_index WHERE indrelid = l.oid AND indisprimary AND NOT indimmediate),
+                  'attached', EXISTS (SELECT FROM pg_inherits i, pg_depend d WHERE inhrelid = l.oid
+                    AND d.classid = 'pg_class'::regclass AND d.objid = l.oid AND d.refclassid = 'pg_namespace'::regclass
+                    AND NOT i.xmin = d.xmin)) ORDER BY l.oid), '[]')
+                FROM pg_class l WHERE l.oid = ANY (tree) AND l.relkind <> 'p'))
+            FROM unnest(?::text[]) WITH ORDINALITY wanted (name, place)
+              JOIN pg_class c ON c.oid = to_regclass(wanted.name)
+              CROSS JOIN LATERAL (WITH RECURSIVE below (oid) AS (SELECT c.oid UNION ALL
+                SELECT inhrelid FROM pg_inherits JOIN below ON inhparent = below.oid) SELECT array_agg(oid) AS tree FROM below) t
+              LEFT JOIN pg_publication p ON pubname = ? LEFT JOIN pg_publication_rel r ON prpubid = p.oid AND prrelid = c.oid
+            ORDER BY place""";
+
+    /** Describes the tables of these quoted names, in order. One that has gone is left out. */
+    static List<SourceTable> describe(Session session, List<String> names, String publication) throws SQLException {
+        return session.inTransaction(() -> {
+            // The planner takes the query for a costly one, and would spend a second on compiling it.
+            session.execute("SET LOCAL jit TO off");
+            return session.query(
+                    DESCRIBE,
+                    row -> RecordJson.read(Json.parse(row.getString(1)), SourceTable.class),
+                    names.toArray(String[]::new),
+                    publication);
+        });
+    }
+
+    boolean isPartitioned() {
+        return kind.startsWith("p");
+    }
+
+    List<String> columnNames() {
+        return columns.stream().map(Attribute::name).toList();
+    }
+
+    /** Says what keeps the table from being read from the log, and what to do about it. */
+    Optional<String> obstacle(CatalogStream stream, boolean publishesGenerated) {
+        if (!List.of("rp", "pp").contains(kind) || leaves.stream().anyMatch(leaf -> !leaf.kind.equals("rp"))) {
+            return Optional.of(
+                    name + " is a view, or is or has an unlogged or foreign table, whose changes are not in the"
+                            + " log. Read it in full or incrementally.");
+        } else if (!ready) {
+            return Optional.of("the user needs SELECT on all rows and columns of " + name
+                    + ", and it must be neither a partition nor a table that others inherit from.");
+        }
+        return leaves.stream()
+                .flatMap(leaf -> identityFault(leaf, stream.key()).stream())
+                .findFirst()
+                .or(() -> columns.stream()
+                        .filter(column -> !column.generated.isEmpty())
+                        .flatMap(column -> generatedFault(column, stream, publishesGenerated).stream())
+                        .findFirst())
+                .or(() -> Optional.of(
+                                name + " has no primary key, so a new partition would have no replica identity, and"
+                                        + " its UPDATEs would fail. Add a primary key.")
+                        .filter(any -> isPartitioned() && stream.key().isEmpty()));
+    }
+
+    private static Optional<String> identityFault(Leaf leaf, List<String> key) {
+        if (leaf.deferrable) {
+            return Optional.of(
+                    "the primary key of " + leaf.name + " is deferrable, so it is no replica identity and two"
+                            + " rows can share it for a moment. Make it NOT DEFERRABLE, or read the table in full.");
+        } else if (leaf.full || (!key.isEmpty() && leaf.identity.containsAll(key))) {
+            return Optional.empty();
+        }
+        return Optional.of(leaf.name
+                + (leaf.identity.isEmpty()
+                        ? " has no replica identity, and publishing it would make its UPDATEs and DELETEs fail."
+                        : " has a replica identity that is not the stream's key.")
+                + " Give it a primary key and REPLICA IDENTITY DEFAULT, or run ALTER TABLE " + leaf.name
+                + " REPLICA IDENTITY FULL.");
+    }
+
+    /** From version 18, a published table cannot be updated if its identity has a column that is not published. */
+    private Optional<String> generatedFault(Attribute column, CatalogStream stream, boolean publishesGenerated) {
+        if (publishesGenerated && column.generated.equals("s")) {
+            return Optional.empty();
+        } else if (publishesGenerated && leaves.stream().anyMatch(Leaf::full)) {
+            return Optional.of("publishing " + name + " would make its UPDATEs fail, since its replica identity has the"
+                    + " virtual column " + column.name + ". Use a primary key and REPLICA IDENTITY DEFAULT.");
+        }
+        return Optional.of("the log does not have the generated column " + column.name + ". Exclude it.")
+                .filter(any -> stream.isSelected(column.name));
+    }
+}
