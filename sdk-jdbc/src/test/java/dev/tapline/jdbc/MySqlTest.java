@@ -11,6 +11,7 @@ import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.sql.Connection;
@@ -219,7 +220,7 @@ class MySqlTest {
             }
             // A socket that is bound and does not listen refuses connections.
             try (Socket closed = new Socket()) {
-                closed.bind(new InetSocketAddress("127.0.0.1", 0));
+                closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
                 Map.of(
                                 Map.of("jdbc_url", server.replaceFirst("\\d+/$", closed.getLocalPort() + "/")),
                                 "the host is unreachable",
