@@ -3,6 +3,7 @@ package dev.tapline.jdbc.internal.write.encode;
 import dev.tapline.data.internal.ColumnVector;
 import java.time.Instant;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers cells in the form that one database's bulk loader reads, and knows which values it cannot hold. */
@@ -45,8 +46,8 @@ public interface CellFormat {
     /** Returns the {@link #problem} of a time that neither PostgreSQL nor its kin can hold, or null for any other value. */
     static @Nullable String finerThanAMicrosecond(String product, Object value) {
         int nanos = value instanceof Instant instant
-                ? instant.getNano()
-                : value instanceof LocalTime time ? time.getNano() : 0;
+                ? instant.get(ChronoField.NANO_OF_SECOND)
+                : value instanceof LocalTime time ? time.get(ChronoField.NANO_OF_SECOND) : 0;
         return nanos % 1_000 == 0
                 ? null
                 : product + " holds no time finer than a microsecond. Cut it with Transforms.truncateTimes(6).";
