@@ -26,6 +26,7 @@ public final class Bench {
         groups.put("td", rig -> List.of(CsvToTreasureData.comparison(rig)));
         groups.put("load", rig -> List.of(S3ToRedshift.comparison(rig)));
         groups.put("read", rig -> List.of(RedshiftToSinger.comparison(rig)));
+        groups.put("postgres", rig -> List.of(PostgresToPostgres.comparison(rig)));
         groups.put("log", PostgresLog::comparisons);
         groups.put("scale", rig -> List.of(CsvToJsonLines.besideATenth(rig)));
         return groups;

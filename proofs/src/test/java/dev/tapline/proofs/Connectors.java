@@ -25,16 +25,25 @@ record Connectors(Tap tap, TwoPhaseTarget target, StateStore store, Optional<Str
         return sync(steps.of(target), steps.of(store));
     }
 
+    /** Also tells of each part that is staged. */
+    Sync syncWithStaging(ProtocolSteps steps) {
+        return sync(Watched.withStaging(steps, target), steps.of(store));
+    }
+
     /** Runs a sync that dies at a step, and so leaves what a kill there would. */
     void dieAt(String fatalStep) {
+        assertThatThrownBy(sync(dyingAt(fatalStep))::run).hasMessage("dead");
+    }
+
+    /** Returns steps of which this one and all later ones fail. */
+    static ProtocolSteps dyingAt(String fatalStep) {
         AtomicBoolean dead = new AtomicBoolean();
-        Sync sync = sync(new ProtocolSteps(step -> {
+        return new ProtocolSteps(step -> {
             if (step.equals(fatalStep) || dead.get()) {
                 dead.set(true);
                 throw new IllegalStateException("dead");
             }
-        }));
-        assertThatThrownBy(sync::run).hasMessage("dead");
+        });
     }
 
     private Sync sync(TwoPhaseTarget through, StateStore into) {

@@ -16,10 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The properties {@code tapline.kills} and {@code tapline.seed} set the campaign's length and its choices. */
+/** The properties {@code tapline.kills}, {@code tapline.routes} and {@code tapline.seed} set the campaign's length and its choices. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs SIGKILL")
 class CrashCampaignTest {
-    private static final int KILLS = Integer.getInteger("tapline.kills", 12);
+    private static final int KILLS = Integer.getInteger("tapline.kills", Route.values().length);
     private static final long SEED = Long.getLong("tapline.seed", 1);
     private static final int STEPS = 14;
     private static final CrashCampaign CAMPAIGN = new CrashCampaign();
@@ -43,7 +43,7 @@ class CrashCampaignTest {
     }
 
     static List<Round> rounds() {
-        return Round.split(KILLS, STEPS);
+        return Round.split(Route.matching(System.getProperty("tapline.routes", "")), KILLS, STEPS);
     }
 
     @ParameterizedTest

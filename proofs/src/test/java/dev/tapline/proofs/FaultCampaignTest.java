@@ -45,7 +45,8 @@ class FaultCampaignTest {
     }
 
     static List<Round> rounds() {
-        return Round.split(FAULTS, MOST_FAULTS_A_ROUND);
+        // Only a stand-in can be told to fail a request.
+        return Round.split(Route.matching("^(?!POSTGRES)"), FAULTS, MOST_FAULTS_A_ROUND);
     }
 
     @ParameterizedTest

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** An incremental stream that is read from its start, into a table that already has rows. */
 class FirstIncrementTest {
-    private final Source source = new TableSource(Mode.APPEND);
+    private final Source source = new TableSource(Servers.IN_REDSHIFT, Mode.APPEND);
     private final WarehouseDestination warehouse = new WarehouseDestination(Mode.APPEND);
     private final StateStore store = StateStores.memory();
 

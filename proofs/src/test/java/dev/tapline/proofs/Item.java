@@ -11,12 +11,6 @@ record Item(@Nullable Long id, String note) {
         return new Item(id == null ? null : Long.valueOf(id.toString()), note.toString());
     }
 
-    static List<Item> query(String schema, String table) {
-        return Servers.REDSHIFT.query("SELECT id, note FROM " + schema + "." + table).stream()
-                .map(row -> of(row.get(0), row.get(1)))
-                .toList();
-    }
-
     /** Returns how often each row occurs. */
     static Map<Item, Long> multiset(List<Item> rows) {
         return rows.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));

@@ -1,6 +1,7 @@
 package dev.tapline.proofs;
 
 import dev.tapline.data.Json;
+import dev.tapline.testkit.postgres.LocalPostgres;
 import dev.tapline.testkit.redshift.LocalRedshift;
 import dev.tapline.testkit.s3.LocalS3;
 import dev.tapline.testkit.td.LocalTreasureData;
@@ -12,6 +13,12 @@ final class Servers {
     static final LocalS3 S3 = LocalS3.start();
     static final LocalRedshift REDSHIFT = LocalRedshift.start(S3);
     static final LocalTreasureData TD = LocalTreasureData.start();
+
+    static final LocalPostgres POSTGRES = LocalPostgres.start();
+
+    static final SqlServer IN_REDSHIFT = new SqlServer("redshift", redshift(), REDSHIFT::query);
+    static final SqlServer IN_POSTGRES =
+            new SqlServer("postgres", Json.of(POSTGRES.settings()).asObject(), POSTGRES::query);
 
     private static final AtomicInteger NAMES = new AtomicInteger();
 
@@ -38,6 +45,12 @@ final class Servers {
 
     static Json.Obj treasureData() {
         return Json.of(TD.settings()).asObject().with("retry_initial_interval_millis", 1);
+    }
+
+    /** Kills PostgreSQL's processes and starts it again, which empties its unlogged tables. */
+    static void crashPostgres() {
+        POSTGRES.kill();
+        POSTGRES.restart();
     }
 
     static void clearFaults() {

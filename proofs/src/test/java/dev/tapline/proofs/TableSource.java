@@ -9,26 +9,28 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 
-/** Redshift tables without a key, whose new rows tie with the newest old one, or have a NULL in the bookmark's column. */
+/** Tables without a key, whose new rows tie with the newest old one, or have a NULL in the bookmark's column. */
 final class TableSource implements Source {
     private final String schema = Servers.newName();
+    private final SqlServer server;
     private final Mode mode;
     private final Map<String, List<Item>> tables = new HashMap<>();
     private int changes;
 
-    TableSource(Mode mode) {
+    TableSource(SqlServer server, Mode mode) {
+        this.server = server;
         this.mode = mode;
         StringBuilder sql = new StringBuilder("CREATE SCHEMA " + schema);
         for (String stream : STREAMS) {
             sql.append("; CREATE TABLE " + schema + "." + stream + " (id BIGINT, note VARCHAR(40))");
             tables.put(stream, new ArrayList<>());
         }
-        Servers.REDSHIFT.execute(sql.toString());
+        server.query(sql.toString());
     }
 
     @Override
     public Connector tap() {
-        return new Connector("redshift", Servers.redshift().with("schema", schema));
+        return new Connector(server.type(), server.config().with("schema", schema));
     }
 
     @Override
@@ -55,7 +57,7 @@ final class TableSource implements Source {
             added.add(new Item(id, "note" + random.nextInt(2)));
         }
         added.add(new Item(id, "change" + changes));
-        Servers.REDSHIFT.execute("BEGIN; " + deletion + "INSERT INTO " + table + " VALUES "
+        server.query("BEGIN; " + deletion + "INSERT INTO " + table + " VALUES "
                 + added.stream()
                         .map(row -> "(" + row.id() + ", '" + row.note() + "')")
                         .collect(Collectors.joining(", "))

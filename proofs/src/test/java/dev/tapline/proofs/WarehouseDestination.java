@@ -6,45 +6,33 @@ import java.util.List;
 /** A Redshift schema, and a bucket to stage in. */
 final class WarehouseDestination implements Destination {
     final String schema = Servers.newName();
-    private final String bucket = Servers.S3.createBucket();
-    private final Mode mode;
+    private final Connector target;
+    private final String bucket;
 
     WarehouseDestination(Mode mode) {
-        this.mode = mode;
+        this.target = Servers.IN_REDSHIFT.targetIn(schema).with("mode", mode.setting());
+        this.bucket = target.config().get("s3_bucket").asText();
     }
 
     @Override
     public Connector target() {
-        return new Connector("redshift", Servers.redshiftAndS3())
-                .with("default_target_schema", schema)
-                .with("s3_bucket", bucket)
-                .with("mode", mode.setting());
+        return target;
     }
 
     @Override
     public List<Item> rows(String stream) {
-        return exists(stream) ? Item.query(schema, stream) : List.of();
+        return Servers.IN_REDSHIFT.items(schema, stream);
     }
 
     @Override
     public List<String> leftovers() {
         List<String> left = new ArrayList<>(Servers.S3.keys(bucket, ""));
-        if (exists("tapline_loads")) {
-            Servers.REDSHIFT
-                    .query("SELECT * FROM " + schema + ".tapline_loads")
-                    .forEach(row -> left.add(row.toString()));
-        }
+        left.addAll(Servers.IN_REDSHIFT.ledger(schema));
         return left;
     }
 
     @Override
     public void loseStagedRows() {
         Servers.S3.keys(bucket, "").forEach(key -> Servers.S3.delete(bucket, key));
-    }
-
-    private boolean exists(String table) {
-        return !Servers.REDSHIFT
-                .query("SELECT 1 FROM pg_tables WHERE schemaname = '" + schema + "' AND tablename = '" + table + "'")
-                .isEmpty();
     }
 }

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * No row is later than promise 26 allows, so every run must leave all the table's rows in the destination, once,
  * whatever its state.
  */
-abstract class DatabaseSource extends Source {
+public final class DatabaseSource extends Source {
     private static final int WINDOW = 1_000;
     private static final long MILLIS_A_TICK = 15 * 60 * 1_000 / WINDOW;
 
@@ -48,7 +48,7 @@ abstract class DatabaseSource extends Source {
     private long clock = 10_000;
     private long lastSerial = 100;
 
-    DatabaseSource(Consumer<String> sql, Tap tap, String schema, boolean keyed) {
+    public DatabaseSource(Consumer<String> sql, Tap tap, String schema, boolean keyed) {
         this.sql = sql;
         this.tap = tap;
         this.schema = schema;
