@@ -84,6 +84,11 @@ public non-sealed interface TwoPhaseTarget extends Target {
         /** Returns how a column is held, or nothing if its values are not meant to equal the source's. */
         Optional<Form> form(Column column);
 
+        /** Returns the stream's column by which an upsert skips a record that is older than its row. By default there is none. */
+        default Optional<String> newestBy() {
+            return Optional.empty();
+        }
+
         /** Says whether a record with a value in {@code _sdc_deleted_at} deletes its row. By default it does not. */
         default boolean deletesMarkedRows() {
             return false;

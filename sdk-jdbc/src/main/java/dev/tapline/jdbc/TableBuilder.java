@@ -1,6 +1,7 @@
 package dev.tapline.jdbc;
 
 import dev.tapline.config.ConfigBuilder;
+import java.util.List;
 
 /**
  * The options of one stream's table that every database target has. Columns are named as they are in the table.
@@ -37,5 +38,31 @@ public abstract class TableBuilder<B extends TableBuilder<B>> extends ConfigBuil
      */
     public B shared() {
         return set("shared", true);
+    }
+
+    /**
+     * Has an upsert skip a record that is older than its row by this column, which is a number, a date or a timestamp.
+     * Null is older than any value. By default, and between equals, the record that comes last wins.
+     */
+    public B newestBy(String column) {
+        return set("newest_by", column);
+    }
+
+    /** Adds a column with the time of the load that last inserted or updated each row. By default there is none. */
+    public B loadedAtColumn(String column) {
+        return set("loaded_at_column", column);
+    }
+
+    /**
+     * Runs SQL in the transaction of each of the table's loads, once the table exists and before any row changes. If it
+     * fails, so does the load. SQL that would end the transaction is refused when the config is built.
+     */
+    public B beforeLoad(String... statements) {
+        return set("before_load", List.of(statements));
+    }
+
+    /** Runs SQL as {@link #beforeLoad} does, but after the rows have changed. */
+    public B afterLoad(String... statements) {
+        return set("after_load", List.of(statements));
     }
 }

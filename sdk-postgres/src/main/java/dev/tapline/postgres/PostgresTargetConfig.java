@@ -104,6 +104,19 @@ public final class PostgresTargetConfig implements ConnectorFactory<PostgresTarg
             return set("default_target_schema", schema);
         }
 
+        /**
+         * Keeps Tapline's own tables in this schema, to which the next load moves any that exist. By default they stay
+         * where they are, which at first is beside the loaded tables.
+         */
+        public Builder taplineSchema(String schema) {
+            return set("tapline_schema", schema);
+        }
+
+        /** Gives every table a column with the time of the load that last wrote each row. By default there is none. */
+        public Builder loadedAtColumn(String column) {
+            return set("loaded_at_column", column);
+        }
+
         /** Sets what each load does. By default a stream with a key is upserted, and any other is appended. */
         public Builder mode(LoadMode mode) {
             return set("mode", mode.name());

@@ -182,4 +182,22 @@ class TargetAccessTest {
 
         assertThat(db.sql("SELECT * FROM customers")).containsExactly("1");
     }
+
+    @Test
+    void theManualsOptionsAreThoseOfItsPipelineFile() {
+        var builder = PostgresTargetConfig.builder().dataSource(POSTGRES.dataSource());
+
+        // snippet: table-options
+        builder.taplineSchema("tapline")
+                .table(
+                        "orders",
+                        t -> t.newestBy("updated_at")
+                                .loadedAtColumn("loaded_at")
+                                .afterLoad("REFRESH MATERIALIZED VIEW shop.sales"));
+        // end snippet
+
+        assertThat(builder.build().warnings()).isEmpty();
+        assertThat(builder.toJson().objectAt("tables").objectAt("orders").members())
+                .containsOnlyKeys("newest_by", "loaded_at_column", "after_load");
+    }
 }

@@ -157,6 +157,19 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
             return set("default_target_schema", schema);
         }
 
+        /**
+         * Keeps Tapline's own tables in this schema, to which the next load moves any that exist. By default they stay
+         * where they are, which at first is beside the loaded tables.
+         */
+        public Builder taplineSchema(String schema) {
+            return set("tapline_schema", schema);
+        }
+
+        /** Gives every table a column with the time of the load that last wrote each row. By default there is none. */
+        public Builder loadedAtColumn(String column) {
+            return set("loaded_at_column", column);
+        }
+
         /** Sets where rows wait for COPY, as {@code s3://bucket/prefix}. */
         public Builder staging(String url) {
             return set("s3_path", url);

@@ -2,6 +2,7 @@ package dev.tapline.reconcile.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -15,16 +16,26 @@ import java.util.Arrays;
  * @param cells for a row with a key, {@link #ABSENT}, {@link #NULL} or a digest of each value
  * @param label the values that name it in an example
  * @param locator by which a repair can remove the destination's row, or empty
+ * @param recency its value of the table's {@code newest_by} column as a number, or empty
  */
 @SuppressWarnings({"ArrayRecordComponent", "EnumOrdinal"}) // Never compared as a whole, and stored only within one run.
 record Fingerprint(
-        long high, long low, long digest, Side side, long order, long kept, int[] cells, byte[] label, String locator) {
+        long high,
+        long low,
+        long digest,
+        Side side,
+        long order,
+        long kept,
+        int[] cells,
+        byte[] label,
+        String locator,
+        String recency) {
 
     static final int ABSENT = 0;
     static final int NULL = 1;
 
     private static final Side[] SIDES = Side.values();
-    private static final int FIXED_BYTES = 5 * Long.BYTES + 2 * Integer.BYTES + 2;
+    private static final int FIXED_BYTES = 5 * Long.BYTES + 2 * Integer.BYTES + 3;
 
     /** Where a row was found, and what it adds to its bucket's balance. */
     enum Side {
@@ -55,13 +66,25 @@ record Fingerprint(
         Arrays.setAll(cells, i -> from.getInt());
         byte[] label = new byte[from.getInt()];
         from.get(label);
-        byte[] locator = new byte[Byte.toUnsignedInt(from.get())];
-        from.get(locator);
-        return new Fingerprint(high, low, digest, side, order, kept, cells, label, new String(locator, UTF_8));
+        return new Fingerprint(high, low, digest, side, order, kept, cells, label, word(from), word(from));
+    }
+
+    private static String word(ByteBuffer from) {
+        byte[] text = new byte[Byte.toUnsignedInt(from.get())];
+        from.get(text);
+        return new String(text, UTF_8);
+    }
+
+    /** Says whether an upsert by {@code newest_by} skips this record if it comes after the other. */
+    boolean isOlderThan(Fingerprint other) {
+        return !other.recency.isEmpty()
+                && (recency.isEmpty()
+                        ? side != Side.DELETE
+                        : new BigDecimal(recency).compareTo(new BigDecimal(other.recency)) < 0);
     }
 
     int size() {
-        return FIXED_BYTES + cells.length * Integer.BYTES + label.length + locator.length();
+        return FIXED_BYTES + cells.length * Integer.BYTES + label.length + locator.length() + recency.length();
     }
 
     void write(ByteBuffer to) {
@@ -76,6 +99,7 @@ record Fingerprint(
             to.putInt(cell);
         }
         to.putInt(label.length).put(label).put((byte) locator.length()).put(locator.getBytes(UTF_8));
+        to.put((byte) recency.length()).put(recency.getBytes(UTF_8));
     }
 
     /** A column that came after the row was read is absent from it. */

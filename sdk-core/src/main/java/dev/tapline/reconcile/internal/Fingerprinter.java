@@ -18,6 +18,9 @@ import dev.tapline.data.internal.Values;
 import dev.tapline.internal.text.Redaction;
 import dev.tapline.reconcile.internal.Fingerprint.Side;
 import dev.tapline.spi.TwoPhaseTarget;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -55,11 +58,13 @@ final class Fingerprinter {
     private final TextBuffer label = new TextBuffer();
     private Schema schema;
     private boolean deletesMarkedRows;
+    private String newestBy = "";
 
     // The row in the making.
     private long high;
     private long low;
     private long digest;
+    private String recency = "";
     private int[] cells = NO_CELLS;
 
     Fingerprinter(Schema expected, Function<Schema, TwoPhaseTarget.Contents> tables, Set<String> ignored) {
@@ -111,9 +116,11 @@ final class Fingerprinter {
             int position = batch.schema().indexOf(column(i));
             vectors[i] = position < 0 ? null : columns.vector(position);
         }
+        int newest = newestBy.isEmpty() ? -1 : batch.schema().indexOf(newestBy);
         int marks = marked ? batch.schema().indexOf(DeletedAt.COLUMN.name()) : -1;
         for (int row = 0; row < columns.size(); row++) {
             begin();
+            recency = newest < 0 ? "" : recency(columns.vector(newest).get(row));
             for (int i = 0; i < vectors.length; i++) {
                 ColumnVector vector = vectors[i];
                 if (vector != null && !vector.isAbsent(row)) {
@@ -175,6 +182,7 @@ final class Fingerprinter {
     private void learnColumns() {
         TwoPhaseTarget.Contents table = tables.apply(schema);
         deletesMarkedRows = table.deletesMarkedRows();
+        newestBy = table.newestBy().orElse("");
         Set<String> known = compared.stream().map(cell -> cell.name).collect(Collectors.toSet());
         for (Column column : schema.columns()) {
             String name = column.name();
@@ -242,7 +250,20 @@ final class Fingerprinter {
     /** The digest is mixed, or values that have changed rows would leave a bucket's sum as it was. */
     private Fingerprint end(Side side, long order, long kept, String locator) {
         return new Fingerprint(
-                high, low, CellDigest.mix(digest), side, order, kept, cells, label.toByteArray(), locator);
+                high, low, CellDigest.mix(digest), side, order, kept, cells, label.toByteArray(), locator, recency);
+    }
+
+    private static String recency(@Nullable Object value) {
+        if (value == null) {
+            return "";
+        } else if (Casts.to(Type.DECIMAL, value) instanceof BigDecimal number) {
+            return number.round(MathContext.DECIMAL128).toString();
+        }
+        return Casts.to(Type.TIMESTAMP, value) instanceof Instant time
+                ? BigDecimal.valueOf(time.getEpochSecond())
+                        .add(BigDecimal.valueOf(time.getNano(), 9))
+                        .toString()
+                : "";
     }
 
     private static boolean isMark(@Nullable Object deletedAt) {

@@ -85,7 +85,7 @@ final class KeyRows {
         if (!of(Side.PENDING).isEmpty()) {
             return verdict;
         }
-        List<Copies> records = of(Side.SOURCE, Side.DELETE);
+        List<Copies> records = notOvertaken(of(Side.SOURCE, Side.DELETE));
         for (int i = records.size() - 1; i >= 0; i--) {
             if (records.get(i).last.side() == Side.DELETE) {
                 records = records.subList(i + 1, records.size());
@@ -105,7 +105,12 @@ final class KeyRows {
                     .ifPresent(verdict.columns::or);
             verdict.different = verdict.columns.isEmpty() ? 0 : 1;
         }
-        if (verdict.extra > 0) {
+        // Under newest_by, no record would overwrite such a row.
+        Fingerprint last = records.isEmpty() ? null : lastOf(records).last;
+        if (verdict.extra > 0
+                || (last != null
+                        && verdict.different > 0
+                        && held.stream().anyMatch(row -> last.isOlderThan(row.last)))) {
             held.forEach(verdict::remove);
         }
         if (verdict.missing + verdict.extra + verdict.different > 0) {
@@ -166,6 +171,19 @@ final class KeyRows {
         found.removeIf(alike -> !wanted.contains(alike.last.side()));
         found.sort(Comparator.comparingLong(alike -> alike.last.order()));
         return found;
+    }
+
+    /** Leaves out the records that come after a newer one, which an upsert by {@code newest_by} skips. */
+    private static List<Copies> notOvertaken(List<Copies> records) {
+        List<Copies> applied = new ArrayList<>();
+        Fingerprint newest = null;
+        for (Copies alike : records) {
+            if (newest == null || !alike.last.isOlderThan(newest)) {
+                applied.add(alike);
+                newest = alike.last.recency().isEmpty() ? newest : alike.last;
+            }
+        }
+        return applied;
     }
 
     private static Copies lastOf(List<Copies> rows) {

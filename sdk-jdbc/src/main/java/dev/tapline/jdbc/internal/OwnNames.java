@@ -10,6 +10,8 @@ public final class OwnNames {
     public static final String COLUMNS = "tapline_columns";
     public static final String NOTES = "tapline_notes";
     public static final List<String> BOOKKEEPING = List.of(LOADS, TABLES, COLUMNS, NOTES);
+    /** Joins one of those names, in Tapline's own schema, to the name of the schema that the table is about. */
+    public static final String OF_SCHEMA = "_of_";
     /** Starts the name of each table in which rows wait for their commit. */
     public static final String STAGING_PREFIX = "tapline_staging_";
 
@@ -20,13 +22,15 @@ public final class OwnNames {
     public static final String PART = "_tapline_part";
     public static final String ROW = "_tapline_row";
     public static final String RANK = "_tapline_rank";
+    public static final String NEWEST = "_tapline_newest";
 
-    private static final Set<String> ALL_COLUMNS = Set.of(VERSION, SOURCE, TAG, ABSENT, PART, ROW, RANK);
+    private static final Set<String> ALL_COLUMNS = Set.of(VERSION, SOURCE, TAG, ABSENT, PART, ROW, RANK, NEWEST);
 
     private OwnNames() {}
 
     public static boolean isTable(String name) {
-        return BOOKKEEPING.contains(name) || name.startsWith(STAGING_PREFIX);
+        return BOOKKEEPING.stream().anyMatch(own -> name.equals(own) || name.startsWith(own + OF_SCHEMA))
+                || name.startsWith(STAGING_PREFIX);
     }
 
     public static boolean isColumn(String name) {

@@ -36,8 +36,11 @@ public interface BulkLoader extends AutoCloseable {
         /**
          * Tries a shortcut for the first rows of a table that this transaction has created with this key. It changes
          * nothing and returns false if there is none, or if two records share a key.
+         *
+         * @param stamps the SQL, by column, for what all the rows get besides their own values
          */
-        default boolean fillNewTable(List<String> key, Map<String, SqlType> types, List<Load.Part> parts)
+        default boolean fillNewTable(
+                List<String> key, Map<String, SqlType> types, Map<String, String> stamps, List<Load.Part> parts)
                 throws SQLException {
             return false;
         }

@@ -4,9 +4,12 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Schema;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.Endpoint;
+import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import dev.tapline.jdbc.internal.write.ledger.Ledger;
+import dev.tapline.jdbc.internal.write.ledger.OwnTables;
+import dev.tapline.jdbc.internal.write.routing.Hooks;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.jdbc.internal.write.routing.TargetOptions;
@@ -19,6 +22,8 @@ import dev.tapline.spi.Scope;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.TwoPhaseTarget.Outcome;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -84,9 +89,15 @@ public class JdbcTarget implements TwoPhaseTarget {
 
     @Override
     public List<String> deletions(Feed feed) {
-        return policy.hardDelete() && upserts(feed.schema())
-                ? List.of("the row of each record that has " + Upsert.DELETED_AT + ", as hard_delete is set")
-                : List.of();
+        Hooks hooks = routing.options(feed.schema().stream()).hooks();
+        List<String> deletions = new ArrayList<>();
+        if (policy.hardDelete() && upserts(feed.schema())) {
+            deletions.add("the row of each record that has " + Upsert.DELETED_AT + ", as hard_delete is set");
+        }
+        if (!hooks.before().isEmpty() || !hooks.after().isEmpty()) {
+            deletions.add("whatever its " + Hooks.BEFORE + " or " + Hooks.AFTER + " SQL deletes");
+        }
+        return deletions;
     }
 
     @Override
@@ -106,9 +117,8 @@ public class JdbcTarget implements TwoPhaseTarget {
         Stream<String> ownTables = findings.stream()
                 .map(finding -> routing.table(finding.stream()).schema())
                 .distinct()
-                .map(this::ledger)
-                .filter(ledger -> !exists(ledger))
-                .flatMap(ledger -> database.autocommit("look for the schema", ledger::definitions).stream());
+                .flatMap(schema ->
+                        database.autocommit("look for the ledger", session -> setUp(session, schema)).stream());
         return Stream.concat(ownTables, findings.stream().flatMap(finding -> finding.statements().stream()))
                 .toList();
     }
@@ -118,7 +128,8 @@ public class JdbcTarget implements TwoPhaseTarget {
         Receipt.Trailer trailer =
                 new Receipt.Trailer(attempt.tagged(), upserts(schema), upserts(schema) || loader.appliesDefaults());
         List<StagedColumn> columns = rules(schema.stream()).apply(routing, schema, upserts(schema));
-        String home = routing.table(schema.stream()).schema();
+        String home = routing.ownSchema()
+                .orElseGet(() -> routing.table(schema.stream()).schema());
         return loader.open(
                 new BulkLoader.Part(attempt, routing.options(schema.stream()), home, trailer, columns), rejects);
     }
@@ -138,9 +149,15 @@ public class JdbcTarget implements TwoPhaseTarget {
     @Override
     public void prepare(Load load) {
         TableName table = routing.table(load.stream());
-        Ledger ledger = ledger(table.schema());
-        if (!exists(ledger)) {
-            database.transaction("create Tapline's ledger in schema " + table.schema(), ledger::create);
+        Optional<Ledger> found = ledger(table.schema());
+        Ledger ledger = wanted(table.schema(), found.map(Ledger::own));
+        String home = ledger.own().home();
+        if (found.isPresent() && !found.get().own().equals(ledger.own())) {
+            database.transaction(
+                    "move Tapline's tables to schema " + home, session -> ledger.takeOver(session, found.get()));
+        } else if (found.isEmpty() || !home.equals(table.schema())) {
+            // Tables that live elsewhere outlast the schema that they are about.
+            database.transaction("create Tapline's ledger in schema " + home, ledger::create);
         }
         database.transaction("open a load of " + table, session -> ledger.open(session, load, policy.modeOrDefault()));
     }
@@ -149,13 +166,13 @@ public class JdbcTarget implements TwoPhaseTarget {
     public List<String> commit(Load load) {
 
         Ledger ledger = existingLedger(load);
-        String schema = routing.table(load.stream()).schema();
 
-        if (!database.autocommit("look for the notes", ledger::hasNotes)) {
-            database.transaction("create Tapline's notes in schema " + schema, ledger::create);
+        if (!database.autocommit("look for the notes", ledger.own()::hasNotes)) {
+            database.transaction(
+                    "create Tapline's notes in schema " + ledger.own().home(), ledger::create);
         }
         LoadCommit.Effects done = effects.computeIfAbsent(id(load), id -> new LoadCommit.Effects());
-        new LoadCommit(load, routing, policy, dialect, loader, done).run(database);
+        new LoadCommit(load, ledger, routing, policy, dialect, loader, done).run(database);
         List<String> notes = List.copyOf(done.notes);
         done.notes.clear();
         return notes;
@@ -201,10 +218,9 @@ public class JdbcTarget implements TwoPhaseTarget {
         rules.clear();
         loader.delete(run);
         for (String schema : routing.schemas()) {
-            Ledger ledger = ledger(schema);
-            if (database.tidy("look for the ledger", ledger::exists)) {
-                database.tidy("clear the ledger", session -> ledger.forget(session, run));
-            }
+            database.tidy("look for the ledger", session -> OwnTables.find(session, schema))
+                    .ifPresent(own -> database.tidy(
+                            "clear the ledger", session -> new Ledger(dialect, own).forget(session, run)));
         }
     }
 
@@ -212,7 +228,7 @@ public class JdbcTarget implements TwoPhaseTarget {
     @Override
     public void tryOut(Checklist checklist, List<Schema> streams) {
         new TargetCheck(checklist, database, dialect, loader, routing, policy)
-                .run(streams, schema -> new JdbcTarget(this, routing.scratch(schema)));
+                .run(streams, own -> new JdbcTarget(this, routing.scratch(own.schema(), own.home())));
     }
 
     @Override
@@ -246,23 +262,39 @@ public class JdbcTarget implements TwoPhaseTarget {
         return known;
     }
 
-    private Ledger ledger(String schema) {
-        return new Ledger(dialect, schema);
+    private Optional<Ledger> ledger(String schema) {
+        return database.autocommit("look for the ledger", session -> OwnTables.find(session, schema))
+                .map(own -> new Ledger(dialect, own));
+    }
+
+    /** Without a setting, Tapline's tables stay where they are. */
+    private Ledger wanted(String schema, Optional<OwnTables> found) {
+        return new Ledger(
+                dialect,
+                new OwnTables(
+                        schema,
+                        routing.ownSchema().or(() -> found.map(OwnTables::home)).orElse(schema)));
+    }
+
+    /** Returns the statements by which a load would create or move Tapline's tables. */
+    private List<String> setUp(Session session, String schema) throws SQLException {
+        Optional<OwnTables> found = OwnTables.find(session, schema);
+        Ledger ledger = wanted(schema, found);
+        List<String> statements = new ArrayList<>(ledger.definitions(session));
+        if (found.isPresent() && !found.get().equals(ledger.own())) {
+            statements.addAll(ledger.move(session, found.get()));
+        }
+        return statements;
     }
 
     private List<Ledger> ledgers() {
-        return routing.schemas().stream().map(this::ledger).filter(this::exists).toList();
+        return routing.schemas().stream()
+                .flatMap(schema -> ledger(schema).stream())
+                .toList();
     }
 
     private Ledger existingLedger(Load load) {
-        Ledger ledger = ledger(routing.table(load.stream()).schema());
-        if (!exists(ledger)) {
-            throw ledger.noTrace();
-        }
-        return ledger;
-    }
-
-    private boolean exists(Ledger ledger) {
-        return database.autocommit("look for the ledger", ledger::exists);
+        String schema = routing.table(load.stream()).schema();
+        return ledger(schema).orElseThrow(() -> wanted(schema, Optional.empty()).noTrace());
     }
 }

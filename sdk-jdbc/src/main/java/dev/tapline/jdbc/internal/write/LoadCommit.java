@@ -14,8 +14,10 @@ import dev.tapline.jdbc.internal.write.ledger.Ledger;
 import dev.tapline.jdbc.internal.write.ledger.TableNotes;
 import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
 import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.Hooks;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.routing.WriteMode;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.TableSources;
@@ -35,7 +37,20 @@ final class LoadCommit {
         volatile TableChanges rows = TableChanges.NONE;
     }
 
+    /** What a load makes of its table as that is now. */
+    private record Plan(
+            StoredTable stored,
+            Destination destination,
+            TableSources sources,
+            TableShape shape,
+            List<TableChange> changes) {
+        List<TableChange> outsideTransaction() {
+            return changes.stream().filter(change -> !change.transactional()).toList();
+        }
+    }
+
     private final Load load;
+    private final Hooks hooks;
     private final Routing routing;
     private final TableName table;
     private final LoadPolicy policy;
@@ -46,12 +61,19 @@ final class LoadCommit {
     private boolean keysAreLifted;
 
     LoadCommit(
-            Load load, Routing routing, LoadPolicy policy, WriteDialect dialect, BulkLoader loader, Effects effects) {
+            Load load,
+            Ledger ledger,
+            Routing routing,
+            LoadPolicy policy,
+            WriteDialect dialect,
+            BulkLoader loader,
+            Effects effects) {
         this.load = load;
+        this.hooks = routing.options(load.stream()).hooks();
         this.routing = routing;
         this.table = routing.table(load.stream());
         this.policy = policy;
-        this.ledger = new Ledger(dialect, table.schema());
+        this.ledger = ledger;
         this.dialect = dialect;
         this.loader = loader;
         this.effects = effects;
@@ -96,7 +118,9 @@ final class LoadCommit {
             });
             database.transaction(action, session -> {
                 ledger.lock(session);
-                TableNotes.of(session, table).withLifted(List.of()).save(session, table);
+                TableNotes.of(session, ledger.own(), table)
+                        .withLifted(List.of())
+                        .save(session, ledger.own(), table);
                 return true;
             });
         } catch (TaplineException e) {
@@ -114,11 +138,31 @@ final class LoadCommit {
         } else if (entry.status() == Outcome.COMMITTED) {
             return List.of();
         }
+        Plan plan = plan(session, stored, entry.mode());
+        if (!plan.outsideTransaction().isEmpty()) {
+            noteLiftedKeys(session, stored.notes(), plan.outsideTransaction());
+            return plan.outsideTransaction();
+        }
+        if (stored.exists() && runHook(session, Hooks.BEFORE, hooks.before())) {
+            // It may have changed the table. This transaction must now either load the rows or be rolled back.
+            plan = plan(session, StoredTable.read(session, dialect, table), entry.mode());
+            if (!plan.outsideTransaction().isEmpty()) {
+                throw new DataException(
+                        "Cannot load " + table + ": " + Hooks.BEFORE + " leaves it with a column that is too narrow");
+            }
+        }
+        apply(session, plan, entry.mode(), !stored.exists());
+        ledger.close(session, load, Outcome.COMMITTED);
+        plan.changes().forEach(change -> change.note().ifPresent(effects.notes::add));
+        return List.of();
+    }
+
+    private Plan plan(Session session, StoredTable stored, WriteMode mode) throws SQLException {
         Destination destination = Destination.of(
                 routing,
                 load.schema().orElseGet(() -> Schema.of(load.stream())),
-                stored.keptColumns(entry.mode()).keySet());
-        TableSources known = entry.mode().replaces() ? TableSources.NONE : stored.feeders(session, table);
+                stored.keptColumns(mode).keySet());
+        TableSources known = mode.replaces() ? TableSources.NONE : stored.feeders(session, table);
         TableSources sources = known.admit(load.source(), known.isReplacedBy(load), destination.rules(policy));
         TableShape shape = TableShape.measured(
                 dialect,
@@ -127,36 +171,45 @@ final class LoadCommit {
                 loader,
                 load,
                 !sources.markOf(load.source()).isEmpty());
-        List<TableChange> changes = shape.plan(session, stored, entry.mode());
-        List<TableChange> first =
-                changes.stream().filter(change -> !change.transactional()).toList();
-        if (!first.isEmpty()) {
-            noteLiftedKeys(session, stored.notes(), first);
-            return first;
-        }
-        long replaced =
-                entry.mode().replaces() && stored.exists() ? session.number("SELECT COUNT(*) FROM " + table.sql()) : 0;
-        for (TableChange change : changes) {
+        return new Plan(stored, destination, sources, shape, shape.plan(session, stored, mode));
+    }
+
+    private void apply(Session session, Plan plan, WriteMode mode, boolean hookIsDue) throws SQLException {
+        StoredTable stored = plan.stored();
+        long replaced = mode.replaces() && stored.exists() ? session.number("SELECT COUNT(*) FROM " + table.sql()) : 0;
+        for (TableChange change : plan.changes()) {
             change.run(session);
         }
-        boolean created = shape.creates(stored, entry.mode());
-        if (created) {
-            TableOrigin.save(session, table, load.stream());
+        boolean created = plan.shape().creates(stored, mode);
+        if (!created && !stored.exists()) {
+            return;
+        } else if (created) {
+            TableOrigin.save(session, ledger.own(), table, load.stream());
         }
-        (created ? ColumnSources.NONE : stored.sources()).save(session, destination);
-        if (created || stored.exists()) {
-            Map<String, SqlType> columns = dialect.columns(session, table);
-            shape.requireRoom(columns);
-            TableLoad rows = new TableLoad(session, dialect, load, destination, columns, policy, loader);
-            TableNotes notes = (created ? TableNotes.NONE : stored.notes()).with(rows.apply(sources, created));
-            if (created || !notes.equals(stored.notes())) {
-                notes.save(session, table);
+        (created ? ColumnSources.NONE : stored.sources()).save(session, ledger.own(), plan.destination());
+        boolean hooked = hookIsDue && runHook(session, Hooks.BEFORE, hooks.before());
+        Map<String, SqlType> columns = dialect.columns(session, table);
+        plan.shape().requireRoom(columns);
+        TableLoad rows = new TableLoad(session, dialect, load, plan.destination(), columns, policy, loader);
+        TableNotes notes =
+                (created ? TableNotes.NONE : stored.notes()).with(rows.apply(plan.sources(), created && !hooked));
+        if (created || !notes.equals(stored.notes())) {
+            notes.save(session, ledger.own(), table);
+        }
+        runHook(session, Hooks.AFTER, hooks.after());
+        effects.rows = rows.changes().plus(TableChanges.deleted(replaced));
+    }
+
+    /** Says whether there was anything to run. */
+    private static boolean runHook(Session session, String name, List<String> statements) throws SQLException {
+        for (String statement : statements) {
+            try {
+                session.execute(statement);
+            } catch (SQLException e) {
+                throw new SQLException("its " + name + " failed: " + e.getMessage(), e.getSQLState(), e);
             }
-            effects.rows = rows.changes().plus(TableChanges.deleted(replaced));
         }
-        ledger.close(session, load, Outcome.COMMITTED);
-        changes.forEach(change -> change.note().ifPresent(effects.notes::add));
-        return List.of();
+        return !statements.isEmpty();
     }
 
     /** The note is committed before a key is lifted, so that the run after a killed one can put it back. */
@@ -166,7 +219,7 @@ final class LoadCommit {
                 .distinct()
                 .toList();
         if (!keys.isEmpty()) {
-            notes.withLifted(keys).save(session, table);
+            notes.withLifted(keys).save(session, ledger.own(), table);
             keysAreLifted = true;
         }
     }

@@ -8,6 +8,7 @@ import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
 import dev.tapline.jdbc.internal.write.routing.Destination;
+import dev.tapline.jdbc.internal.write.routing.Hooks;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.spi.TwoPhaseTarget;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Refuses, before any row is staged, streams that could not be loaded under the settings into the tables as they are. */
@@ -98,9 +100,16 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
         TableShape shape =
                 TableShape.declared(dialect, destination, policy, schema, rules.apply(routing, schema, upserts));
         List<TableChange> changes = shape.plan(session, stored, policy.modeOrDefault());
-        Stream<String> statements = Stream.concat(
-                changes.stream().flatMap(change -> change.statements().stream()),
-                changes.stream().flatMap(change -> change.lifted().stream()).map(stored.structure()::restoration));
+        Hooks hooks = destination.options().hooks();
+        Stream<String> statements = Stream.of(
+                        hooks.before().stream().filter(sql -> stored.exists()),
+                        changes.stream().flatMap(change -> change.statements().stream()),
+                        hooks.before().stream().filter(sql -> !stored.exists()),
+                        hooks.after().stream(),
+                        changes.stream()
+                                .flatMap(change -> change.lifted().stream())
+                                .map(stored.structure()::restoration))
+                .flatMap(Function.identity());
         Optional<String> warning =
                 upserts && stored.exists() && !policy.modeOrDefault().replaces()
                         ? stored.structure().upsertWarning(destination.names(schema.key()))

@@ -8,6 +8,7 @@ import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableChanges;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,14 +19,14 @@ import java.util.stream.Collectors;
  * Where they are staged in the database already, it is a view.
  *
  * @param columns those of the table that the rows have
- * @param mark the SQL for the mark of the rows' source, if the table has a column for it
+ * @param stamps the SQL, by column, for what all the rows get besides: their source's mark and their load's time
  */
 record StagingTable(
         Session session,
         BulkLoader.Transfer transfer,
         TableName table,
         Map<String, SqlType> columns,
-        Optional<String> mark) {
+        Map<String, String> stamps) {
     static final String NAME = "tapline_staged";
 
     static long rows(List<Load.Part> parts) {
@@ -67,13 +68,12 @@ record StagingTable(
 
     String insertFrom(String rows) throws SQLException {
         BulkLoader.Generated generated = transfer.generated();
-        String names = Sql.names(columns.keySet().stream()
-                .filter(name -> !generated.computed().contains(name))
-                .toList());
-        return generated.insertInto(
-                        table.sql(),
-                        names + mark.map(any -> ", " + OwnNames.SOURCE).orElse("")) + " SELECT " + names
-                + mark.map(sql -> ", " + sql).orElse("") + " FROM " + rows;
+        Map<String, String> values = new LinkedHashMap<>();
+        columns.keySet().forEach(name -> values.put(name, Sql.name(name)));
+        values.keySet().removeAll(generated.computed());
+        values.putAll(stamps);
+        return generated.insertInto(table.sql(), Sql.names(values.keySet())) + " SELECT "
+                + String.join(", ", values.values()) + " FROM " + rows;
     }
 
     String names() {

@@ -5,7 +5,7 @@ import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.FixedTypeReason;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.ledger.ColumnSources;
-import dev.tapline.jdbc.internal.write.ledger.Ledger;
+import dev.tapline.jdbc.internal.write.ledger.OwnTables;
 import dev.tapline.jdbc.internal.write.ledger.TableNotes;
 import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
@@ -21,15 +21,17 @@ import java.util.Optional;
 record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources sources, TableNotes notes) {
     static StoredTable read(Session session, WriteDialect dialect, TableName table) throws SQLException {
         TableStructure structure = dialect.structure(session, table);
-        Ledger ledger = new Ledger(dialect, table.schema());
-        if (structure.columns().isEmpty() || !ledger.exists(session)) {
+        Optional<OwnTables> found =
+                structure.columns().isEmpty() ? Optional.empty() : OwnTables.find(session, table.schema());
+        if (found.isEmpty()) {
             return new StoredTable(structure, TableOrigin.NONE, ColumnSources.NONE, TableNotes.NONE);
         }
+        OwnTables own = found.get();
         return new StoredTable(
                 structure,
-                TableOrigin.of(session, table),
-                ColumnSources.of(session, table),
-                ledger.hasNotes(session) ? TableNotes.of(session, table) : TableNotes.NONE);
+                TableOrigin.of(session, own, table),
+                ColumnSources.of(session, own, table),
+                own.hasNotes(session) ? TableNotes.of(session, own, table) : TableNotes.NONE);
     }
 
     Map<String, SqlType> columns() {

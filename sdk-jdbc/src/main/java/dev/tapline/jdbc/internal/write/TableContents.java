@@ -58,8 +58,7 @@ final class TableContents implements TwoPhaseTarget.Contents {
             Routing routing,
             TwoPhaseTarget.Feed feed) {
         record Found(Map<String, SqlType> types, TableSources sources) {}
-        this.destination = Destination.of(routing, feed.schema());
-        TableName table = destination.table();
+        TableName table = routing.table(feed.schema().stream());
         Found found = database.autocommit("look at " + table, session -> {
             StoredTable stored = StoredTable.read(session, dialect, table);
             boolean own = !stored.exists() || policy.modeOrDefault().replaces();
@@ -71,6 +70,7 @@ final class TableContents implements TwoPhaseTarget.Contents {
         this.mending = loader.mending();
         this.feed = feed;
         this.types = found.types();
+        this.destination = Destination.of(routing, feed.schema(), types.keySet());
         this.sources = found.sources();
     }
 
@@ -135,6 +135,15 @@ final class TableContents implements TwoPhaseTarget.Contents {
         return Optional.of(new Form(
                 held,
                 changes ? Optional.of(value -> loaded(requireNonNull(value), type, coercions)) : Optional.empty()));
+    }
+
+    @Override
+    public Optional<String> newestBy() {
+        return destination
+                .newestBy()
+                .flatMap(column -> feed.schema().names().stream()
+                        .filter(name -> column.equals(destination.columns().get(name)))
+                        .findFirst());
     }
 
     @Override

@@ -16,7 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** Applies one load's steps to a table that can hold them, inside the caller's transaction. */
@@ -36,6 +36,7 @@ final class TableLoad {
     private final List<Load.Part> waiting = new ArrayList<>();
     private TableChanges changes = TableChanges.NONE;
     private boolean isNew;
+    private String loadedAt = "";
 
     TableLoad(
             Session session,
@@ -68,6 +69,12 @@ final class TableLoad {
     /** Takes the table's sources with the load's own among them, and returns them as the load leaves them. */
     TableSources apply(TableSources admitted, boolean created) throws SQLException {
         isNew = created;
+        if (types.containsKey(destination.options().loadedAt())) {
+            // Taken under the ledger's lock, so a later commit of the table never has an earlier time.
+            loadedAt = session.inspect(
+                    "SELECT TO_CHAR(" + dialect.now() + ", 'YYYY-MM-DD HH24:MI:SS.US')",
+                    row -> row.next() ? "CAST(" + session.literal(row.getString(1) + "+00") + " AS TIMESTAMPTZ)" : "");
+        }
         try {
             TableSources sources = applySteps(admitted);
             transfer.finish();
@@ -79,6 +86,7 @@ final class TableLoad {
 
     private TableSources applySteps(TableSources admitted) throws SQLException {
         TableSources sources = admitted;
+        boolean hadNoRows = isNew;
         String mark = sources.markOf(load.source());
         for (Load.Step step : load.steps()) {
             if (step instanceof Load.Part part && part.rows() > 0) {
@@ -91,7 +99,13 @@ final class TableLoad {
                 if (!(scope instanceof Load.Activate activation)) {
                     remove(scope, mark);
                 } else if (sources.isNew(load.source(), activation.version())) {
-                    remove(scope, mark);
+                    OptionalLong version = OptionalLong.of(activation.version());
+                    // A first load is spared a pass over the rows that it has just added.
+                    if (!hadNoRows
+                            || !load.parts().stream()
+                                    .allMatch(part -> part.version().equals(version))) {
+                        remove(scope, mark);
+                    }
                     sources = sources.activated(load.source(), activation.version());
                 }
             }
@@ -123,21 +137,23 @@ final class TableLoad {
         Map<String, SqlType> columns = new LinkedHashMap<>(types);
         // A record that comes without the mark of deletion says that its row is not deleted.
         columns.keySet().removeIf(name -> !staged.contains(name) && (key.isEmpty() || !name.equals(Upsert.DELETED_AT)));
-        StagingTable staging = new StagingTable(
-                session,
-                transfer,
-                table,
-                columns,
-                Optional.of(mark.isEmpty() ? "NULL" : session.literal(mark))
-                        .filter(sql -> types.containsKey(OwnNames.SOURCE)));
+        Map<String, String> stamps = new LinkedHashMap<>();
+        if (types.containsKey(OwnNames.SOURCE)) {
+            stamps.put(OwnNames.SOURCE, mark.isEmpty() ? "NULL" : session.literal(mark));
+        }
+        if (!loadedAt.isEmpty()) {
+            stamps.put(destination.options().loadedAt(), loadedAt);
+        }
+        StagingTable staging = new StagingTable(session, transfer, table, columns, stamps);
         boolean once = load.source().mayRepeat() && staged.contains(OwnNames.TAG);
         if (!key.isEmpty()) {
             boolean sparse =
                     waiting.stream().anyMatch(part -> loader.receipt(part).sparse());
             List<String> masked =
                     sparse ? destination.names(waiting.get(0).schema().names()) : List.of();
-            changes = changes.plus(new Upsert(staging, key, policy, masked).run(waiting, isNew));
-        } else if (once || !mark.isEmpty()) {
+            changes =
+                    changes.plus(new Upsert(staging, key, policy, masked, destination.newestBy()).run(waiting, isNew));
+        } else if (once || !mark.isEmpty() || !loadedAt.isEmpty()) {
             changes = changes.plus(staging.append(waiting, once));
         } else {
             transfer.copy(table.sql(), types, waiting);

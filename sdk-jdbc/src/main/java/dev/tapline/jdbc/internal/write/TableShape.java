@@ -76,6 +76,7 @@ final class TableShape {
                 .anyMatch(part -> loader.receipt(part).trailer().tagged())) {
             shape.needs.put(OwnNames.TAG, new ColumnNeed(Type.TEXT, ValueSizes.NONE));
         }
+        shape.includeLoadedAt();
         if (marked) {
             shape.needs.put(OwnNames.SOURCE, new ColumnNeed(Type.TEXT, ValueSizes.NONE));
         }
@@ -91,11 +92,13 @@ final class TableShape {
             List<StagedColumn> columns) {
         TableShape shape = new TableShape(dialect, destination, policy, false);
         shape.include(schema, columns.stream().map(StagedColumn::declared).toList(), policy.keepsOneRowAKey(schema));
+        shape.includeLoadedAt();
         return shape;
     }
 
     /** Returns the changes in the order to make them, or refuses the load. It only reads. */
     List<TableChange> plan(Session session, StoredTable stored, WriteMode mode) throws SQLException {
+        requireOptionsApply(stored.keptColumns(mode));
         List<TableChange> changes = new ArrayList<>();
         if (creates(stored, mode)) {
             if (!stored.structure().views().isEmpty()) {
@@ -150,6 +153,42 @@ final class TableShape {
         key = upsert ? destination.names(schema.key()) : List.of();
     }
 
+    private void includeLoadedAt() {
+        String name = options.loadedAt();
+        if (!name.isEmpty() && needs.put(name, new ColumnNeed(Type.TIMESTAMP, ValueSizes.NONE)) != null) {
+            throw new ConfigException("Cannot load " + table + ": its stream has a column " + name
+                    + " already. Exclude or rename that, or choose another loaded_at_column.");
+        }
+    }
+
+    private void requireOptionsApply(Map<String, SqlType> columns) {
+        SqlType loadedAt = columns.get(options.loadedAt());
+        if (loadedAt != null && loadedAt.family() != Family.TIMESTAMP) {
+            throw new ConfigException("Cannot load " + table + ": its loaded_at_column " + options.loadedAt() + " is "
+                    + loadedAt + ". Make it a timestamp, or choose another.");
+        }
+        Optional<String> newestBy = destination.newestBy().filter(any -> !needs.isEmpty());
+        if (newestBy.isEmpty()) {
+            return;
+        }
+        String name = newestBy.get();
+        if (key.isEmpty() || policy.skipUpdates()) {
+            throw new ConfigException("Cannot load " + table
+                    + ": newest_by needs a stream with a key, and neither mode append nor skip_updates.");
+        } else if (!destination.columns().containsValue(name)) {
+            throw new ConfigException(
+                    "Cannot load " + table + ": newest_by names " + name + ", which its stream lacks. "
+                            + Names.hint(name, destination.columns().values()));
+        }
+        Upsert.requireOrdered(
+                table,
+                name,
+                Optional.ofNullable(columns.get(name))
+                        .or(() -> Optional.ofNullable(options.definitions().get(name))
+                                .flatMap(types::parse))
+                        .orElseGet(() -> types.newType(requireNonNull(needs.get(name)), false)));
+    }
+
     private Map<String, String> definitions() {
         Map<String, String> definitions = new LinkedHashMap<>();
         options.columnList().forEach(name -> definitions.put(name, ""));
@@ -164,7 +203,7 @@ final class TableShape {
     }
 
     private TableChange add(String name, ColumnNeed need) {
-        if (policy.frozen() && !OwnNames.isColumn(name)) {
+        if (policy.frozen() && !OwnNames.isColumn(name) && !name.equals(options.loadedAt())) {
             throw new DataException("Cannot load " + table + ": it has no column " + name
                     + ", and schema_changes is fail. Add the column, or exclude it in the catalog.");
         }

@@ -9,6 +9,7 @@ import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.write.ledger.OwnTables;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.jdbc.internal.write.routing.WriteMode;
@@ -39,9 +40,9 @@ record TargetCheck(
     private static final List<String> SIDE_TABLES = List.of(OwnNames.TABLES, OwnNames.COLUMNS, OwnNames.NOTES);
 
     /** What a schema had before the check. */
-    private record Before(boolean schema, List<TableName> ownTables) {}
+    private record Before(OwnTables own, List<String> missingSchemas, List<TableName> ownTables) {}
 
-    void run(List<Schema> streams, Function<String, TwoPhaseTarget> scratchTargets) {
+    void run(List<Schema> streams, Function<OwnTables, TwoPhaseTarget> scratchTargets) {
         String user = Sql.name(database.autocommit(
                 "log in",
                 session -> session.query(
@@ -62,8 +63,7 @@ record TargetCheck(
                     .add(!stream.key().isEmpty() || policy.keyRequired());
             inspect(stream, user);
         }
-        keyedBySchema.forEach(
-                (schema, kinds) -> kinds.forEach(keyed -> load(scratchTargets.apply(schema), schema, keyed, user)));
+        keyedBySchema.forEach((schema, kinds) -> kinds.forEach(keyed -> load(scratchTargets, schema, keyed, user)));
         if (!routing.streamsWithOptions().isEmpty()) {
             checklist.skip("the options under tables", "the scratch table has other columns");
         }
@@ -110,12 +110,16 @@ record TargetCheck(
                         row -> row.next() && row.getBoolean(1)));
     }
 
-    private void load(TwoPhaseTarget target, String schema, boolean keyed, String user) {
+    private void load(Function<OwnTables, TwoPhaseTarget> scratchTargets, String schema, boolean keyed, String user) {
         TableName table = new TableName(schema, checklist.scratchName());
-        Before before = database.autocommit(
-                "look at schema " + schema,
-                session -> new Before(dialect.hasSchema(session, schema), ownTables(session, schema)));
-        String needs = needs(schema, before, user);
+        Before before = database.autocommit("look at schema " + schema, session -> before(session, schema));
+        routing.ownSchema()
+                .filter(wanted -> !wanted.equals(before.own().home()))
+                .ifPresent(wanted -> checklist.skip(
+                        "move Tapline's tables to schema " + wanted,
+                        "the next load does that, if the user owns them and may create tables there"));
+        TwoPhaseTarget target = scratchTargets.apply(before.own());
+        String needs = needs(before, user);
         try {
             Checklist.Trial trial = new Checklist.Trial(
                     table + (keyed ? ", with a key" : ", without a key"),
@@ -131,12 +135,26 @@ record TargetCheck(
         }
     }
 
-    private String needs(String schema, Before before, String user) {
+    private Before before(Session session, String schema) throws SQLException {
+        OwnTables own = OwnTables.find(session, schema)
+                .orElse(new OwnTables(schema, routing.ownSchema().orElse(schema)));
+        List<String> missing = new ArrayList<>();
+        for (String name : own.schemas()) {
+            if (!dialect.hasSchema(session, name)) {
+                missing.add(name);
+            }
+        }
+        return new Before(own, missing, ownTables(session, own));
+    }
+
+    private String needs(Before before, String user) {
         List<String> needs = new ArrayList<>();
-        needs.add(
-                before.schema()
-                        ? "GRANT USAGE, CREATE ON SCHEMA " + Sql.name(schema) + " TO " + user
-                        : "CREATE SCHEMA " + Sql.name(schema) + " AUTHORIZATION " + user);
+        for (String schema : before.own().schemas()) {
+            needs.add(
+                    before.missingSchemas().contains(schema)
+                            ? "CREATE SCHEMA " + Sql.name(schema) + " AUTHORIZATION " + user
+                            : "GRANT USAGE, CREATE ON SCHEMA " + Sql.name(schema) + " TO " + user);
+        }
         needs.add("GRANT TEMP on the database TO " + user);
         if (!before.ownTables().isEmpty()) {
             needs.add("GRANT ALL ON "
@@ -186,11 +204,10 @@ record TargetCheck(
 
     /** Tapline's own tables, and the schema, go only if the check made them and no run has begun to use them. */
     private void remove(TableName table, Before before) {
-        String schema = table.schema();
-        TableName ledger = new TableName(schema, OwnNames.LOADS);
+        TableName ledger = before.own().table(OwnNames.LOADS);
         boolean loaded = database.autocommit("look for " + table, session -> exists(session, table));
-        List<TableName> made =
-                new ArrayList<>(database.autocommit("look for the ledger", session -> ownTables(session, schema)));
+        List<TableName> made = new ArrayList<>(
+                database.autocommit("look for the ledger", session -> ownTables(session, before.own())));
         made.removeAll(before.ownTables());
         // The table and the rows about it are made in one transaction.
         if (!loaded && made.isEmpty()) {
@@ -202,7 +219,7 @@ record TargetCheck(
             session.execute("DROP TABLE IF EXISTS " + table.sql());
             boolean used = ledger.hasRows(session, "");
             for (String name : SIDE_TABLES) {
-                TableName side = new TableName(schema, name);
+                TableName side = before.own().table(name);
                 session.update("DELETE FROM " + side.sql() + " WHERE table_name = ?", table.name());
                 used = used || (made.contains(side) && side.hasRows(session, ""));
             }
@@ -210,7 +227,7 @@ record TargetCheck(
                 for (TableName own : made) {
                     session.execute("DROP TABLE " + own.sql());
                 }
-                if (!before.schema()) {
+                for (String schema : before.missingSchemas()) {
                     session.execute("DROP SCHEMA " + Sql.name(schema));
                 }
             }
@@ -227,15 +244,7 @@ record TargetCheck(
                 > 0;
     }
 
-    /** Lists those of Tapline's own tables that exist. An earlier release made only some. */
-    private static List<TableName> ownTables(Session session, String schema) throws SQLException {
-        List<TableName> found = new ArrayList<>();
-        for (String name : OwnNames.BOOKKEEPING) {
-            TableName table = new TableName(schema, name);
-            if (exists(session, table)) {
-                found.add(table);
-            }
-        }
-        return found;
+    private static List<TableName> ownTables(Session session, OwnTables own) throws SQLException {
+        return own.existing(session).stream().map(own::table).toList();
     }
 }

@@ -64,7 +64,7 @@ public final class PostgresWriting implements WriteDialect {
 
     @Override
     public String now() {
-        return "(now() AT TIME ZONE 'UTC')";
+        return "(clock_timestamp() AT TIME ZONE 'UTC')";
     }
 
     @Override

@@ -50,7 +50,7 @@ final class StagedRows implements BulkLoader.Transfer {
     public void copy(String into, Map<String, SqlType> types, List<Load.Part> parts) throws SQLException {
         for (Load.Part part : parts) {
             if (into.equals(table.sql())) {
-                insert(types, part);
+                insertIntoTable(types, Map.of(), part);
             } else {
                 Map<String, String> values = valuesWithTrailer(types, part);
                 insert("INSERT INTO " + into + " (" + Sql.names(values.keySet()) + ")", values, part);
@@ -77,7 +77,8 @@ final class StagedRows implements BulkLoader.Transfer {
 
     /** Building the key's index once is several times as fast as growing it, and finds any two rows of one key. */
     @Override
-    public boolean fillNewTable(List<String> key, Map<String, SqlType> types, List<Load.Part> parts)
+    public boolean fillNewTable(
+            List<String> key, Map<String, SqlType> types, Map<String, String> stamps, List<Load.Part> parts)
             throws SQLException {
         List<String> constraint = session.query(
                 "SELECT conname FROM pg_constraint WHERE contype = 'p' AND conrelid = " + TableColumn.TABLE_OID,
@@ -92,7 +93,9 @@ final class StagedRows implements BulkLoader.Transfer {
         String alter = "ALTER TABLE " + table.sql();
         session.execute("SAVEPOINT keyless; " + alter + " DROP CONSTRAINT " + constraint.get(0));
         try {
-            copy(table.sql(), types, parts);
+            for (Load.Part part : parts) {
+                insertIntoTable(types, stamps, part);
+            }
             session.execute(alter + " ADD CONSTRAINT " + constraint.get(0) + " PRIMARY KEY (" + Sql.names(key) + ")");
             return true;
         } catch (SQLException e) {
@@ -120,11 +123,13 @@ final class StagedRows implements BulkLoader.Transfer {
         return Violation.withRow(session, failure, load, destination);
     }
 
-    private void insert(Map<String, SqlType> types, Load.Part part) throws SQLException {
+    private void insertIntoTable(Map<String, SqlType> types, Map<String, String> stamps, Load.Part part)
+            throws SQLException {
         passSequences(part);
         BulkLoader.Generated generated = generated();
         Map<String, String> values = values(types, part);
         values.keySet().removeAll(generated.computed());
+        values.putAll(stamps);
         insert(generated.insertInto(table.sql(), Sql.names(values.keySet())), values, part);
     }
 

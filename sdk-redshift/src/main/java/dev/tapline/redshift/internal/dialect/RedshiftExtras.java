@@ -72,4 +72,9 @@ public record RedshiftExtras(String distributionKey, String distributionStyle, L
                 + (distributionKey.isEmpty() ? "" : " DISTKEY (" + Sql.name(distributionKey) + ")")
                 + (sortKeys.isEmpty() ? "" : " SORTKEY (" + Sql.names(sortKeys) + ")");
     }
+
+    @Override
+    public boolean truncateCommits() {
+        return true;
+    }
 }

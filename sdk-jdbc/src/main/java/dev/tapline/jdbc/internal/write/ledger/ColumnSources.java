@@ -26,9 +26,9 @@ public record ColumnSources(Map<String, String> byColumn) {
             "table_name VARCHAR(127) NOT NULL, column_name VARCHAR(127) NOT NULL, source VARCHAR(65535) NOT NULL");
     public static final ColumnSources NONE = new ColumnSources(Map.of());
 
-    public static ColumnSources of(Session session, TableName table) throws SQLException {
+    public static ColumnSources of(Session session, OwnTables own, TableName table) throws SQLException {
         Map<String, String> byColumn = new HashMap<>();
-        TABLE.read(session, table, "", row -> Map.entry(row.getString("column_name"), row.getString("source")))
+        TABLE.read(session, own, table, "", row -> Map.entry(row.getString("column_name"), row.getString("source")))
                 .forEach(entry -> byColumn.put(entry.getKey(), entry.getValue()));
         return new ColumnSources(byColumn);
     }
@@ -51,14 +51,14 @@ public record ColumnSources(Map<String, String> byColumn) {
     }
 
     /** Records the sources of a load's columns, if any is new. */
-    public void save(Session session, Destination destination) throws SQLException {
+    public void save(Session session, OwnTables own, Destination destination) throws SQLException {
         Map<String, String> next = new TreeMap<>(byColumn);
         destination.columns().forEach((source, column) -> next.put(column, asJson(source)));
         if (!next.equals(byColumn)) {
             List<List<Object>> rows = next.entrySet().stream()
                     .map(entry -> List.<Object>of(entry.getKey(), entry.getValue()))
                     .toList();
-            TABLE.replace(session, destination.table(), "column_name, source", rows);
+            TABLE.replace(session, own, destination.table(), "column_name, source", rows);
         }
     }
 

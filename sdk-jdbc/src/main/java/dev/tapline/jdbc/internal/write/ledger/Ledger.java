@@ -17,9 +17,11 @@ import dev.tapline.spi.TwoPhaseTarget.Outcome;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A schema's table {@code tapline_loads}, which says of each load in progress whether it is open, committed or aborted.
@@ -31,6 +33,7 @@ public final class Ledger {
     private static final StoredFormat FORMAT = new StoredFormat("ledger " + OwnNames.LOADS, 1);
     private static final Map<Outcome, String> STATUS =
             Map.of(Outcome.STILL_OPEN, "open", Outcome.COMMITTED, "committed", Outcome.ABORTED, "aborted");
+    private static final String NO_SUCH_TABLE = "42P01";
     private static final String OF_RUN = " WHERE pipeline = ? AND run = ?";
     private static final String OF_LOAD = OF_RUN + " AND load_id = ?";
 
@@ -38,40 +41,62 @@ public final class Ledger {
     public record Entry(Outcome status, WriteMode mode) {}
 
     private final LedgerDialect dialect;
+    private final OwnTables own;
     private final TableName table;
 
-    public Ledger(LedgerDialect dialect, String schema) {
+    public Ledger(LedgerDialect dialect, OwnTables own) {
         this.dialect = dialect;
-        this.table = new TableName(schema, OwnNames.LOADS);
+        this.own = own;
+        this.table = own.table(OwnNames.LOADS);
     }
 
-    public boolean exists(Session session) throws SQLException {
-        return !dialect.columns(session, table).isEmpty();
+    public OwnTables own() {
+        return own;
     }
 
-    /** A schema that an earlier release loaded has a ledger and no notes. */
-    public boolean hasNotes(Session session) throws SQLException {
-        return !dialect.columns(session, new TableName(table.schema(), OwnNames.NOTES))
-                .isEmpty();
-    }
-
-    /** Returns the statements that create the schema, if it is missing, and Tapline's own tables in it. */
+    /** Returns the statements that create what is missing of the two schemas, and of Tapline's own tables. */
     public List<String> definitions(Session session) throws SQLException {
         List<String> statements = new ArrayList<>();
-        // Even with IF NOT EXISTS, creating a schema needs a privilege that most loading users lack.
-        if (!dialect.hasSchema(session, table.schema())) {
-            statements.add("CREATE SCHEMA IF NOT EXISTS " + Sql.name(table.schema()));
+        for (String schema : own.schemas()) {
+            // Even with IF NOT EXISTS, creating a schema needs a privilege that most loading users lack.
+            if (!dialect.hasSchema(session, schema)) {
+                statements.add("CREATE SCHEMA IF NOT EXISTS " + Sql.name(schema));
+            }
         }
-        statements.add(TableOrigin.TABLE.definition(table.schema()));
-        statements.add(ColumnSources.TABLE.definition(table.schema()));
-        statements.add(TableNotes.TABLE.definition(table.schema()));
-        statements.add("CREATE TABLE IF NOT EXISTS " + table.sql() + " (format_version SMALLINT NOT NULL,"
-                + " pipeline VARCHAR(32) NOT NULL, run VARCHAR(32) NOT NULL, load_id VARCHAR(64) NOT NULL,"
-                + " load_mode VARCHAR(16) NOT NULL, status VARCHAR(16) NOT NULL, opened_at TIMESTAMP NOT NULL)");
-        for (String name : OwnNames.BOOKKEEPING) {
-            statements.addAll(dialect.afterCreatingWithoutKey(new TableName(table.schema(), name)));
-        }
+        Map<String, String> tables = new LinkedHashMap<>();
+        Stream.of(TableOrigin.TABLE, ColumnSources.TABLE, TableNotes.TABLE)
+                .forEach(side -> tables.put(side.name(), side.columns()));
+        tables.put(
+                OwnNames.LOADS,
+                "format_version SMALLINT NOT NULL,"
+                        + " pipeline VARCHAR(32) NOT NULL, run VARCHAR(32) NOT NULL, load_id VARCHAR(64) NOT NULL,"
+                        + " load_mode VARCHAR(16) NOT NULL, status VARCHAR(16) NOT NULL, opened_at TIMESTAMP NOT NULL");
+        own.existing(session).forEach(tables::remove);
+        tables.forEach((name, columns) -> {
+            statements.add("CREATE TABLE IF NOT EXISTS " + own.table(name).sql() + " (" + columns + ")");
+            statements.addAll(dialect.afterCreatingWithoutKey(own.table(name)));
+        });
         return statements;
+    }
+
+    /** Returns the statements that bring the rows of Tapline's tables from another place, once these are defined. */
+    public List<String> move(Session session, OwnTables from) throws SQLException {
+        return from.existing(session).stream()
+                .flatMap(name -> Stream.of(
+                        "INSERT INTO " + own.table(name).sql() + " SELECT * FROM "
+                                + from.table(name).sql(),
+                        "DROP TABLE " + from.table(name).sql()))
+                .toList();
+    }
+
+    /** Takes the place of another ledger of the same schema, with the loads that are pending in it. */
+    public boolean takeOver(Session session, Ledger earlier) throws SQLException {
+        earlier.lock(session);
+        create(session);
+        for (String statement : move(session, earlier.own)) {
+            session.execute(statement);
+        }
+        return true;
     }
 
     public boolean create(Session session) throws SQLException {
@@ -168,6 +193,13 @@ public final class Ledger {
     }
 
     public void lock(Session session) throws SQLException {
-        session.execute(dialect.lock(table));
+        try {
+            session.execute(dialect.lock(table));
+        } catch (SQLException e) {
+            if (NO_SUCH_TABLE.equals(e.getSQLState())) {
+                throw new TransientException("Another run has just moved or dropped " + table);
+            }
+            throw e;
+        }
     }
 }

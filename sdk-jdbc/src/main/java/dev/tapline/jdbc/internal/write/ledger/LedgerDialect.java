@@ -17,7 +17,7 @@ public interface LedgerDialect {
     /** Returns a statement that keeps every other transaction from the table until this one ends. */
     String lock(TableName table);
 
-    /** Returns an expression for the time in UTC, without a zone. */
+    /** Returns an expression for the time of its statement, in UTC and without a zone. */
     String now();
 
     /** Returns an expression for so many days before {@link #now}. */

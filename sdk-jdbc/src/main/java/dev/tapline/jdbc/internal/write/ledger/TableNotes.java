@@ -27,8 +27,8 @@ public record TableNotes(TableSources sources, List<Json.Obj> liftedKeys) {
 
     private record Note(String kind, Json.Obj content) {}
 
-    public static TableNotes of(Session session, TableName table) throws SQLException {
-        List<Note> notes = TABLE.read(session, table, " ORDER BY place", row -> {
+    public static TableNotes of(Session session, OwnTables own, TableName table) throws SQLException {
+        List<Note> notes = TABLE.read(session, own, table, " ORDER BY place", row -> {
             FORMAT.check(row.getInt("format_version"));
             return new Note(
                     row.getString("kind"), Json.parse(row.getString("content")).asObject());
@@ -48,7 +48,7 @@ public record TableNotes(TableSources sources, List<Json.Obj> liftedKeys) {
         return new TableNotes(sources, keys);
     }
 
-    public void save(Session session, TableName table) throws SQLException {
+    public void save(Session session, OwnTables own, TableName table) throws SQLException {
         List<List<Object>> rows = new ArrayList<>();
         for (TableSources.Entry source : sources.entries()) {
             rows.add(List.of(
@@ -58,7 +58,7 @@ public record TableNotes(TableSources sources, List<Json.Obj> liftedKeys) {
                     RecordJson.write(source).toString()));
         }
         liftedKeys.forEach(key -> rows.add(List.of(FORMAT.version(), rows.size(), LIFTED_KEY, key.toString())));
-        TABLE.replace(session, table, "format_version, place, kind, content", rows);
+        TABLE.replace(session, own, table, "format_version, place, kind, content", rows);
     }
 
     private static Stream<Json.Obj> ofKind(List<Note> notes, String kind) {

@@ -21,16 +21,17 @@ public record TableOrigin(String createdFor, OptionalLong activeVersion) {
 
     private static final StoredFormat FORMAT = new StoredFormat("table " + OwnNames.TABLES, 1);
 
-    public static TableOrigin of(Session session, TableName table) throws SQLException {
-        return TABLE.read(session, table, "", TableOrigin::read).stream()
+    public static TableOrigin of(Session session, OwnTables own, TableName table) throws SQLException {
+        return TABLE.read(session, own, table, "", TableOrigin::read).stream()
                 .findFirst()
                 .orElse(NONE);
     }
 
     /** Records that a table has just been created for a stream, whose name is kept as JSON, which any text can be. */
-    public static void save(Session session, TableName table, String stream) throws SQLException {
+    public static void save(Session session, OwnTables own, TableName table, String stream) throws SQLException {
         TABLE.replace(
                 session,
+                own,
                 table,
                 "format_version, created_for",
                 List.of(List.of(FORMAT.version(), Json.of(stream).toString())));

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -56,6 +57,12 @@ public record Destination(TableName table, TableOptions options, Map<String, Str
 
     public TableSources.Rules rules(LoadPolicy policy) {
         return new TableSources.Rules(table.toString(), options.shared(), policy.mode() == WriteMode.APPEND);
+    }
+
+    /** Returns the table's column that {@code newest_by} names, by its name in the stream or in the table. */
+    public Optional<String> newestBy() {
+        String name = options.newestBy();
+        return Optional.of(columns.getOrDefault(name, name)).filter(any -> !name.isEmpty());
     }
 
     public List<String> names(List<String> sources) {

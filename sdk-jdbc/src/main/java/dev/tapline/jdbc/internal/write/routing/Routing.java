@@ -25,6 +25,7 @@ public final class Routing implements Serializable {
 
     private final Identifiers identifiers;
     private final String defaultSchema;
+    private final @Nullable String ownSchema;
     private final @Nullable Naming naming;
     private final TableOptions defaults;
     private final Map<String, TableOptions> tables = new HashMap<>();
@@ -34,13 +35,14 @@ public final class Routing implements Serializable {
     public Routing(Settings settings, Identifiers identifiers, TableExtras inherited) {
         this.identifiers = identifiers;
         defaultSchema = identifiers.of(settings.text("default_target_schema").orElse("public"));
+        ownSchema = settings.text("tapline_schema").map(identifiers::of).orElse(null);
         readers.put(defaultSchema, grantees(settings, "default_target_schema_select_permissions"));
-        defaults = TableOptions.defaults(inherited);
-        settings.expectBelow("to a stream under tables", table -> TableOptions.read(table, identifiers, inherited));
+        defaults = TableOptions.defaults(settings, identifiers, inherited);
+        settings.expectBelow("to a stream under tables", table -> TableOptions.read(table, identifiers, defaults));
         Settings streams = settings.section("tables");
         streams.keys()
                 .forEach(stream ->
-                        tables.put(stream, TableOptions.read(streams.section(stream), identifiers, inherited)));
+                        tables.put(stream, TableOptions.read(streams.section(stream), identifiers, defaults)));
         Settings mapping = settings.section("schema_mapping");
         for (String source : mapping.keys()) {
             Settings entry = mapping.section(source);
@@ -56,7 +58,8 @@ public final class Routing implements Serializable {
                 .orElse(schemaMapping.isEmpty() ? null : Naming.PIPELINEWISE);
     }
 
-    private Routing(Routing real, String schema) {
+    private Routing(Routing real, String schema, String home) {
+        ownSchema = home;
         identifiers = real.identifiers;
         defaultSchema = schema;
         naming = Naming.KEEP;
@@ -65,8 +68,13 @@ public final class Routing implements Serializable {
     }
 
     /** Returns a routing of every stream to one schema, with the default options and no grants, which would outlast a check. */
-    public Routing scratch(String schema) {
-        return new Routing(this, schema);
+    public Routing scratch(String schema, String home) {
+        return new Routing(this, schema, home);
+    }
+
+    /** Returns the schema that the user wants Tapline's own tables in, if any. */
+    public Optional<String> ownSchema() {
+        return Optional.ofNullable(ownSchema);
     }
 
     public Identifiers identifiers() {

@@ -19,4 +19,9 @@ public interface TableExtras extends Serializable {
 
     /** Returns what follows the columns in CREATE TABLE. Throws {@link ConfigException} if it names another column. */
     String layoutSql(TableName table, Set<String> columns);
+
+    /** Says whether TRUNCATE commits the transaction that it is in. */
+    default boolean truncateCommits() {
+        return false;
+    }
 }

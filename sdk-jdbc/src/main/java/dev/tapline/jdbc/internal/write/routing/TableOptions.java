@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
  * @param columnList table columns in the stream's order
  * @param definitions SQL definitions by table column
  * @param shared whether several sources feed it, so that a whole read of a new one replaces only its own rows
+ * @param newestBy the column that tells which of two versions of a row is the newer
+ * @param loadedAt the column that gets the time of the load which last wrote a row
  */
 public record TableOptions(
         String schema,
@@ -25,6 +27,9 @@ public record TableOptions(
         Map<String, String> definitions,
 
         boolean shared,
+        String newestBy,
+        String loadedAt,
+        Hooks hooks,
         TableExtras extras)
         implements Serializable {
 
@@ -33,11 +38,13 @@ public record TableOptions(
             "[a-z](?:[\\w ]|\\( *(?:\\d+|max)? *(?:, *\\d+ *)?\\)|'[^'\\\\]*'|[-.]\\d|\\[])*+",
             Pattern.CASE_INSENSITIVE);
 
-    static TableOptions defaults(TableExtras extras) {
-        return new TableOptions("", "", Map.of(), List.of(), Map.of(), false, extras);
+    static TableOptions defaults(Settings target, Identifiers identifiers, TableExtras extras) {
+        String loadedAt =
+                target.text("loaded_at_column").map(identifiers::column).orElse("");
+        return new TableOptions("", "", Map.of(), List.of(), Map.of(), false, "", loadedAt, Hooks.NONE, extras);
     }
 
-    static TableOptions read(Settings table, Identifiers identifiers, TableExtras inherited) {
+    static TableOptions read(Settings table, Identifiers identifiers, TableOptions inherited) {
         Json names = table.parsed(
                         "column_names", "a list of names, or an object that renames columns", TableOptions::texts)
                 .orElse(Json.object());
@@ -56,7 +63,10 @@ public record TableOptions(
                 columnList,
                 definitions(table, identifiers, columnList),
                 table.flag("shared").orElse(false),
-                inherited.read(table));
+                table.text("newest_by").orElse(""),
+                table.text("loaded_at_column").map(identifiers::column).orElse(inherited.loadedAt),
+                Hooks.read(table, inherited.extras),
+                inherited.extras.read(table));
     }
 
     private static Map<String, String> definitions(Settings table, Identifiers identifiers, List<String> columnList) {
