@@ -282,6 +282,6 @@ final class ChangeReader {
             end++;
         }
         message.position(end + 1);
-        return new String(message.array(), start, end - start, UTF_8);
+        return new String(message.array(), message.arrayOffset() + start, end - start, UTF_8);
     }
 }

@@ -29,7 +29,7 @@ record SourceTable(
     /**
      * A column.
      *
-     * @param generated its {@code attgenerated}, which is empty for an ordinary column
+     * @param generated {@code s} if it is stored, {@code v} if it is virtual, and empty for an ordinary column
      * @param filled whether it was added with a default, which the rows of that time got without being written
      */
     record Attribute(String name, int number, String changedBy, String generated, boolean filled) {}

@@ -32,9 +32,10 @@ final class Tuple {
             byte kind = message.get();
             int length = kind == 't' ? message.getInt() : 0;
             if (place >= 0 && kind != 'u') {
-                texts[place] = message.array();
-                starts[place] = kind == 'n' ? NULL : message.position();
-                ends[place] = message.position() + length;
+                int start = message.arrayOffset() + message.position();
+texts[place] = message.array();
+                starts[place] = kind == 'n' ? NULL : start;
+                ends[place] = start + length;
             }
             message.position(message.position() + length);
         }
