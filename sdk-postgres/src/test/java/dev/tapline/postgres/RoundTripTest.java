@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tapline.Sync;
+import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.data.Column;
@@ -12,6 +13,7 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.memory.MemoryTarget;
+import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import java.math.BigDecimal;
@@ -149,11 +151,26 @@ class RoundTripTest {
         assertThat(second.sql("SELECT * FROM t ORDER BY id")).isEqualTo(first.sql("SELECT * FROM t ORDER BY id"));
     }
 
-    private static void copy(TargetFixture from, Target to) {
+    @Test
+    void aUniqueValueMayPassFromARemovedRowToANewOne() {
+        first.sql("CREATE TABLE t (id INT PRIMARY KEY, email TEXT UNIQUE); INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+        second.sql("CREATE TABLE t (LIKE " + first.schema + ".t INCLUDING ALL, own SERIAL)");
+        copy(first, second.target(Map.of()));
+        List<String> kept = second.sql("SELECT own FROM t WHERE id = 2");
+        first.sql("UPDATE t SET id = 3 WHERE id = 1");
+
+        SyncReport report = copy(first, second.target(Map.of()));
+
+        assertThat(second.sql("SELECT id, email FROM t ORDER BY 1")).containsExactly("2|b", "3|a");
+        assertThat(second.sql("SELECT own FROM t WHERE id = 2")).isEqualTo(kept);
+        assertThat(report.stream("t").table()).contains(new TableChanges(1, 1, 1, 0));
+    }
+
+    private static SyncReport copy(TargetFixture from, Target to) {
         Map<String, Object> settings = SharedPostgres.SERVER.settings();
         settings.put("schema", from.schema);
         try (Tap tap = Taps.postgres(PostgresConfig.fromMap(settings))) {
-            Sync.from(tap).to(to).withCatalog(tap.discover().select("t")).run();
+            return Sync.from(tap).to(to).withCatalog(tap.discover().select("t")).run();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tapline.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tapline.Sync;
 import dev.tapline.SyncReport;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
@@ -287,6 +288,15 @@ class TargetTablesTest {
         db.load(user(1, "b"));
 
         assertThat(db.sql("SELECT * FROM users")).containsExactly("1|b");
+    }
+
+    @Test
+    void neitherAnotherCaseNorAGeneratedColumnIsADifference() {
+        db.sql("CREATE TABLE users (\"ID\" INT PRIMARY KEY, email TEXT GENERATED ALWAYS AS ('own') STORED)");
+        Sync sync = db.sync(Map.of(), user(1, "a"));
+        sync.run();
+
+        assertThat(sync.verify().isEqual()).isTrue();
     }
 
     @Test

@@ -50,6 +50,11 @@ public interface BulkLoader extends AutoCloseable {
             return Generated.NONE;
         }
 
+        /** Says whether the rows that a whole read lacks must go before its own come, as those may take their unique values. */
+        default boolean needsRoomFirst() throws SQLException {
+            return false;
+        }
+
         /** Checks what the database would otherwise leave until the commit. */
         default void finish() throws SQLException {}
 

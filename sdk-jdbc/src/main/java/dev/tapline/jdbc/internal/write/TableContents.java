@@ -47,6 +47,7 @@ final class TableContents implements TwoPhaseTarget.Contents {
     private final Optional<UnaryOperator<Object>> mending;
     private final TwoPhaseTarget.Feed feed;
     private final Destination destination;
+    private final TableStructure structure;
     private final Map<String, SqlType> types;
     private final TableSources sources;
 
@@ -57,19 +58,20 @@ final class TableContents implements TwoPhaseTarget.Contents {
             BulkLoader loader,
             Routing routing,
             TwoPhaseTarget.Feed feed) {
-        record Found(Map<String, SqlType> types, TableSources sources) {}
+        record Found(TableStructure structure, TableSources sources) {}
         TableName table = routing.table(feed.schema().stream());
         Found found = database.autocommit("look at " + table, session -> {
             StoredTable stored = StoredTable.read(session, dialect, table);
             boolean own = !stored.exists() || policy.modeOrDefault().replaces();
-            return new Found(stored.columns(), own ? TableSources.NONE : stored.feeders(session, table));
+            return new Found(stored.structure(), own ? TableSources.NONE : stored.feeders(session, table));
         });
         this.reader = new TableReader(database, dialect.reading(database.timeout()), table);
         this.dialect = dialect;
         this.policy = policy;
         this.mending = loader.mending();
         this.feed = feed;
-        this.types = found.types();
+        this.structure = found.structure();
+        this.types = structure.columns();
         this.destination = Destination.of(routing, feed.schema(), types.keySet());
         this.sources = found.sources();
     }
@@ -102,7 +104,8 @@ final class TableContents implements TwoPhaseTarget.Contents {
 
     @Override
     public Optional<Form> form(Column column) {
-        SqlType type = types.get(destination.columns().get(column.name()));
+        String name = destination.columns().getOrDefault(column.name(), "");
+        SqlType type = types.get(name);
         Coercions coercions = destination.options().extras().coercions();
         if (policy.skipUpdates()
                 && policy.keepsOneRowAKey(feed.schema())
@@ -110,6 +113,8 @@ final class TableContents implements TwoPhaseTarget.Contents {
             return Optional.empty();
         } else if (type == null) {
             return Optional.of(new Form(Type.TEXT, Optional.empty()));
+        } else if (structure.isComputed(name) && !feed.schema().key().contains(column.name())) {
+            return Optional.empty();
         } else if (column.type().kind() == Type.Kind.TEXT && coercions.hasOwnFormat(type.family())) {
             return Optional.empty();
         }

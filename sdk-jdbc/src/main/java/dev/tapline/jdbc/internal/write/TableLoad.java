@@ -2,6 +2,7 @@ package dev.tapline.jdbc.internal.write;
 
 import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.routing.Destination;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -91,11 +93,15 @@ final class TableLoad {
         for (Load.Step step : load.steps()) {
             if (step instanceof Load.Part part && part.rows() > 0) {
                 if (!waiting.isEmpty() && !group(part).equals(group(waiting.get(0)))) {
-                    flush(mark);
+                    flush(mark, Optional.empty());
                 }
                 waiting.add(part);
             } else if (step instanceof Scope scope) {
-                flush(mark);
+                flush(
+                        mark,
+                        scope instanceof Load.Activate next && sources.isNew(load.source(), next.version())
+                                ? Optional.of(otherVersions(next, mark))
+                                : Optional.empty());
                 if (!(scope instanceof Load.Activate activation)) {
                     remove(scope, mark);
                 } else if (sources.isNew(load.source(), activation.version())) {
@@ -110,7 +116,7 @@ final class TableLoad {
                 }
             }
         }
-        flush(mark);
+        flush(mark, Optional.empty());
         return sources;
     }
 
@@ -127,7 +133,8 @@ final class TableLoad {
                 : new Group(List.of(), List.of());
     }
 
-    private void flush(String mark) throws SQLException {
+    /** {@code outgoing} is the condition of the rows that the next step removes, unless these records keep them. */
+    private void flush(String mark, Optional<String> outgoing) throws SQLException {
         if (waiting.isEmpty()) {
             return;
         }
@@ -151,8 +158,8 @@ final class TableLoad {
                     waiting.stream().anyMatch(part -> loader.receipt(part).sparse());
             List<String> masked =
                     sparse ? destination.names(waiting.get(0).schema().names()) : List.of();
-            changes =
-                    changes.plus(new Upsert(staging, key, policy, masked, destination.newestBy()).run(waiting, isNew));
+            changes = changes.plus(
+                    new Upsert(staging, key, policy, masked, destination.newestBy()).run(waiting, isNew, outgoing));
         } else if (once || !mark.isEmpty() || !loadedAt.isEmpty()) {
             changes = changes.plus(staging.append(waiting, once));
         } else {
@@ -165,11 +172,14 @@ final class TableLoad {
 
     /** The one place where a scope becomes a DELETE. A column that the table lacks is null in every row. */
     private void remove(Scope scope, String mark) throws SQLException {
-        String own = column(OwnNames.SOURCE, "VARCHAR") + (mark.isEmpty() ? " IS NULL" : " = " + session.literal(mark));
+        String own = own(mark);
         String condition = own;
         if (scope instanceof Scope.MarkedDeleted marked) {
             long rows = session.change("UPDATE " + table.sql() + " SET " + Upsert.DELETED_AT + " = "
-                    + session.literal(marked.at().toString().replace('T', ' ').replace("Z", "+00")) + " WHERE " + own
+                    + session.literal(marked.at().toString().replace('T', ' ').replace("Z", "+00"))
+                    + (loadedAt.isEmpty()
+                            ? ""
+                            : ", " + Sql.name(destination.options().loadedAt()) + " = " + loadedAt) + " WHERE " + own
                     + " AND " + Upsert.DELETED_AT + " IS NULL");
             changes = changes.plus(new TableChanges(0, rows, 0, 0));
             return;
@@ -180,15 +190,23 @@ final class TableLoad {
         } else if (scope instanceof Scope.Located located) {
             condition = own + " AND " + TableContents.condition(located, session, dialect, types);
         } else if (scope instanceof Load.Activate activation) {
-            String version = column(OwnNames.VERSION, "BIGINT");
-            condition = own + " AND (" + version + " <> " + activation.version()
-                    + (activation.wholeTable() ? " OR " + version + " IS NULL)" : ")");
+            condition = otherVersions(activation, mark);
         }
         long removed = session.change("DELETE FROM " + table.sql() + " WHERE " + condition);
         if (scope instanceof Scope.Located located) {
             located.require(removed, table.toString());
         }
         changes = changes.plus(TableChanges.deleted(removed));
+    }
+
+    private String own(String mark) {
+        return column(OwnNames.SOURCE, "VARCHAR") + (mark.isEmpty() ? " IS NULL" : " = " + session.literal(mark));
+    }
+
+    private String otherVersions(Load.Activate activation, String mark) {
+        String version = column(OwnNames.VERSION, "BIGINT");
+        return own(mark) + " AND (" + version + " <> " + activation.version()
+                + (activation.wholeTable() ? " OR " + version + " IS NULL)" : ")");
     }
 
     private String column(String name, String type) {

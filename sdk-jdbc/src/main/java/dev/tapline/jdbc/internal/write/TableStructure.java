@@ -17,6 +17,11 @@ public interface TableStructure {
     /** Says whether a column is NOT NULL. */
     boolean isRequired(String column);
 
+    /** Says whether the database computes a column, so that no record's value is loaded into it. */
+    default boolean isComputed(String column) {
+        return false;
+    }
+
     /** Says whether a record may lack a value for a column that is NOT NULL. */
     default boolean takesAbsent(String column, boolean upserts) {
         return false;

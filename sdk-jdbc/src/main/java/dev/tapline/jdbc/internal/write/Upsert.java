@@ -74,8 +74,13 @@ final class Upsert {
         return name.equals(StagingTable.NAME) || name.equals(LATEST);
     }
 
-    /** {@code isNew} says that the table was created in this transaction, and is empty. */
-    TableChanges run(List<Load.Part> parts, boolean isNew) throws SQLException {
+    /**
+     * Applies the parts' records.
+     *
+     * @param isNew whether the table was created in this transaction, and is empty
+     * @param outgoing the condition of the rows that are about to be removed, unless a record has their key
+     */
+    TableChanges run(List<Load.Part> parts, boolean isNew, Optional<String> outgoing) throws SQLException {
         if (newestBy.isPresent()) {
             SqlType type = staging.columns().get(newestBy.get());
             if (type == null) {
@@ -114,6 +119,10 @@ final class Upsert {
             deletions.add(sent);
         }
         TableChanges changes = TableChanges.NONE;
+        if (outgoing.isPresent() && staging.transfer().needsRoomFirst()) {
+            changes = TableChanges.deleted(session.change("DELETE FROM " + table.sql() + " WHERE " + outgoing.get()
+                    + " AND NOT EXISTS (SELECT 1 FROM " + LATEST + " WHERE " + sameKey() + ")"));
+        }
         for (long round = 1; round <= rounds; round++) {
             changes = changes.plus(
                     apply(deletions, !inRounds() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));

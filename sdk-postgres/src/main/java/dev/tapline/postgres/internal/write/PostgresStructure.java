@@ -62,7 +62,12 @@ record PostgresStructure(
 
     @Override
     public boolean isRequired(String column) {
-        return detail(column).required() && detail(column).origin() != TableColumn.Origin.COMPUTED;
+        return detail(column).required() && !isComputed(column);
+    }
+
+    @Override
+    public boolean isComputed(String column) {
+        return detail(column).origin() == TableColumn.Origin.COMPUTED;
     }
 
     /** An upsert may find the row, and leave its value alone. */

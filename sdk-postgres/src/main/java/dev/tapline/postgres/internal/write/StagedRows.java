@@ -113,6 +113,18 @@ final class StagedRows implements BulkLoader.Transfer {
         return new BulkLoader.Generated(named(TableColumn.Origin.COMPUTED), named(TableColumn.Origin.ALWAYS_IDENTITY));
     }
 
+    /** Not in a table that refers to itself, where a row may be needed until the others have been updated. */
+    @Override
+    public boolean needsRoomFirst() throws SQLException {
+        return session.number(
+                        "SELECT COUNT(*) FROM pg_index WHERE (indisunique OR indisexclusion) AND NOT EXISTS (SELECT 1 FROM"
+                                + " pg_constraint WHERE conrelid = indrelid AND confrelid = indrelid) AND indrelid = "
+                                + TableColumn.TABLE_OID,
+                        table.schema(),
+                        table.name())
+                > 1;
+    }
+
     @Override
     public void finish() throws SQLException {
         session.execute("SET CONSTRAINTS ALL IMMEDIATE");
