@@ -51,7 +51,10 @@ final class Buckets implements AutoCloseable {
         Bucket bucket = buckets[(int) (row.high() >>> (depth * BITS)) & (buckets.length - 1)];
         int size = row.size();
         if (bucket.open != null && bucket.open.remaining() < size) {
+            ByteBuffer full = bucket.open;
             flush(bucket);
+            bucket.open =
+                    full.capacity() < Long.BYTES + size ? null : full.clear().putLong(bucket.lastBlock);
         }
         if (bucket.open == null) {
             bucket.open = ByteBuffer.allocate(Math.max(BLOCK_BYTES, Long.BYTES + size))
