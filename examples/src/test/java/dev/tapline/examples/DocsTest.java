@@ -20,6 +20,7 @@ class DocsTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern BLOCK = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
     private static final Pattern SNIPPET = Pattern.compile("// snippet: [^\n]*(.*?)// end snippet", Pattern.DOTALL);
+    private static final Pattern IMPORT = Pattern.compile("(?m)^import (dev\\.tapline[.a-z0-9]*[A-Z]\\w*)");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
     private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)$");
 
@@ -27,19 +28,31 @@ class DocsTest {
     void everyJavaBlockIsInAnExampleOrInATestsSnippet() {
         String code = files(".java")
                 .filter(file -> !file.endsWith("DocsTest.java"))
-                .flatMap(file -> file.toString().contains("/src/main/java/dev/tapline/examples/")
+                .flatMap(file -> file.toString().matches(".*/src/main/java/(dev/tapline/examples|example)/.*")
                         ? Stream.of(read(file))
                         : SNIPPET.matcher(read(file)).results().map(found -> found.group(1)))
                 .map(DocsTest::squeezed)
                 .collect(Collectors.joining("\n"));
+        // GettingStartedTest compiles and runs these as they stand.
+        List<String> programs = blocks(GettingStartedTest.PAGE).toList();
 
         // A test may assert inside a block that the docs close at once.
-        assertThat(files(".md")
-                        .flatMap(page ->
-                                BLOCK.matcher(read(page)).results().map(found -> Map.entry(page, found.group(1)))))
+        assertThat(files(".md").flatMap(page -> blocks(page).map(block -> Map.entry(page, block))))
                 .isNotEmpty()
-                .allMatch(block -> code.contains(squeezed(block.getValue().replaceAll("(?m)^import .*", ""))
-                        .replaceAll("}$", "")));
+                .allMatch(block -> programs.contains(block.getValue())
+                        || code.contains(squeezed(block.getValue()).replaceAll("}$", "")));
+    }
+
+    @Test
+    void everyImportOfTaplineNamesAClass() {
+        List<String> sources = files(".java").map(Path::toString).toList();
+
+        assertThat(files(".md")
+                        .flatMap(page -> IMPORT.matcher(read(page)).results())
+                        .map(found -> found.group(1)))
+                .isNotEmpty()
+                .allMatch(name -> sources.stream()
+                        .anyMatch(file -> file.endsWith("/src/main/java/" + name.replace('.', '/') + ".java")));
     }
 
     @Test
@@ -66,6 +79,10 @@ class DocsTest {
                 .allMatch(page -> readme.contains("(" + page + ")"));
     }
 
+    static Stream<String> blocks(Path page) {
+        return BLOCK.matcher(read(page)).results().map(found -> found.group(1));
+    }
+
     private static List<String> anchors(Path page) {
         return HEADING.matcher(read(page))
                 .results()
@@ -77,7 +94,7 @@ class DocsTest {
     }
 
     private static String squeezed(String code) {
-        return code.replaceAll("\\s", "");
+        return code.replaceAll("(?m)^import .*|\\s", "");
     }
 
     private static Stream<Path> files(String suffix) {

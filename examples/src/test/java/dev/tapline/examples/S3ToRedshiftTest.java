@@ -6,7 +6,6 @@ import dev.tapline.StateStores;
 import dev.tapline.Sync;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
-import dev.tapline.data.Json;
 import dev.tapline.redshift.RedshiftTarget;
 import dev.tapline.redshift.RedshiftTargetConfig;
 import dev.tapline.s3.S3Config;
@@ -15,12 +14,9 @@ import dev.tapline.state.StateStore;
 import dev.tapline.testkit.contract.Crash;
 import dev.tapline.testkit.redshift.LocalRedshift;
 import dev.tapline.testkit.s3.LocalS3;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -73,21 +69,6 @@ class S3ToRedshiftTest {
             }
         }
         assertThat(crashes).hasSize(12).contains("after save pending", "after commit", "before save state");
-    }
-
-    @Test
-    void theReadmesSnippetRuns() throws IOException {
-        s3.put(bucket, "in/1.csv", "n\n1\n2\n");
-        Files.writeString(
-                folder.resolve("tap-s3.json"),
-                Json.of(tapSettings("quickstart")).pretty());
-        Files.writeString(
-                folder.resolve("target-redshift.json"),
-                Json.of(targetSettings()).pretty());
-
-        Quickstart.run(folder);
-
-        assertThat(redshift.query("SELECT SUM(n) FROM quickstart")).containsExactly(List.of("3"));
     }
 
     private Map<String, Object> tapSettings(String table) {
