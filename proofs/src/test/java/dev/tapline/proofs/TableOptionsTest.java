@@ -216,7 +216,7 @@ class TableOptionsTest {
                         "DO $$ BEGIN NULL; END $$",
                         "UPDATE t SET a = 1")));
         assertThat(catchThrowable(() -> target(Map.of("before_load", "TRUNCATE t"))) != null)
-                .isEqualTo(server == Servers.IN_REDSHIFT);
+                .isEqualTo(server.equals(Servers.IN_REDSHIFT));
     }
 
     @Test

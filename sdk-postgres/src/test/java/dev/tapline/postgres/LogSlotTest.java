@@ -56,7 +56,7 @@ class LogSlotTest extends LogFixture {
         assertThat(report.toJson().objectAt("log").members())
                 .containsKeys("lag_bytes", "lag_seconds", "retained_bytes");
         assertThat(registry.get("tapline.log.retained.bytes").gauge().value())
-                .isEqualTo(report.log().orElseThrow().retainedBytes());
+                .isEqualTo((double) report.log().orElseThrow().retainedBytes());
 
         sync.withState(StateStores.memory(report.state())).reset();
         assertThat(slots()).as("after the reset of a copy").hasSize(1);
