@@ -27,7 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 class LogCampaignTest {
     private static final int KILLS = Integer.getInteger("tapline.kills", 4);
     private static final long SEED = Long.getLong("tapline.seed", 1);
-    private static final int MOST_STEPS = 40;
+    private static final List<String> CALLS =
+            List.of("stage", "prepare", "save pending", "commit", "save state", "release");
     private static final int LONGEST_DELAY_MILLIS = 150;
 
     @RegisterExtension
@@ -110,10 +111,11 @@ class LogCampaignTest {
 
     /** Kills a run at a random step, or a moment after it. One that ends before that is followed by another. */
     private void kill(Copy copy, boolean serverToo) throws InterruptedException {
-        for (int steps = 3 + random.nextInt(MOST_STEPS); ; steps /= 2) {
+        for (int occurrence = 1 + random.nextInt(4); ; occurrence = 1) {
+            String fatal = (random.nextBoolean() ? "before " : "after ") + CALLS.get(random.nextInt(CALLS.size()));
             try (Child child = Child.tapline("sync", copy.pipeline())) {
                 Optional<String> step = child.nextStep();
-                for (int i = 0; i < steps && step.isPresent(); i++) {
+                while (step.isPresent() && !(step.get().equals(fatal) && --occurrence == 0)) {
                     child.goOn();
                     step = child.nextStep();
                 }
@@ -163,7 +165,7 @@ class LogCampaignTest {
                                 new Connector("file", Json.object().with("path", folder.resolve(name + ".state"))),
                                 false))
                 .with("select", Map.of("*", Map.of("log_based", true)))
-                .with("checkpoint", Map.of("rows", 150));
+                .with("checkpoint", Map.of("rows", 100));
         return Disk.unchecked(() -> Files.writeString(folder.resolve(name + ".json"), pipeline.toString()));
     }
 }

@@ -25,9 +25,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TapValuesTest extends TapFixture {
+    private static final boolean HAS_ANY_SCALE = !POSTGRES.query(
+                    "SELECT 1 WHERE current_setting('server_version_num')::int >= 150000")
+            .isEmpty();
+
     /** A column's type, a value in SQL, its type in Tapline and its JSON. */
-    private static final List<List<String>> VALUES =
-            """
+    private static final List<List<String>> VALUES = """
             boolean | true | boolean | true
             smallint | -32768 | int16 | -32768
             integer | 2147483647 | int32 | 2147483647
@@ -77,7 +80,10 @@ class TapValuesTest extends TapFixture {
             inet | '10.0.0.1/8' | text | "10.0.0.1/8"
             bit(1) | B'1' | text | "1"
             oid | 4294967295 | text | "4294967295"
-            """.lines().map(line -> List.of(line.split(" \\| ", -1))).toList();
+            """.lines()
+            .filter(line -> HAS_ANY_SCALE || !line.matches("numeric\\((3,-2|2,4).*"))
+            .map(line -> List.of(line.split(" \\| ", -1)))
+            .toList();
 
     @ParameterizedTest
     @ValueSource(strings = {"whole", "incremental", "query", "preview"})
