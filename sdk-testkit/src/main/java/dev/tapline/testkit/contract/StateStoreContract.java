@@ -8,6 +8,7 @@ import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
 /** What every {@link StateStore} must do. */
@@ -32,6 +33,17 @@ public abstract class StateStoreContract {
         assertThat(store().compareAndSet(saved)).isTrue();
 
         assertThat(store().load()).isEqualTo(saved);
+    }
+
+    @Test
+    void keepsAnyHistoryApartFromTheState() {
+        Assumptions.assumeTrue(store().history().isPresent(), "the store keeps no history");
+        SavedState runs = SavedState.NONE.next("a", STATE, Optional.empty());
+
+        assertThat(store().history().orElseThrow().compareAndSet(runs)).isTrue();
+
+        assertThat(store().history().orElseThrow().load()).isEqualTo(runs);
+        assertThat(store().load()).isEqualTo(SavedState.NONE);
     }
 
     @Test
