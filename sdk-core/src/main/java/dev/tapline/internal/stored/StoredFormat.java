@@ -23,16 +23,23 @@ public record StoredFormat(String name, int version) {
 
     /** Opens and decodes a stored object. Whatever the decoder cannot make sense of is a {@link DataException} that names this format. */
     public <T> T read(Json stored, Function<Json.Obj, T> decoder) {
+        long found = 0;
         try {
-            return decoder.apply(open(stored));
+            // Another connector's version says nothing, so only what decodes is known to be a later release's.
+            found = stored.asObject().get(KEY).asLong();
+            T decoded = decoder.apply(stored.asObject());
+            check(found);
+            return decoded;
         } catch (DataException
                 | IllegalArgumentException
                 | IndexOutOfBoundsException
                 | BufferUnderflowException
                 | ArithmeticException e) {
             throw new DataException(
-                    "Cannot read the " + name + " in the state: it is damaged, or another connector's ("
-                            + e.getMessage() + ")",
+                    found > version
+                            ? tooNew(found) + " Or it is another connector's."
+                            : "Cannot read the " + name + " in the state: it is damaged, or another connector's ("
+                                    + e.getMessage() + ")",
                     e);
         }
     }
@@ -40,8 +47,12 @@ public record StoredFormat(String name, int version) {
     /** Throws {@link ConfigException} if a stored version is newer than this one. */
     public void check(long stored) {
         if (stored > version) {
-            throw new ConfigException("Cannot read the " + name + ": it has format " + stored
-                    + ", and this release reads up to format " + version + ". Upgrade Tapline.");
+            throw new ConfigException(tooNew(stored));
         }
+    }
+
+    private String tooNew(long stored) {
+        return "Cannot read the " + name + ": it has format " + stored + ", and this release reads up to format "
+                + version + ". Upgrade Tapline.";
     }
 }
