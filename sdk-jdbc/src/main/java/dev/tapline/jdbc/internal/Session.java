@@ -19,6 +19,11 @@ public final class Session extends Statements {
         Object fetch(ResultSet row, int position) throws SQLException;
     }
 
+    /** Takes the row that a result is at, and returns about how many bytes it has. */
+    public interface RowHandler {
+        long take(ResultSet row) throws SQLException;
+    }
+
     private static final int FIRST_FETCH = 100;
     private static final int LARGEST_FETCH = 5_000;
     private static final int BYTES_A_FETCH = 4 << 20;
@@ -48,38 +53,42 @@ public final class Session extends Statements {
         return literal(secret.reveal());
     }
 
-    /**
-     * Passes on each row of a result, as its columns fetch it, holding only
-     * one fetch at a time, and returns their number. It needs a
-     * transaction, without which the driver loads the whole result.
-     */
-    public long stream(String sql, List<? extends Fetcher> columns, Consumer<@Nullable Object[]> consumer)
-            throws SQLException {
-        return stream(sql, 0, columns, consumer);
+    /** Returns a handler that passes on each row as its columns fetch it. */
+    public static RowHandler fetching(List<? extends Fetcher> columns, Consumer<@Nullable Object[]> consumer) {
+        return row -> {
+            @Nullable Object[] cells = new Object[columns.size()];
+            long size = 0;
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = columns.get(i).fetch(row, i + 1);
+                size += cells[i] instanceof String text
+                        ? text.length()
+                        : cells[i] instanceof byte[] bytes ? bytes.length : 0;
+            }
+            consumer.accept(cells);
+            return size;
+        };
     }
 
-    /** As {@link #stream(String, List, Consumer)}, but the driver stops after so many rows, unless that is 0. */
-    public long stream(String sql, int mostRows, List<? extends Fetcher> columns, Consumer<@Nullable Object[]> consumer)
-            throws SQLException {
+    /**
+     * Hands over each row of a result, holding only one fetch at a time, and returns their number. It needs a
+     * transaction, without which the driver loads the whole result.
+     *
+     * @param mostRows after how many rows the driver stops, or 0
+     */
+    public long stream(String sql, int mostRows, RowHandler handler) throws SQLException {
+
         try (Statement statement = plainStatement()) {
             int most = mostRows == 0 ? dialect.mostRowsAFetch() : mostRows;
             statement.setMaxRows(mostRows);
             statement.setFetchSize(dialect.fetchSize(Math.min(FIRST_FETCH, most)));
             try (ResultSet rows = statement.executeQuery(sql)) {
-                int width = columns.size();
+                long overhead = (long) BYTES_A_VALUE * rows.getMetaData().getColumnCount();
                 long count = 0;
                 long fetchEnd = FIRST_FETCH;
                 long widest = 1;
                 while (rows.next()) {
-                    @Nullable Object[] cells = new Object[width];
-                    long size = (long) BYTES_A_VALUE * width;
-                    for (int i = 0; i < width; i++) {
-                        cells[i] = columns.get(i).fetch(rows, i + 1);
-                        size += cells[i] instanceof String text
-                                ? text.length()
-                                : cells[i] instanceof byte[] bytes ? bytes.length : 0;
-                    }
-                    widest = Math.max(widest, size);
+                    widest = Math.max(widest, overhead + handler.take(rows));
+
                     if (++count == fetchEnd) {
                         int next = (int) Math.max(1, Math.min(LARGEST_FETCH, BYTES_A_FETCH / widest));
                         next = Math.min(next, most);
@@ -87,7 +96,6 @@ public final class Session extends Statements {
                         fetchEnd += next;
                         widest = 1;
                     }
-                    consumer.accept(cells);
                 }
                 return count;
             }

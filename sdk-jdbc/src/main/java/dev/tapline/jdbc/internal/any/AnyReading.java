@@ -73,7 +73,7 @@ record AnyReading(AnyEndpoint endpoint) implements ReadDialect {
         List<Session.Fetcher> fetchers = source.columns().stream()
                 .<Session.Fetcher>map(column -> (row, position) -> product.fetch(column, row, position))
                 .toList();
-        return session.stream(select, mostRows, fetchers, cells -> {
+        return session.stream(select, mostRows, Session.fetching(fetchers, cells -> {
             try {
                 rows.send(source.decode(cells));
             } catch (RuntimeException e) {
@@ -82,7 +82,7 @@ record AnyReading(AnyEndpoint endpoint) implements ReadDialect {
                 }
                 throw e;
             }
-        });
+        }));
     }
 
     private static void cancel(Session session, RuntimeException reason) {

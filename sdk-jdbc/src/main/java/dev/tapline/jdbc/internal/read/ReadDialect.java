@@ -48,9 +48,7 @@ public interface ReadDialect {
     }
 
     /** Passes on the rows of a SELECT of a source's columns, within a transaction, and returns their number. */
-    default long read(Session session, Source source, String select, RowSink rows) throws SQLException {
-        return session.stream(select, source.columns(), cells -> rows.send(source.decode(cells)));
-    }
+    long read(Session session, Source source, String select, RowSink rows) throws SQLException;
 
     /** Returns what to do about it if the driver may end a result early without an error. Each result is then counted. */
     Optional<String> shortResultAdvice();

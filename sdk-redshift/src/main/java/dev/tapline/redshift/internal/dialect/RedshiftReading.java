@@ -6,6 +6,7 @@ import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.pg.PgCatalog;
 import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.jdbc.internal.read.Relation;
+import dev.tapline.jdbc.internal.read.RowSink;
 import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.SourceType;
@@ -106,6 +107,11 @@ public record RedshiftReading(boolean borrowed) implements ReadDialect {
                 .flatMapToInt(String::chars)
                 .anyMatch(c -> c >= 'A' && c <= 'Z');
         return hasCapitals ? List.of("SET LOCAL enable_case_sensitive_identifier TO true") : List.of();
+    }
+
+    @Override
+    public long read(Session session, Source source, String select, RowSink rows) throws SQLException {
+        return session.stream(select, 0, new ResultRows(source, rows));
     }
 
     @Override
