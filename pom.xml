@@ -193,10 +193,12 @@
         <artifactId>snakeyaml</artifactId>
         <version>2.5</version>
       </dependency>
+      <!-- Users bring their own, so this is the oldest that must work: Spring Boot 3.5's. Compiled against a newer one,
+           MicrometerListener links to overloads that this one lacks. -->
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
-        <version>1.18.0</version>
+        <version>1.15.12</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

@@ -53,7 +53,8 @@ public class Consumer {
             MeterRegistry meters = service.getBean(MeterRegistry.class);
             for (int waits = 0; meters.timer("tapline.runs", "sync", "shipments", "outcome", "success").count() < 2; waits++) {
                 if (waits == 1200) {
-                    throw new AssertionError("The scheduled sync did not succeed twice");
+                    // There is no logging back end, so run it here to see why.
+                    throw new AssertionError("The scheduled sync did not succeed twice: " + service.getBean(Sync.class).run());
                 }
                 Thread.sleep(100);
             }
