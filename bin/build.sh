@@ -1,6 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the launchers, which set $root.
 
+# From JDK 24 on, the JVM warns of the libraries that load native code (zstd, SQLite) or use Unsafe (Parquet's codecs).
+# shellcheck disable=SC2034 # the launchers use it
+quiet_jvm=(--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow)
+
 # Usage: build_if_stale MODULE [COMMAND...]
 # Builds a module and then runs the command, unless no source has changed since the last time. Prints only on stderr.
 build_if_stale() {
