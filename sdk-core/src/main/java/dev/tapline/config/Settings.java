@@ -209,6 +209,18 @@ public final class Settings {
         return values.members().keySet();
     }
 
+    /**
+     * Has {@code tapline init} write a key that the reader reads, as it does a required one. In the {@linkplain #describe
+     * schema} these are its {@code title} and {@code examples}. For a secret, init writes an environment variable.
+     *
+     * @param value anything that {@link Json#of} takes
+     * @param comment a few words on what to put there
+     */
+    public void example(String key, Object value, String comment) {
+        schema.note(key, "title", comment);
+        schema.note(key, "examples", List.of(value));
+    }
+
     /** Accepts keys that have no effect. */
     public void ignore(String... keys) {
         known.addAll(List.of(keys));

@@ -24,6 +24,7 @@ public final class FilesTargetConfig implements ConnectorFactory<FileTarget>, Se
 
     private FilesTargetConfig(Settings settings) {
         this.path = settings.requiredText("path");
+        settings.example("path", "out", "The folder that gets a subfolder for each stream");
         this.options = ExportOptions.read(settings);
         try {
             if (Files.isRegularFile(Path.of(path))) {

@@ -23,6 +23,10 @@ public final class FilesConfig implements ConnectorFactory<FileTap>, Serializabl
 
     private FilesConfig(Settings settings) {
         this.tables = TableConfig.readAll(settings, "path");
+        settings.example(
+                "tables",
+                Map.of("orders", Map.of("path", "data/orders")),
+                "Each stream, and the folder of its CSV files");
         this.warnings = settings.takeWarnings();
     }
 

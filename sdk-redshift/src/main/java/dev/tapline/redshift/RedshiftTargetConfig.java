@@ -45,6 +45,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
                 .orElseGet(() -> new S3Location(
                         settings.requiredText("s3_bucket"),
                         settings.text("s3_key_prefix").orElse("")));
+        settings.example("s3_bucket", "my-staging-bucket", "Where rows are staged for COPY");
         bucketRegion = S3Grant.region(settings, s3).orElse(null);
         copyRole = settings.text("aws_redshift_copy_role_arn").orElse(null);
         options = TargetOptions.read(settings, RedshiftWriting.IDENTIFIERS, RedshiftExtras.defaults(settings));

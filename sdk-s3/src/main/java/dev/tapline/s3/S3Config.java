@@ -31,6 +31,11 @@ public final class S3Config implements ConnectorFactory<FileTap>, Serializable {
     private S3Config(Settings settings, @Nullable S3Client borrowed) {
         this.connection = S3Access.read(settings, borrowed);
         this.tables = TableConfig.readAll(settings, "bucket_name", settings.text("bucket"));
+        settings.example("bucket", "my-bucket", "Credentials and the region come from AWS's usual places");
+        settings.example(
+                "tables",
+                Map.of("orders", Map.of("search_prefix", "orders/")),
+                "Each stream, and where its CSV files are");
         this.warnings = settings.takeWarnings();
     }
 

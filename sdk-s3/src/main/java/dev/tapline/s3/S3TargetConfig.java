@@ -33,6 +33,8 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
         this.location = new S3Location(
                 settings.requiredText("s3_bucket"),
                 settings.text("s3_key_prefix").orElse(""));
+        settings.example("s3_bucket", "my-bucket", "Credentials and the region come from AWS's usual places");
+        settings.example("s3_key_prefix", "exports", "Each stream gets a prefix below this one");
         this.options = ExportOptions.read(settings);
         if (location.bucket().contains("/")) {
             settings.problem("s3_bucket", "must be only the bucket's name. Put the rest in s3_key_prefix");

@@ -70,6 +70,7 @@ public final class TaplineCommand {
 
     private static Map<String, Object> commands(Terminal terminal) {
         Map<String, Object> commands = new LinkedHashMap<>();
+        commands.put("init", new InitCommand(terminal));
         commands.put("sync", new SyncCommand(terminal));
         commands.put("check", new CheckCommand(terminal));
         commands.put("verify", new VerifyCommand(terminal));

@@ -28,6 +28,7 @@ record LoadOptions(
     private static final Pattern NAME = Pattern.compile("[a-z0-9_]{3,128}");
 
     static LoadOptions read(Settings settings) {
+        settings.example("database", "shop", "The database that gets the tables");
         return new LoadOptions(
                 name(settings, "database", settings.requiredText("database")),
                 settings.text("table").map(table -> name(settings, "table", table)),

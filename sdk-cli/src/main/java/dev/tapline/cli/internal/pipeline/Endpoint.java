@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param folder where relative paths start
  */
 public record Endpoint(String type, Optional<Json> config, Json.Obj override, Optional<Program> program, Path folder) {
-    private static final String PROCESS = "process";
+    static final String PROCESS = "process";
 
     record Program(List<String> command, Map<String, String> environment, boolean propertiesFlag) {}
 

@@ -47,7 +47,10 @@ public final class Pipeline implements AutoCloseable {
         try {
             tap = closeLater(file.tap().tap(input.options()));
             target = file.target().filter(any -> loads).map(endpoint -> closeLater(endpoint.target()));
-            store = file.state().filter(any -> loads).map(state -> closeLater(state.store(List.of(file.tap(), file.target().orElseThrow()))));
+            store = file.state()
+                    .filter(any -> loads)
+                    .map(state -> closeLater(
+                            state.store(List.of(file.tap(), file.target().orElseThrow()))));
             deadLetters = file.onBadRecord().filter(any -> loads).map(this::deadLetters);
         } catch (RuntimeException e) {
             close();

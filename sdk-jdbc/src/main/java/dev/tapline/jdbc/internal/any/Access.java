@@ -44,6 +44,12 @@ public final class Access implements Serializable {
         if (borrowed == null && !SCHEME.matcher(given.orElse("")).lookingAt()) {
             settings.problem("jdbc_url", "must be a URL like jdbc:mariadb://host:3306/database");
         }
+        settings.example(
+                "jdbc_url",
+                "jdbc:mariadb://host:3306/shop",
+                "Such as jdbc:mariadb://host:3306/shop, with its driver's jar in TAPLINE_CLASSPATH");
+        settings.example("user", "tapline", "The user to log in as");
+        settings.example("password", "", "The user's password");
         this.url = borrowed == null ? resolved(given.orElse(""), folder) : null;
         settings.text("user").ifPresent(user -> login.put("user", user));
         settings.secret("password").ifPresent(password -> login.put("password", password.reveal()));

@@ -41,6 +41,12 @@ record DriverSettings(String hosts, String database, Map<String, String> paramet
 
     static DriverSettings read(Settings settings, Duration timeout) {
         ignore(settings);
+        settings.example("host", "db.example.com", "The server's name");
+        settings.example("port", DEFAULT_PORT, "The server's port");
+        settings.example("dbname", "shop", "The database");
+        settings.example("user", "tapline", "The user to log in as");
+        settings.example("password", "", "The user's password");
+        settings.example("sslmode", "verify-full", "Use disable for a server without TLS");
         DriverSettings given = Stream.of("jdbc_url", "sqlalchemy_url")
                 .filter(key -> settings.secret(key).isPresent())
                 .findFirst()

@@ -33,7 +33,7 @@ final class Tuple {
             int length = kind == 't' ? message.getInt() : 0;
             if (place >= 0 && kind != 'u') {
                 int start = message.arrayOffset() + message.position();
-texts[place] = message.array();
+                texts[place] = message.array();
                 starts[place] = kind == 'n' ? NULL : start;
                 ends[place] = start + length;
             }

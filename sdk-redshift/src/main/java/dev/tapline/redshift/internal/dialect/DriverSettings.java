@@ -55,6 +55,11 @@ final class DriverSettings {
 
     private JdbcUrl url(Duration timeout) {
         ignore(settings);
+        settings.example("host", "example.redshift.amazonaws.com", "The endpoint's name, without its port");
+        settings.example("port", DEFAULT_PORT, "The endpoint's port");
+        settings.example("dbname", "dev", "The database");
+        settings.example("user", "tapline", "The user to log in as");
+        settings.example("password", "", "The user's password");
         boolean asksIam = settings.flag("iam")
                 .orElse(settings.text("cluster_id")
                         .or(() -> settings.text("workgroup"))

@@ -48,6 +48,7 @@ public record Connection(
         int retries = settings.integer("retry_limit", 0, 10_000, 20);
         int firstDelay = settings.integer("retry_initial_interval_millis", 0, Integer.MAX_VALUE, 1_000);
         int longestDelay = settings.integer("retry_max_interval_millis", 0, Integer.MAX_VALUE, 90_000);
+        settings.example("apikey", "", "An API key that may write to the database");
         return new Connection(
                 address(settings, "endpoint", true),
                 headerValue(settings, "apikey", settings.requiredText("apikey")),

@@ -34,6 +34,7 @@ public final class Routing implements Serializable {
 
     public Routing(Settings settings, Identifiers identifiers, TableExtras inherited) {
         this.identifiers = identifiers;
+        settings.example("default_target_schema", "public", "The schema that gets the tables");
         defaultSchema = identifiers.of(settings.text("default_target_schema").orElse("public"));
         ownSchema = settings.text("tapline_schema").map(identifiers::of).orElse(null);
         readers.put(defaultSchema, grantees(settings, "default_target_schema_select_permissions"));

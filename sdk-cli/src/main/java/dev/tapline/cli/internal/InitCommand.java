@@ -1,0 +1,30 @@
+package dev.tapline.cli.internal;
+
+import dev.tapline.cli.internal.pipeline.PipelineTemplate;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code tapline init}. */
+@Command(description = "Prints a pipeline file to fill in.")
+final class InitCommand implements Runnable {
+    private final Terminal terminal;
+
+    @Option(names = "--tap", required = true, paramLabel = "TYPE", description = "The source, such as postgres or s3.")
+    String tap = "";
+
+    @Option(
+            names = "--target",
+            required = true,
+            paramLabel = "TYPE",
+            description = "The destination, such as redshift or files.")
+    String target = "";
+
+    InitCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        terminal.print(PipelineTemplate.of(tap, target));
+    }
+}
