@@ -4,6 +4,7 @@ import dev.tapline.data.*
 import dev.tapline.export.FilesTargetConfig
 import dev.tapline.files.FilesConfig
 import dev.tapline.jdbc.JdbcConfig
+import dev.tapline.json.JsonTap
 import dev.tapline.postgres.*
 import dev.tapline.redshift.*
 import dev.tapline.redshift.LoadMode

@@ -9,11 +9,13 @@ import dev.tapline.data.Schema;
 import dev.tapline.files.FileTap;
 import dev.tapline.files.FilesConfig;
 import dev.tapline.internal.Pull;
+import dev.tapline.json.JsonTap;
 import dev.tapline.lookup.internal.DataSourceTaps;
 import dev.tapline.memory.MemoryTap;
 import dev.tapline.memory.internal.RowsToObjects;
 import dev.tapline.singer.ProcessTap;
-import dev.tapline.singer.SingerTap;
+import dev.tapline.singer.SingerOptions;
+import dev.tapline.singer.internal.SingerTap;
 import dev.tapline.spi.ConnectorFactory;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Previewing;
@@ -67,6 +69,14 @@ public final class Taps {
         return config.create();
     }
 
+    /**
+     * Reads one stream from a function that returns pages of objects, such as one that calls a web API with the HTTP
+     * client of your choice. By default it has no key, and every run reads every page.
+     */
+    public static JsonTap json(String stream, JsonTap.Fetch fetch) {
+        return new JsonTap(stream, fetch);
+    }
+
     /** Runs a Singer tap, given as a program and its arguments. No shell is involved. */
     public static ProcessTap process(String... command) {
         return new ProcessTap(List.of(command));
@@ -77,10 +87,16 @@ public final class Taps {
         return new SingerTap(lines);
     }
 
+    /** Reads as {@link #singer(InputStream)} does, with options such as validation and flattening. */
+    public static Tap singer(InputStream lines, SingerOptions options) {
+        return new SingerTap(lines).withOptions(options);
+    }
+
     /**
      * Sends records, plain objects, maps or Jackson's trees as one stream. Every run iterates them anew, and sends them all
      * unless the catalog makes the stream incremental. The columns are the class's properties, as Jackson's annotations
-     * shape them. Those of maps and trees are inferred, by further passes over the objects.
+     * shape them. Those of maps and trees are inferred, by further passes over the objects. {@link
+     * MemoryTap#withSnakeCaseColumns} names them as a database would.
      *
      * @throws ConfigException if a property's class has no column type
      */
@@ -89,8 +105,8 @@ public final class Taps {
     }
 
     /**
-     * Sends objects in the columns of a given schema, in one pass a run. A field without a column, or a value that does
-     * not fit its column exactly, fails the run.
+     * Sends objects in the columns of a given schema, in one pass a run. The field {@code updatedAt} may fill the
+     * column {@code updated_at}. A field without a column, or a value that does not fit its column exactly, fails the run.
      */
     public static <T> MemoryTap of(Schema schema, Class<T> type, Iterable<? extends T> objects) {
         return MemoryTap.of(schema, type, objects);

@@ -1,7 +1,9 @@
 package dev.tapline;
 
+import dev.tapline.data.Batch;
 import dev.tapline.export.FileTarget;
 import dev.tapline.export.FilesTargetConfig;
+import dev.tapline.internal.FunctionTarget;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.singer.ProcessTarget;
 import dev.tapline.singer.internal.SingerTarget;
@@ -12,6 +14,16 @@ import java.util.List;
 
 /** The destinations of rows. Close a target when you are done with it. */
 public final class Targets {
+    /** Stores rows for {@link #batches}. It is called by one thread at a time in a run, and never without rows. */
+    @FunctionalInterface
+    public interface BatchWriter {
+        /**
+         * Returns once the rows are stored. After a {@link dev.tapline.data.TransientException} or an {@link
+         * java.io.IOException} it gets the same batch again, under the sync's retry policy. Any other exception ends the run.
+         */
+        void write(Batch batch) throws Exception;
+    }
+
     private Targets() {}
 
     /** Loads each stream into a Treasure Data table, through its bulk import API. */
@@ -47,6 +59,14 @@ public final class Targets {
     /** Writes Singer messages to a stream, which is flushed but not closed. Delivery is at least once. */
     public static Target singer(OutputStream lines) {
         return new SingerTarget(lines);
+    }
+
+    /**
+     * Hands batches of rows to a function, in order. Delivery is at least once: after a failure, the next run sends the
+     * rows since the last checkpoint again.
+     */
+    public static Target batches(BatchWriter function) {
+        return new FunctionTarget(function);
     }
 
     /** Keeps tables in memory, for tests, with the same keys, versions and commits as a database. */

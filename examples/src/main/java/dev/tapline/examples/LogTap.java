@@ -4,7 +4,6 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.spi.Batcher;
@@ -51,7 +50,7 @@ public final class LogTap implements Tap {
         try (Stream<String> lines = Files.lines(Path.of(file))) {
             for (Iterator<String> rest = lines.skip(sent).iterator(); rest.hasNext(); ) {
                 String line = rest.next();
-                batcher.add(Row.fromJson(schema, Json.parse(line).asObject()), line.length());
+                batcher.addJson(schema, Json.parse(line).asObject(), sent + 1);
                 if (++sent % LINES_A_MARK == 0 || !rest.hasNext()) {
                     batcher.flush();
                     out.mark(Json.object().with("lines", sent));

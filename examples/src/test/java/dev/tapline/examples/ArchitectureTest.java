@@ -39,7 +39,7 @@ class ArchitectureTest {
             spi
             lookup transform internal.incremental
             singer.internal.program memory files.internal.store files.internal.cells
-            singer files.internal.format
+            singer json files.internal.format
             export files.internal.infer
             files.internal.table
             files.internal.ledger

@@ -17,7 +17,7 @@ import dev.tapline.memory.MemoryTarget;
 import dev.tapline.s3.S3BatchFiles;
 import dev.tapline.s3.S3TargetConfig;
 import dev.tapline.singer.SingerOptions;
-import dev.tapline.singer.SingerTap;
+import dev.tapline.singer.internal.SingerTap;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.testkit.contract.TwoPhaseTargetContract;
 import dev.tapline.testkit.s3.LocalS3;

@@ -4,6 +4,7 @@ import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Values;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,14 @@ public final class Row {
     private final @Nullable Object[] values;
     private final long line;
     private final boolean delete;
+    private final List<String> leftOut;
 
     private Row(Schema schema, @Nullable Object[] values, long line, boolean delete) {
+        this(schema, values, line, delete, List.of());
+    }
+
+    private Row(Schema schema, @Nullable Object[] values, long line, boolean delete, List<String> leftOut) {
+        this.leftOut = leftOut;
         this.schema = schema;
         this.values = values;
         this.line = line;
@@ -44,7 +51,8 @@ public final class Row {
     }
 
     /**
-     * Reads what {@link #toJson} wrote. Members that the schema lacks are ignored.
+     * Reads what {@link #toJson} wrote. Members that the schema lacks are {@linkplain #leftOut left out}. A tap should
+     * hand its objects to {@code Batcher.addJson} instead, which keeps them, and makes a bad value a bad record.
      *
      * @throws DataException if a value has no exact form in its column's type
      */
@@ -54,14 +62,26 @@ public final class Row {
             Column column = schema.columns().get(i);
             Json given = json.members().get(column.name());
             Object value = given == null || given instanceof Json.Null ? given : Casts.to(column.type(), given);
-            if (value != null) {
+            if (value != null && (column.nullable() || !(value instanceof Json.Null))) {
                 row.set(i, value);
             } else if (given != null) {
-                throw new DataException(
-                        "Column \"" + column.name() + "\" has a value that is not of type " + column.type());
+                throw new DataException("Column \"" + column.name() + "\" of stream " + schema.stream()
+                        + (value == null ? " has a value that is not of type " + column.type() : " cannot be null")
+                        + ". For onBadRecord to get such records, a tap adds them with Batcher.addJson.");
             }
         }
-        return row.build(0);
+        List<String> undeclared = json.members().keySet().stream()
+                .filter(name -> schema.indexOf(name) < 0)
+                .toList();
+        return new Row(schema, row.values, 0, false, undeclared);
+    }
+
+    /**
+     * Names the members that {@link #fromJson} found no column for; none for any other row. A tap's {@code Batcher} warns
+     * of them in the report.
+     */
+    public List<String> leftOut() {
+        return leftOut;
     }
 
     /** Returns a builder in which every value is absent. */
@@ -110,7 +130,7 @@ public final class Row {
      * Any other target gets the record with the time in {@code _sdc_deleted_at}.
      */
     public Row asDelete() {
-        return new Row(schema, values, line, true);
+        return new Row(schema, values, line, true, leftOut);
     }
 
     /**
@@ -123,7 +143,7 @@ public final class Row {
         int position = schema.require(column);
         @Nullable Object[] changed = values.clone();
         changed[position] = checked(schema.columns().get(position), value);
-        return new Row(schema, changed, line, delete);
+        return new Row(schema, changed, line, delete, leftOut);
     }
 
     /**

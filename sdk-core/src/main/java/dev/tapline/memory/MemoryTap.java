@@ -4,11 +4,12 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.Batch;
-import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.incremental.Lookback;
+import dev.tapline.internal.incremental.NewRows;
+import dev.tapline.memory.internal.LooseNames;
 import dev.tapline.memory.internal.ObjectsToRows;
 import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
@@ -19,10 +20,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * Streams of rows from {@code Iterable}s, which are iterated anew, and lazily, in every run. A catalog can make a stream
@@ -54,11 +58,28 @@ public final class MemoryTap implements Tap {
         return new MemoryTap(schema, () -> new ObjectsToRows(type, objects).rows(schema));
     }
 
-    /** Returns a tap in which every stream has this key, so that targets keep the last row of each key. */
+    /**
+     * Returns a tap in which every stream has this key, so that targets keep the last row of each key. A column may be
+     * named either way: {@code order_id} finds {@code orderId}.
+     */
     public MemoryTap withKey(String... columns) {
         return new MemoryTap(sources.stream()
                 .map(source ->
-                        new Source(source.stream(), () -> source.schema().get().withKey(columns), source.rows()))
+                        new Source(source.stream(), () -> keyed(source.schema().get(), columns), source.rows()))
+                .toList());
+    }
+
+    /**
+     * Returns a tap whose columns are named as a database's usually are: {@code updatedAt} becomes {@code updated_at}.
+     * By default they have the properties' names. Fields inside a JSON value keep theirs. A run throws a {@code
+     * DataException} if two columns come to share a name.
+     */
+    public MemoryTap withSnakeCaseColumns() {
+        return new MemoryTap(sources.stream()
+                .map(source -> new Source(
+                        source.stream(),
+                        () -> LooseNames.inSnakeCase(source.schema().get()),
+                        renamed -> rowsUnder(renamed, source)))
                 .toList());
     }
 
@@ -84,10 +105,8 @@ public final class MemoryTap implements Tap {
                     if (stream.replication() == Replication.FULL_TABLE) {
                         return new Split(name, Json.object());
                     }
-                    String key = stream.replicationKey()
-                            .orElseThrow(() -> new ConfigException("Stream " + name
-                                    + " needs a replication key. Select it with incremental(\"column\")."));
-                    return new Split(name, NewRows.work(stream, key, from));
+                    return new Split(
+                            name, NewRows.work(stream, NewRows.replicationKey(stream), from.bookmark(stream.id())));
                 })
                 .toList();
     }
@@ -127,6 +146,29 @@ public final class MemoryTap implements Tap {
                     mark.asObject().get("id").asText(), mark.asObject().objectAt("bookmark"));
         }
         return state;
+    }
+
+    private static Schema keyed(Schema schema, String... key) {
+        return schema.withKey(Stream.of(key)
+                .map(name -> LooseNames.among(schema.names(), name).orElse(name))
+                .toArray(String[]::new));
+    }
+
+    private static Iterator<Row> rowsUnder(Schema renamed, Source source) {
+        Schema schema = source.schema().get();
+        Row.Builder copy = Row.builder(renamed);
+        return StreamSupport.stream(
+                        Spliterators.spliteratorUnknownSize(source.rows().apply(schema), Spliterator.ORDERED), false)
+                .map(given -> {
+                    Row row = given.as(schema);
+                    for (int i = 0; i < schema.columns().size(); i++) {
+                        if (!row.isAbsent(i)) {
+                            copy.set(i, row.get(i));
+                        }
+                    }
+                    return row.isDelete() ? copy.build(row.line()).asDelete() : copy.build(row.line());
+                })
+                .iterator();
     }
 
     // Only what can be large matters, since this bounds a batch.

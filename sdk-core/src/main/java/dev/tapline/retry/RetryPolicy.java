@@ -14,11 +14,13 @@ import java.util.function.Supplier;
 
 /**
  * Retries a {@link TransientException}, and nothing else, after a delay that doubles each time and varies at random by
- * up to half. Immutable.
+ * up to half. It waits at least as long as the exception's {@linkplain TransientException#retryAfter Retry-After}, and
+ * gives up at once if that is more than both an hour and the longest delay. Immutable.
  */
 public final class RetryPolicy implements Serializable {
     private static final double GROWTH = 2;
     private static final double JITTER = 0.5;
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
 
     private final int maxAttempts;
     private final Duration initialDelay;
@@ -82,20 +84,30 @@ public final class RetryPolicy implements Serializable {
      * @param onRetry told of each fault that is about to be retried
      */
     public <T> T call(Supplier<T> work, Consumer<Throwable> onRetry) {
+        IntervalFunction backoff = initialDelay.toMillis() == 0
+                ? attempt -> 0L
+                : IntervalFunction.ofExponentialRandomBackoff(initialDelay, GROWTH, JITTER, maxDelay);
         Retry retry = Retry.of(
                 "tapline",
                 RetryConfig.custom()
                         .maxAttempts(maxAttempts)
-                        .intervalFunction(
-                                initialDelay.toMillis() == 0
-                                        ? attempt -> 0L
-                                        : IntervalFunction.ofExponentialRandomBackoff(
-                                                initialDelay, GROWTH, JITTER, maxDelay))
+                        .intervalBiFunction((attempt, outcome) -> Math.max(
+                                backoff.apply(attempt),
+                                retryAfter(outcome.getLeft()).plusNanos(999_999).toMillis()))
                         .retryOnException(fault -> fault instanceof TransientException
+                                && isWorthWaiting(retryAfter(fault))
                                 && !Thread.currentThread().isInterrupted())
                         .build());
         retry.getEventPublisher().onRetry(event -> onRetry.accept(requireNonNull(event.getLastThrowable())));
         return retry.executeSupplier(work);
+    }
+
+    private boolean isWorthWaiting(Duration asked) {
+        return asked.compareTo(LONGEST_RETRY_AFTER) <= 0 || asked.compareTo(maxDelay) <= 0;
+    }
+
+    private static Duration retryAfter(Throwable fault) {
+        return fault instanceof TransientException asked ? asked.retryAfter().orElse(Duration.ZERO) : Duration.ZERO;
     }
 
     @Override

@@ -1,20 +1,34 @@
 package dev.tapline.spi;
 
+import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
+import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
 import dev.tapline.data.Row;
+import dev.tapline.data.Schema;
+import dev.tapline.internal.text.Names;
 import dev.tapline.spi.internal.ColumnBatcher;
+import dev.tapline.spi.internal.JsonRows;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 
 /** Gathers a tap's rows into batches of bounded size. Call {@link #flush} before a mark and at the end. */
 public final class Batcher {
     private final ObjLongConsumer<Batch> out;
+    private final Optional<Output> tapOutput;
     private final String source;
     private final OptionalLong version;
     private final List<Row> rows = new ArrayList<>();
+    private final Map<Schema, JsonRows> grown = new HashMap<>();
+    private final Set<String> warnedOf = new HashSet<>();
 
     private long sourceBytes;
 
@@ -25,16 +39,18 @@ public final class Batcher {
                     out.bytesRead(batch.schema().stream(), sourceBytes);
                     out.rows(batch);
                 },
+                Optional.of(out),
                 source,
                 version);
     }
 
     /** Gathers rows that come from no tap. */
     public Batcher(Consumer<Batch> out) {
-        this((batch, sourceBytes) -> out.accept(batch), "", OptionalLong.empty());
+        this((batch, sourceBytes) -> out.accept(batch), Optional.empty(), "", OptionalLong.empty());
     }
 
-    private Batcher(ObjLongConsumer<Batch> out, String source, OptionalLong version) {
+    private Batcher(ObjLongConsumer<Batch> out, Optional<Output> tapOutput, String source, OptionalLong version) {
+        this.tapOutput = tapOutput;
         this.out = out;
         this.source = source;
         this.version = version;
@@ -42,6 +58,11 @@ public final class Batcher {
 
     /** Adds a row whose source text was about {@code size} bytes long. A change of schema starts a new batch. */
     public void add(Row row, long size) {
+        if (!row.leftOut().isEmpty() && warnedOf.add(row.schema().stream())) {
+            tapOutput.ifPresent(output -> output.warn("Stream " + row.schema().stream() + " has fields that its schema"
+                    + " lacks, which Row.fromJson has left out: " + Names.list(row.leftOut())
+                    + ". Declare them, or add the objects with Batcher.addJson."));
+        }
         if (!rows.isEmpty() && !rows.get(0).schema().equals(row.schema())) {
             flush();
         }
@@ -50,6 +71,32 @@ public final class Batcher {
         if (ColumnBatcher.isFull(row.schema(), rows.size(), sourceBytes)) {
             flush();
         }
+    }
+
+    /**
+     * Adds a JSON object as a row. A field that the schema lacks gets a column, whose type is inferred. A value that does
+     * not fit its column makes a {@linkplain Output#reject bad record}.
+     *
+     * @param line where the object starts in its source, or 0
+     * @throws DataException at a bad record, unless the user has chosen to go on
+     */
+    public void addJson(Schema schema, Json.Obj object, long line) {
+        JsonRows growing = grown.computeIfAbsent(schema, same -> new JsonRows(schema, schema.key(), List.of()));
+        // The schema keeps a column that the source has renamed, so only the object shows that a hidden one has gone.
+        if (object.members().keySet().stream().anyMatch(name -> growing.schema().indexOf(name) < 0)) {
+            tapOutput.ifPresent(output -> output.checkColumns(
+                    schema.stream(),
+                    source,
+                    object.members().keySet(),
+                    List.of(Set.copyOf(growing.schema().names()))));
+        }
+        growing.learn(List.of(object), List.of());
+        growing.row(object, source, line, this::reject)
+                .ifPresent(row -> add(row, object.toString().length()));
+    }
+
+    private void reject(BadRecord bad) {
+        tapOutput.orElseThrow(() -> new DataException("Bad record in " + bad)).reject(bad);
     }
 
     /** Returns the version that each batch carries. */

@@ -7,6 +7,7 @@ import dev.tapline.data.Schema;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Takes one split's rows, on the thread that reads it. A call blocks while the target is busy, and throws if the run
@@ -119,6 +120,14 @@ public interface Output {
 
     /** Counts a column's cells that held a word such as {@code NA} and were sent as null. By default it does nothing. */
     default void readAsNull(String stream, String column, long cells) {}
+
+    /**
+     * Returns the result of a request that sends no rows itself, such as one for a page. After a transient error only the
+     * request is repeated, under the sync's retry policy; if the attempts run out, the run ends. By default it is made once.
+     */
+    default <T> T retrying(Supplier<T> request) {
+        return request.get();
+    }
 
     /** Adds a warning to the report. It must hold no value from a row. */
     void warn(String message);

@@ -9,8 +9,10 @@ import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RetryPolicyTest {
@@ -49,6 +51,50 @@ class RetryPolicyTest {
                 .isInstanceOf(TransientException.class);
 
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void waitsAsLongAsTheServerAsksEvenPastTheLongestDelay() {
+        List<Long> starts = new ArrayList<>();
+
+        RetryPolicy.immediate()
+                .maxDelay(Duration.ofMillis(1))
+                .call(
+                        () -> {
+                            starts.add(System.nanoTime());
+                            if (starts.size() == 1) {
+                                throw new TransientException("busy").withRetryAfter("0.2");
+                            }
+                            return true;
+                        },
+                        fault -> {});
+
+        // A lower bound, which a busy machine cannot break.
+        assertThat(Duration.ofNanos(starts.get(1) - starts.get(0))).isGreaterThan(Duration.ofMillis(190));
+    }
+
+    @Test
+    void givesUpAtOnceIfTheServerAsksForADay() {
+        assertThatThrownBy(() -> failWith(new TransientException("busy").withRetryAfter("86400")))
+                .hasMessage("busy");
+
+        assertThat(attempts).hasValue(1);
+    }
+
+    @Test
+    void retryAfterIsSecondsOrADateAndOtherwiseNothing() {
+        TransientException busy = new TransientException("busy");
+
+        assertThat(busy.withRetryAfter(" 120 ").retryAfter()).contains(Duration.ofMinutes(2));
+        assertThat(busy.withRetryAfter("Wed, 21 Oct 2015 07:28:00 GMT").retryAfter())
+                .contains(Duration.ZERO);
+        assertThat(busy.withRetryAfter("Fri, 01 Jan 2100 00:00:00 GMT")
+                        .retryAfter()
+                        .orElseThrow())
+                .isGreaterThan(Duration.ofDays(365));
+        assertThat(Stream.of("", "soon", "-1", "1.2.3", null)
+                        .flatMap(text -> busy.withRetryAfter(text).retryAfter().stream()))
+                .isEmpty();
     }
 
     private void failWith(RuntimeException fault) {

@@ -8,6 +8,7 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.memory.MemoryTarget;
+import dev.tapline.singer.internal.SingerTap;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;

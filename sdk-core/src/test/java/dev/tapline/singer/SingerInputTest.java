@@ -14,6 +14,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.singer.internal.SingerTap;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Transform;
 import dev.tapline.state.State;

@@ -8,7 +8,7 @@ import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.lookup.ConnectorConfig;
 import dev.tapline.lookup.TargetProvider;
-import dev.tapline.singer.SingerTap;
+import dev.tapline.singer.internal.SingerTap;
 import dev.tapline.spi.Target;
 import java.io.IOException;
 import java.io.PushbackInputStream;

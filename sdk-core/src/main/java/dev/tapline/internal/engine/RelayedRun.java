@@ -18,6 +18,7 @@ import dev.tapline.spi.Load;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
+import dev.tapline.spi.internal.RepeatableWrites;
 import dev.tapline.state.State;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -176,7 +177,11 @@ final class RelayedRun {
                 });
             }
             notice(source);
-            session.write(batch);
+            if (session instanceof RepeatableWrites) {
+                retrier.run(() -> session.write(batch));
+            } else {
+                session.write(batch);
+            }
             destinationsWritten.add(batch.schema().stream());
             counts.written(source, batch.rows().size());
             rowsWaiting += batch.rows().size();

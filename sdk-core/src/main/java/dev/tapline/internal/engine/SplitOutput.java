@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a tap writes one split to: routes each batch, applies the bad-record policy, and counts. */
@@ -217,6 +218,14 @@ final class SplitOutput implements Output, LogTap.Truncating {
     @Override
     public void readAsNull(String stream, String column, long cells) {
         ifSelected(stream, () -> sink.count(counts -> counts.readAsNull(stream, column, cells)));
+    }
+
+    @Override
+    public <T> T retrying(Supplier<T> request) {
+        return streams.retrier().call(() -> {
+            readers.throwIfStopped();
+            return request.get();
+        });
     }
 
     @Override

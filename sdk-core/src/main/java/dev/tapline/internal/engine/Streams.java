@@ -36,6 +36,7 @@ import java.util.function.UnaryOperator;
 final class Streams {
     private final Job job;
     private final RunStatistics statistics;
+    private final Retrier retrier;
     private final Catalog catalog;
     private final BadRecords badRecords;
     private final Map<String, CatalogStream> selected = new LinkedHashMap<>();
@@ -54,6 +55,7 @@ final class Streams {
     Streams(Job job, BadRecords badRecords, Retrier retrier, RunStatistics statistics) {
         this.job = job;
         this.statistics = statistics;
+        this.retrier = retrier;
         this.badRecords = badRecords;
         this.catalog = job.catalog()
                 .orElseGet(() -> job.hasOutsideTap()
@@ -64,6 +66,10 @@ final class Streams {
         if (job.catalog().isPresent() || !job.hasOutsideTap()) {
             checkCatalog();
         }
+    }
+
+    Retrier retrier() {
+        return retrier;
     }
 
     Catalog toPlan() {

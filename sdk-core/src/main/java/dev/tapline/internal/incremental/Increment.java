@@ -158,6 +158,10 @@ public final class Increment<R> {
         writer().add(key, digest, true);
     }
 
+    Json nullsBefore() {
+        return nullsBefore.toJson();
+    }
+
     RowLayout<R> layout() {
         return layout;
     }

@@ -4,8 +4,10 @@ import dev.tapline.data.Json;
 import dev.tapline.data.internal.Values;
 import dev.tapline.internal.incremental.Entries.Entry;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds an {@link Increment} from one pass over rows in any order. Rows past the bookmark are sent as they come. Those
- * within its lookback and those without a key are held in memory until the end, and only then may a mark fall.
+ * within its lookback and those without a key are held in memory until the end, and only then may a mark fall,
+ * unless the source is known to be sorted.
  *
  * @param <R> the tap's own form of a row
  */
@@ -26,6 +29,9 @@ public final class UnorderedIncrement<R> {
      * @param nulls the member {@link Increment#NULLS}, or JSON's null
      */
     public record Result(Optional<Increment.Position> position, Json nulls) {}
+
+    /** A checkpoint goes through the whole window, so between two come at least an eighth as many rows. */
+    private static final int WINDOW_ROWS_A_NEW_ROW = 8;
 
     private final Increment<R> increment;
     private final RowLayout<R> layout;
@@ -38,6 +44,10 @@ public final class UnorderedIncrement<R> {
     private final List<R> waiting = new ArrayList<>();
     private final Queue<Entry> newest = new PriorityQueue<>(Comparator.comparing(Entry::key, Values::compare));
     private @Nullable Object highest;
+    private @Nullable Object previous;
+    private boolean inOrder = true;
+    private boolean checkpointed;
+    private long sinceCheckpoint;
 
     /** Takes an increment that nothing else will use. */
     public UnorderedIncrement(Increment<R> increment) {
@@ -51,20 +61,60 @@ public final class UnorderedIncrement<R> {
                 .orElse(null);
     }
 
+    /** Returns the lowest key that is wanted, or nothing if all are. */
+    public Optional<Object> floor() {
+        return Optional.ofNullable(floor);
+    }
+
+    /** Says whether no row so far has had a lower key than the one before it. */
+    public boolean isInOrder() {
+        return inOrder;
+    }
+
     /** Takes the source's next row. */
     public void offer(R row) {
         Object key = layout.key(row);
         if (key.equals(RowLayout.NO_KEY)) {
             hold(row, withoutKey);
-        } else if (bookmark == null || Values.compare(key, bookmark) > 0) {
+            return;
+        }
+        inOrder &= previous == null || Values.compare(previous, key) <= 0;
+        previous = key;
+        if (bookmark == null || Values.compare(key, bookmark) > 0) {
             sendNew(key, row);
         } else if (floor != null && Values.compare(key, floor) >= 0) {
             hold(row, inLookback);
         }
     }
 
+    /**
+     * For a source that is known to be sorted: sends those of the held rows that the destination lacks, and returns what
+     * the bookmark is to hold if no more rows were read. Returns nothing if too few new rows have come.
+     */
+    public Optional<Result> checkpoint() {
+        Object top = highest;
+        if (top == null
+                || sinceCheckpoint * WINDOW_ROWS_A_NEW_ROW < inLookback.size() + withoutKey.size() + newest.size()) {
+            return Optional.empty();
+        } else if (!checkpointed) {
+            // The held rows are judged again each time.
+            Set<R> sent = Collections.newSetFromMap(new IdentityHashMap<>());
+            increment.passOver(row -> !sent.add(row));
+            checkpointed = true;
+        }
+        sinceCheckpoint = 0;
+        Json nulls = sendHeld();
+        return Optional.of(
+                new Result(Optional.of(increment.before(top)), withoutKey.isEmpty() ? increment.nullsBefore() : nulls));
+    }
+
     /** Sends those of the held rows that the destination lacks. */
     public Result finish() {
+        Json nulls = sendHeld();
+        return new Result(increment.finish(), nulls);
+    }
+
+    private Json sendHeld() {
         inLookback.sort(Comparator.comparing(layout::key, Values::compare));
         increment.lookBack(
                 Optional.ofNullable(highest),
@@ -73,11 +123,11 @@ public final class UnorderedIncrement<R> {
                         .forEach(rows));
         Json nulls = increment.sendWithoutKey(withoutKey::forEach);
         waiting.forEach(increment.sink());
-        while (!newest.isEmpty()) {
-            Entry entry = newest.remove();
-            increment.remember(entry.key(), entry.digest());
-        }
-        return new Result(increment.finish(), nulls);
+        waiting.clear();
+        newest.stream()
+                .sorted(Comparator.comparing(Entry::key, Values::compare))
+                .forEach(entry -> increment.remember(entry.key(), entry.digest()));
+        return nulls;
     }
 
     private void hold(R row, List<R> held) {
@@ -88,6 +138,7 @@ public final class UnorderedIncrement<R> {
     }
 
     private void sendNew(Object key, R row) {
+        sinceCheckpoint++;
         highest = highest == null ? key : Lookback.higher(highest, key);
         Object nextFloor = increment.lookback().floor(highest);
         if (Values.compare(key, nextFloor) >= 0) {

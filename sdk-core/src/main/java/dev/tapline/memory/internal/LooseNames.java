@@ -7,11 +7,14 @@ import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.PropertyName;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
+import dev.tapline.data.Column;
+import dev.tapline.data.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,10 +25,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Lets a property, at any depth, take the one field whose name differs from its own only in case and separators. */
-final class LooseNames extends DelegatingDeserializer {
+public final class LooseNames extends DelegatingDeserializer {
     static final BeanDeserializerModifier MODIFIER = new BeanDeserializerModifier() {
         @Override
         public JsonDeserializer<?> modifyDeserializer(
@@ -45,14 +49,32 @@ final class LooseNames extends DelegatingDeserializer {
         if (fields.contains(property.getName())) {
             return Optional.of(property.getName());
         }
-        String wanted = loose(property.getName());
-        List<String> alike =
-                fields.stream().filter(field -> loose(field).equals(wanted)).toList();
         return property.findAliases(Mappers.EXACT.getDeserializationConfig()).stream()
                 .map(PropertyName::getSimpleName)
                 .filter(fields::contains)
                 .findFirst()
-                .or(() -> alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty());
+                .or(() -> among(fields, property.getName()));
+    }
+
+    /** Returns the name itself, or else the only one that differs from it just in case and separators. */
+    public static Optional<String> among(Collection<String> names, String name) {
+        String wanted = loose(name);
+        List<String> alike = names.contains(name)
+                ? List.of(name)
+                : names.stream().filter(other -> loose(other).equals(wanted)).toList();
+        return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+    }
+
+    public static Schema inSnakeCase(Schema schema) {
+        UnaryOperator<String> snake = new PropertyNamingStrategies.SnakeCaseStrategy()::translate;
+        // Jackson would drop a leading underscore, as that of _sdc_deleted_at.
+        UnaryOperator<String> rename = name -> name.startsWith("_") ? "_" + snake.apply(name) : snake.apply(name);
+        return new Schema(
+                schema.stream(),
+                schema.columns().stream()
+                        .map(column -> new Column(rename.apply(column.name()), column.type(), column.nullable()))
+                        .toList(),
+                schema.key().stream().map(rename).toList());
     }
 
     /** Returns what is filled by name, which is nothing if the class is made from one value. */

@@ -75,7 +75,8 @@ public record ObjectsToRows(Class<?> type, Iterable<?> objects) {
         Row.Builder row = Row.builder(schema);
         return StreamSupport.stream(objects.spliterator(), false)
                 .map(object -> {
-                    fields(object).forEach((name, value) -> set(row, schema, (String) name, value));
+                    Map<?, ?> fields = fields(object);
+                    fields.forEach((name, value) -> set(row, schema, column(schema, (String) name, fields), value));
                     return row.build(0);
                 })
                 .iterator();
@@ -147,16 +148,31 @@ public record ObjectsToRows(Class<?> type, Iterable<?> objects) {
     }
 
     private Map<?, ?> fields(@Nullable Object object) {
+        if (takeApart(object, type) instanceof Map<?, ?> fields) {
+            return fields;
+        }
+        throw new DataException("Cannot make a row of a " + type.getSimpleName() + " that is null or has no fields");
+    }
+
+    /** Returns an object as maps, lists and column values. */
+    static @Nullable Object takeApart(@Nullable Object object, Class<?> type) {
         try (TokenBuffer tokens = new TokenBuffer(Mappers.EXACT, false)) {
             Mappers.EXACT.writeValue(tokens, object);
-            if (Mappers.EXACT.readValue(tokens.asParser(), Object.class) instanceof Map<?, ?> fields) {
-                return fields;
-            }
-            throw new DataException(
-                    "Cannot make a row of a " + type.getSimpleName() + " that is null or has no fields");
+            return Mappers.EXACT.readValue(tokens.asParser(), Object.class);
         } catch (IOException e) {
             throw new DataException("Cannot make a row of a " + type.getSimpleName() + ": " + e.getMessage(), e);
         }
+    }
+
+    /** A field without a column of its name takes one that is spelled otherwise, if no other field could mean that. */
+    private static String column(Schema schema, String field, Map<?, ?> fields) {
+        if (schema.indexOf(field) >= 0) {
+            return field;
+        }
+        List<String> names = fields.keySet().stream().map(String.class::cast).toList();
+        return LooseNames.among(schema.names(), field)
+                .filter(column -> LooseNames.among(names, column).equals(Optional.of(field)))
+                .orElse(field);
     }
 
     private static void set(Row.Builder row, Schema schema, String name, @Nullable Object value) {
@@ -171,7 +187,8 @@ public record ObjectsToRows(Class<?> type, Iterable<?> objects) {
                 : value;
         Object cast = given == null || type.kind().javaClass().isInstance(given) ? given : Casts.to(type, given);
         if (cast == null && given != null) {
-            throw new DataException("Column \"" + name + "\" has a value that is not of type " + type);
+            throw new DataException("Column \"" + name + "\" of stream " + schema.stream()
+                    + " has a value that is not of type " + type);
         }
         row.set(position, cast);
     }

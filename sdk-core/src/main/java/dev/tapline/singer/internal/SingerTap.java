@@ -1,8 +1,8 @@
-package dev.tapline.singer;
+package dev.tapline.singer.internal;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.ConfigException;
-import dev.tapline.singer.internal.MessagePump;
+import dev.tapline.singer.SingerOptions;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Split;

@@ -1,4 +1,4 @@
-package dev.tapline.memory;
+package dev.tapline.internal.incremental;
 
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Column;
@@ -8,24 +8,20 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Values;
-import dev.tapline.internal.incremental.Increment;
-import dev.tapline.internal.incremental.Lookback;
-import dev.tapline.internal.incremental.RowLayout;
-import dev.tapline.internal.incremental.UnorderedIncrement;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Output;
-import dev.tapline.state.State;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Picks, from rows in any order, those that are new since a memory tap's bookmark, and makes the next bookmark. */
-final class NewRows {
+/** Picks, from rows in any order, those that are new since a bookmark, and makes the next bookmark. */
+public final class NewRows {
     private static final String KEY = "replication_key";
     private static final String VALUE = "replication_key_value";
     private static final int LISTED_DIGEST_LENGTH = 24;
@@ -34,7 +30,7 @@ final class NewRows {
     private final UnorderedIncrement<Row> rows;
 
     /** Takes what {@link #work} made. */
-    NewRows(Schema schema, Json.Obj work, Output out, Consumer<Row> send) {
+    public NewRows(Schema schema, Json.Obj work, Output out, Consumer<Row> send) {
         String column = work.get("key").asText();
         this.key = schema.column(column);
         Json.Obj saved = work.objectAt("from");
@@ -53,8 +49,15 @@ final class NewRows {
         this.rows = new UnorderedIncrement<>(increment);
     }
 
+    /** Returns an incremental stream's replication key, or throws a {@link ConfigException} if it has none. */
+    public static String replicationKey(CatalogStream stream) {
+        return stream.replicationKey()
+                .orElseThrow(() -> new ConfigException("Stream " + stream.name()
+                        + " needs a replication key. Select it with incremental(\"column\")."));
+    }
+
     /** Describes the read of an incremental stream, for its split. */
-    static Json.Obj work(CatalogStream stream, String key, State from) {
+    public static Json.Obj work(CatalogStream stream, String key, Json.Obj bookmark) {
         return Json.object()
                 .with("id", stream.id())
                 .with("key", key)
@@ -64,16 +67,34 @@ final class NewRows {
                                 .filter(name -> !stream.isSelected(name))
                                 .toList())
                 .with(Lookback.SETTING, stream.metadata(Lookback.SETTING).orElse(null))
-                .with("from", from.bookmark(stream.id()));
+                .with("from", bookmark);
     }
 
-    void offer(Row row) {
+    /** Returns the lowest key that is wanted, or nothing if all are. */
+    public Optional<Object> floor() {
+        return rows.floor();
+    }
+
+    public void offer(Row row) {
         rows.offer(row);
     }
 
+    /** Says whether no row so far has had a lower key than the one before it. */
+    public boolean isInOrder() {
+        return rows.isInOrder();
+    }
+
+    /** Returns a bookmark for the rows so far, as {@link UnorderedIncrement#checkpoint} does. */
+    public Optional<Json.Obj> checkpoint() {
+        return rows.checkpoint().map(this::bookmark);
+    }
+
     /** Sends the rows that were held back, and returns the bookmark. */
-    Json.Obj finish() {
-        UnorderedIncrement.Result result = rows.finish();
+    public Json.Obj finish() {
+        return bookmark(rows.finish());
+    }
+
+    private Json.Obj bookmark(UnorderedIncrement.Result result) {
         Map<String, Json> members = new LinkedHashMap<>(Map.of(KEY, Json.of(key.name())));
         result.position().ifPresent(position -> {
             members.put(VALUE, Values.json(position.value()));
