@@ -6,7 +6,7 @@ import dev.tapline.data.Batch;
 import dev.tapline.data.Schema;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.read.Source;
-import dev.tapline.postgres.internal.read.TextCell;
+import dev.tapline.jdbc.internal.read.TextCell;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.internal.ColumnBatcher;
 import dev.tapline.spi.internal.LogTap;

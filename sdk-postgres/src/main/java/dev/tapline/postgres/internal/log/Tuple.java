@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.jdbc.internal.read.SourceColumn;
-import dev.tapline.postgres.internal.read.TextCell;
+import dev.tapline.jdbc.internal.read.TextCell;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.RowSink;
 import dev.tapline.jdbc.internal.read.Source;
+import dev.tapline.jdbc.internal.read.TextCell;
 import dev.tapline.postgres.internal.dialect.Server;
 import dev.tapline.spi.internal.ColumnBatcher;
 import java.sql.SQLException;

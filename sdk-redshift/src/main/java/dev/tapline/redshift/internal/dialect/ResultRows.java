@@ -1,25 +1,20 @@
 package dev.tapline.redshift.internal.dialect;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Values;
-import dev.tapline.files.internal.cells.PlainSpelling;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.RowSink;
 import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
+import dev.tapline.jdbc.internal.read.TextCell;
 import dev.tapline.spi.internal.ColumnBatcher;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Puts the rows of a result straight into column vectors. A row with an unusual value is fetched again as objects. */
 final class ResultRows implements Session.RowHandler {
     private static final int UNUSUAL = -1;
-    private static final byte[] UTC = "+00".getBytes(UTF_8);
 
     /** Sets a cell, and returns its size or {@link #UNUSUAL}. */
     private interface Cell {
@@ -65,16 +60,9 @@ final class ResultRows implements Session.RowHandler {
                 switch (column.type()) {
                     case INT2, INT4, INT8 -> (result, at, into, row) -> packed(result.getLong(at), result, into, row);
                     case BOOL -> (result, at, into, row) -> packed(result.getBoolean(at) ? 1 : 0, result, into, row);
-                    case FLOAT8 ->
-                        (result, at, into, row) ->
-                                packed(Double.doubleToLongBits(result.getDouble(at)), result, into, row);
+                    case FLOAT8 -> real(TextCell.of(column));
                     case NUMERIC -> ResultRows::decimal;
-                    case VARCHAR -> ResultRows::text;
-                    case DATE ->
-                        (result, at, into, row) -> spelt(result.getBytes(at), PlainSpelling.DATE, 0, into, row);
-                    case TIMESTAMP ->
-                        (result, at, into, row) -> spelt(result.getBytes(at), PlainSpelling.TIMESTAMP, 0, into, row);
-                    case TIMESTAMPTZ -> ResultRows::instant;
+                    case VARCHAR, DATE, TIMESTAMP, TIMESTAMPTZ -> printed(TextCell.of(column));
                     default -> null;
                 });
     }
@@ -93,26 +81,27 @@ final class ResultRows implements Session.RowHandler {
         return Long.BYTES;
     }
 
-    private static int text(ResultSet result, int at, ColumnVector into, int row) throws SQLException {
-        byte[] text = result.getBytes(at);
-        return text == null || Values.isUtf8(text, 0, text.length)
-                ? spelt(text, PlainSpelling.TEXT, 0, into, row)
-                : UNUSUAL;
+    /** The driver parses a double twice. But eight bytes may be its binary form, which only the driver can tell. */
+    private static Cell real(TextCell parser) {
+        Cell printed = printed(parser);
+        return (result, at, into, row) -> {
+            byte[] text = result.getBytes(at);
+            return text != null && text.length == Double.BYTES
+                    ? packed(Double.doubleToLongBits(result.getDouble(at)), result, into, row)
+                    : printed.set(result, at, into, row);
+        };
     }
 
-    private static int instant(ResultSet result, int at, ColumnVector into, int row) throws SQLException {
-        byte[] text = result.getBytes(at);
-        boolean inUtc = text != null
-                && text.length > UTC.length
-                && Arrays.equals(text, text.length - UTC.length, text.length, UTC, 0, UTC.length);
-        return spelt(text, PlainSpelling.TIMESTAMP, inUtc ? UTC.length : 0, into, row);
-    }
-
-    private static int spelt(byte @Nullable [] text, PlainSpelling spelling, int unread, ColumnVector into, int row) {
-        if (text == null) {
-            into.set(row, null);
-            return 0;
-        }
-        return spelling.read(text, 0, text.length - unread, into, row) ? text.length : UNUSUAL;
+    private static Cell printed(TextCell parser) {
+        return (result, at, into, row) -> {
+            byte[] text = result.getBytes(at);
+            if (text == null) {
+                into.set(row, null);
+                return 0;
+            }
+            return Values.isUtf8(text, 0, text.length) && parser.read(text, 0, text.length, into, row)
+                    ? text.length
+                    : UNUSUAL;
+        };
     }
 }

@@ -1,4 +1,4 @@
-package dev.tapline.postgres.internal.read;
+package dev.tapline.jdbc.internal.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,10 +8,9 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Times;
 import dev.tapline.files.internal.cells.PlainSpelling;
-import dev.tapline.jdbc.internal.read.SourceColumn;
 import java.math.BigInteger;
 
-/** Sets a vector's cell from a value as PostgreSQL prints it, which for the usual values takes no object. */
+/** Sets a vector's cell from a value as PostgreSQL and Redshift print it, which for the usual values takes no object. */
 @FunctionalInterface
 public interface TextCell {
     /** Returns false if the text is left to {@link SourceColumn#read}. The cell may then have been set. */
