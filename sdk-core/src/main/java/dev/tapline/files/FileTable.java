@@ -132,9 +132,14 @@ public final class FileTable {
         }
 
         /**
-         * Makes no columns of folders such as {@code day=2024-01-31/}. By default each gives its value to the rows of
-         * the files below it.
+         * Has each folder such as {@code day=2024-01-31/} give its value, as a column, to the rows of the files below it.
+         * By default only Parquet files get such columns.
          */
+        public Builder folderColumns() {
+            return set("folder_columns", true);
+        }
+
+        /** Gives no file {@linkplain #folderColumns the columns of its folders}. By default Parquet files get them. */
         public Builder noFolderColumns() {
             return set("folder_columns", false);
         }

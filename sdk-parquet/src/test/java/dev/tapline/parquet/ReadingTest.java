@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tapline.Sync;
 import dev.tapline.SyncReport;
+import dev.tapline.Taps;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
 import dev.tapline.files.FileTable;
+import dev.tapline.files.FilesConfig;
 import dev.tapline.transform.Transforms;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -71,6 +74,22 @@ class ReadingTest extends ParquetFixture {
 
         assertThat(type("v")).hasToString(type);
         assertThat(texts("v")).containsExactly(text, null, text);
+    }
+
+    @Test
+    void aLakesFilesNeedNoExtensionAndItsSummariesAreNoData() {
+        write("day=2024-01-31/20240131_093000_00001_bucket", parquet("SELECT 1 n"));
+        write("_metadata", parquet("SELECT 2 n"));
+        write("_common_metadata", parquet("SELECT 3 n"));
+
+        assertThatThrownBy(sync()::run).hasMessageContaining("set file_type");
+        Sync.from(Taps.files(FilesConfig.fromMap(
+                        Map.of("tables", Map.of("t", Map.of("path", folder.toString(), "file_type", "parquet"))))))
+                .to(target)
+                .withState(state)
+                .run();
+
+        assertThat(texts("day")).containsExactly("2024-01-31");
     }
 
     @ParameterizedTest

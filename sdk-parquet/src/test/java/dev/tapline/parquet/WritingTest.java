@@ -9,6 +9,7 @@ import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Column;
+import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
@@ -167,6 +168,23 @@ class WritingTest extends ParquetFixture {
     }
 
     @Test
+    void jsonThatIsNotUnicodeIsABadRecordAndSpoilsNoQuery() {
+        Schema schema = Schema.of("t", Column.of("v", Type.JSON));
+        List<BadRecord> bad = new ArrayList<>();
+        List<Row> rows = Stream.of("{\"a\":[\"\\ud83d\"]}", "\"\\ude00\"", "[\"\\ud83d\\ude00\"]")
+                .map(text -> Row.of(schema, Json.parse(text)))
+                .toList();
+
+        Sync.from(Taps.of(schema, rows))
+                .to(files(Map.of()))
+                .onBadRecord(bad::add)
+                .run();
+
+        assertThat(bad).hasSize(2);
+        assertThat(firsts("SELECT v->>0 FROM " + all())).containsExactly("😀");
+    }
+
+    @Test
     void partitionsReadBackHereAndInDuckDb() {
         Schema schema = Schema.of("t", Column.of("place", Type.TEXT), Column.of("at", Type.TIMESTAMP));
         List<Row> rows =
@@ -182,6 +200,17 @@ class WritingTest extends ParquetFixture {
         assertThat(column("at_day")).containsExactlyInAnyOrder(LocalDate.of(2024, 1, 31), null);
         assertThat(duck("SELECT place, at_day FROM " + all() + " ORDER BY 1"))
                 .containsExactly(List.of("a/b=é 5%", "2024-01-31"), Arrays.asList(null, null));
+    }
+
+    @Test
+    void aPartitionOfTheWordNullIsNotNull() {
+        Schema schema = Schema.of("t", Column.of("name", Type.TEXT));
+
+        Sync.from(Taps.of(schema, List.of(Row.of(schema, "NULL"), Row.of(schema, "Null"))))
+                .to(files(Map.of("partition_by", "name")))
+                .run();
+
+        assertThat(firsts("SELECT name FROM " + all())).containsExactlyInAnyOrder("NULL", "Null");
     }
 
     @Test

@@ -123,6 +123,14 @@ public final class S3TargetConfig implements ConnectorFactory<FileTarget>, Seria
             return set("mode", "REPLACE");
         }
 
+        /**
+         * Says that several sources write each stream, and {@linkplain #replaceEarlierFiles replace} only their own files. By
+         * default a source that finds only another's files is refused, since that may be itself in an earlier place.
+         */
+        public Builder shared() {
+            return set("shared", true);
+        }
+
         /** Returns the config. Throws {@code ConfigException} that names every setting that is missing or wrong. */
         public S3TargetConfig build() {
             return of(toJson(), borrowedClient());

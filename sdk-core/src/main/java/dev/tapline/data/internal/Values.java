@@ -104,6 +104,17 @@ public final class Values {
         return true;
     }
 
+    /** Says the same of every text and key in a value. */
+    public static boolean isUnicode(Json json) {
+        if (json instanceof Json.Obj object) {
+            return object.members().entrySet().stream()
+                    .allMatch(member -> isUnicode(member.getKey()) && isUnicode(member.getValue()));
+        } else if (json instanceof Json.Arr) {
+            return json.asList().stream().allMatch(Values::isUnicode);
+        }
+        return !(json instanceof Json.Str text) || isUnicode(text.value());
+    }
+
     /** Says whether bytes are UTF-8, with no overlong form and no surrogate. */
     public static boolean isUtf8(byte[] bytes, int from, int to) {
         for (int at = from; at < to; ) {

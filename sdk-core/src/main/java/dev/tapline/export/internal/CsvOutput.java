@@ -17,7 +17,7 @@ record CsvOutput() implements OutputFormat {
 
     @Override
     public Batch writable(Batch batch, Consumer<BadRecord> rejects) {
-        return OutputFormat.withUtf8Fields("CSV", batch, rejects);
+        return OutputFormat.withUtf8Fields("CSV", false, batch, rejects);
     }
 
     @Override

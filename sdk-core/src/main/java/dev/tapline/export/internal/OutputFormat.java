@@ -2,6 +2,7 @@ package dev.tapline.export.internal;
 
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
+import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kind of file that the file targets can write. A module adds one by naming its class in {@code META-INF/services}
@@ -50,18 +52,23 @@ public interface OutputFormat {
     /** Begins a file. The caller buffers the stream, gzips it if the options say so and the format does not, and closes it. */
     BatchWriter open(OutputStream out, Schema schema, FileFormat options) throws IOException;
 
-    /** Returns the {@link #writable} rows for a format that needs at least one field, and text in UTF-8. */
-    static Batch withUtf8Fields(String title, Batch batch, Consumer<BadRecord> rejects) {
+    /**
+     * Returns the {@link #writable} rows for a format that needs at least one field, and text in UTF-8.
+     *
+     * @param alsoInJson whether its readers parse JSON values, and then refuse the whole file for half a character
+     */
+    static Batch withUtf8Fields(String title, boolean alsoInJson, Batch batch, Consumer<BadRecord> rejects) {
         ColumnVector[] vectors = Columns.of(batch).vectors();
         boolean mayFail = vectors.length == 0
-                || Stream.of(vectors).anyMatch(vector -> vector.kind() == Type.Kind.TEXT && vector.hasBoxed());
+                || Stream.of(vectors)
+                        .anyMatch(vector -> vector.kind() == Type.Kind.TEXT
+                                ? vector.hasBoxed()
+                                : alsoInJson && vector.kind() == Type.Kind.JSON);
         return !mayFail
                 ? batch
                 : Columns.filter(batch, row -> {
                     for (int i = 0; i < vectors.length; i++) {
-                        if (!vectors[i].isPacked(row)
-                                && vectors[i].get(row) instanceof String text
-                                && !Values.isUnicode(text)) {
+                        if (!vectors[i].isPacked(row) && isBroken(vectors[i].get(row), alsoInJson)) {
                             rejects.accept(
                                     batch.bad(
                                             batch.rows().get(row),
@@ -78,5 +85,11 @@ public interface OutputFormat {
                     }
                     return vectors.length > 0;
                 });
+    }
+
+    private static boolean isBroken(@Nullable Object value, boolean alsoInJson) {
+        return value instanceof String text
+                ? !Values.isUnicode(text)
+                : alsoInJson && value instanceof Json json && !Values.isUnicode(json);
     }
 }

@@ -96,7 +96,12 @@ record PartitionLevel(String name, int position, Unit unit) {
         String value = Values.text(key instanceof BigDecimal number ? number.stripTrailingZeros() : key);
         // A leading dot would hide the folder.
         return escaped(name, name.startsWith(".")) + "="
-                + (value.isEmpty() ? NO_VALUE : escaped(value, value.equals(NO_VALUE)));
+                + (value.isEmpty() ? NO_VALUE : escaped(value, looksLikeNull(value)));
+    }
+
+    /** DuckDB takes the word for a null too. */
+    private static boolean looksLikeNull(String value) {
+        return value.equals(NO_VALUE) || value.equalsIgnoreCase("null");
     }
 
     private static String escaped(String text, boolean alsoFirst) {

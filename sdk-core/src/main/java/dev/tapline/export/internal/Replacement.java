@@ -10,6 +10,7 @@ import dev.tapline.spi.Load;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Removes the files that a load takes the place of. They are listed before the load becomes pending, and the list is staged
@@ -20,7 +21,7 @@ record Replacement(WritableStore store, String staging, Load load) {
     private static final StoredFormat FORMAT = new StoredFormat("list of replaced files", 1);
 
     /** Refuses a replacement that might leave the source's own rows behind, and returns warnings. */
-    static List<String> check(WritableStore store, TwoPhaseTarget.Feed feed) {
+    static List<String> check(WritableStore store, TwoPhaseTarget.Feed feed, boolean shared) {
         String stream = feed.schema().stream();
         StreamFiles files = StreamFiles.list(store, stream, feed.source());
         String folder = store.describe(FolderNames.of(stream));
@@ -30,12 +31,20 @@ record Replacement(WritableStore store, String staging, Load load) {
                     + store.describe(files.unmarked().get(0))
                     + ". If they are this source's, delete them. If not, move them, or write somewhere else.");
         }
-        return files.others().isEmpty() || feed.source().id().isEmpty()
+        if (!shared && files.own().isEmpty() && !files.others().isEmpty()) {
+            throw new ConfigException("Cannot replace the files of stream " + stream + ": its source has none in "
+                    + folder + ", and another has " + files.others().size() + ", such as "
+                    + store.describe(files.others().get(0))
+                    + ". If those are of this source in an earlier place or under earlier settings, delete them. If both"
+                    + " sources belong there, set shared to true.");
+        }
+        List<String> left = Stream.concat(files.others().stream().filter(unused -> !shared), files.foreign().stream())
+                .toList();
+        return left.isEmpty()
                 ? List.of()
-                : List.of("Stream " + stream + " replaces only its own source's files, and leaves "
-                        + files.others().size() + " other(s) in " + folder + ", such as "
-                        + store.describe(files.others().get(0))
-                        + ". If those are of the same source in an earlier place, delete them, or their rows repeat.");
+                : List.of("Stream " + stream + " replaces only its own source's files, and leaves " + left.size()
+                        + " other(s) in " + folder + ", such as " + store.describe(left.get(0))
+                        + ". If those have the same rows, delete them.");
     }
 
     void prepare() {

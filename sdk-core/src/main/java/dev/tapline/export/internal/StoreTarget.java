@@ -77,7 +77,7 @@ public final class StoreTarget implements FileTarget {
             }
             options.partitioning().of(feed.schema());
             if (options.replaces()) {
-                warnings.addAll(Replacement.check(store, feed));
+                warnings.addAll(Replacement.check(store, feed, options.shared()));
             } else if (feed.whole()) {
                 warnings.add("Stream " + stream + " is sent whole in every run and files are only ever added, so its"
                         + " rows will repeat in " + store.describe(folder)

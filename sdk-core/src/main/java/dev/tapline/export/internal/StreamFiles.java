@@ -11,9 +11,10 @@ import java.util.regex.Pattern;
  * The files that a stream's folder and its partitions hold, by whose they are. A file's name ends in a mark of its source.
  *
  * @param unmarked those that an earlier release wrote, whose source is not known
- * @param others those of other sources and other programs
+ * @param others those of other sources
+ * @param foreign those of other programs
  */
-record StreamFiles(List<String> own, List<String> unmarked, List<String> others) {
+record StreamFiles(List<String> own, List<String> unmarked, List<String> others, List<String> foreign) {
     private static final int MARK_LENGTH = 12;
     private static final Pattern WRITTEN =
             Pattern.compile("\\d{8}T\\d{9}Z-[a-z0-9-]+-\\d{5,}(-s\\p{XDigit}{" + MARK_LENGTH + "})?(\\.[a-z]+)+");
@@ -29,7 +30,7 @@ record StreamFiles(List<String> own, List<String> unmarked, List<String> others)
 
     /** Sorts keys out. Those in any other folder, such as one that a user has moved files to, are nobody's concern. */
     static StreamFiles of(List<String> keys, String folder, SourceStream source) {
-        StreamFiles files = new StreamFiles(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        StreamFiles files = new StreamFiles(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         String ownMark = mark(source);
         for (String key : keys) {
             int nameStart = key.lastIndexOf('/') + 1;
@@ -42,7 +43,7 @@ record StreamFiles(List<String> own, List<String> unmarked, List<String> others)
                     String mark = written.group(1);
                     (mark == null ? files.unmarked : mark.equals(ownMark) ? files.own : files.others).add(key);
                 } else if (!name.isEmpty() && !name.startsWith(".") && !name.startsWith("_")) {
-                    files.others.add(key);
+                    files.foreign.add(key);
                 }
             }
         }

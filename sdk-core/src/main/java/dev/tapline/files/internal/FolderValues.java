@@ -15,6 +15,7 @@ import dev.tapline.spi.Output;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What one file's folders add to each of its rows, in the table's types. A column that the file has itself is its own. */
 final class FolderValues {
@@ -52,11 +53,14 @@ final class FolderValues {
         });
     }
 
-    private Object typed(String name, String text) {
+    private @Nullable Object typed(String name, String text) {
         Type own = FolderColumns.typeOf(name, text);
         Type type = columns.find(name)
                 .orElseGet(() -> columns.add(name, ColumnType.of(own)))
                 .type();
+        if (type.kind() != Type.Kind.TEXT && FolderColumns.mayBeNull(text)) {
+            return null;
+        }
         boolean declared = table.types().fixedType(name).isPresent();
         Object value = declared
                 ? columns.cells(name).declared(type, Notation.DECIMAL_POINT).read(text)

@@ -79,6 +79,7 @@ final class TableCatalog {
                 .flatMap(file -> FolderColumns.of(table, file.key()).entrySet().stream())
                 .distinct()
                 .forEach(folder -> folder.getValue()
+                        .filter(value -> !FolderColumns.mayBeNull(value))
                         .map(value -> table.types()
                                 .fixedType(folder.getKey())
                                 .orElseGet(() -> FolderColumns.typeOf(folder.getKey(), value)))

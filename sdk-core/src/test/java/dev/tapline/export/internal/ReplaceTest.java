@@ -69,13 +69,25 @@ class ReplaceTest extends ExportFixture {
         replacing("north").run();
         Path written = files().get(1);
         Files.copy(written, Files.createDirectory(folder.resolve("out/s/kept")).resolve(written.getFileName()));
-        replacing("south").run();
+        Sync.from(tap("south"))
+                .to(Targets.files(config().replaceEarlierFiles().shared().build()))
+                .run();
         give("north/a.csv", "id,region\n4,a\n");
 
         SyncReport report = replacing("north").run();
 
         assertThat(lines(1)).containsExactlyInAnyOrder("1,a", "2,a", "3,a", "4,a");
         assertThat(report.warnings()).singleElement().asString().contains("leaves 2 other(s)");
+    }
+
+    @Test
+    void aSourceThatMovesWithoutAStateLeavesNoSecondCopy() throws IOException {
+        give("north/a.csv", "id,region\n1,a\n");
+        give("moved/a.csv", "id,region\n1,a\n");
+        replacing("north").run();
+
+        assertThatThrownBy(replacing("moved")::run).hasMessageContainingAll("delete them", "set shared");
+        assertThat(lines(1)).containsExactly("1,a");
     }
 
     @Test

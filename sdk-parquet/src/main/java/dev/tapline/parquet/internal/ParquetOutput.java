@@ -22,7 +22,7 @@ public final class ParquetOutput implements OutputFormat {
 
     @Override
     public Batch writable(Batch batch, Consumer<BadRecord> rejects) {
-        return OutputFormat.withUtf8Fields("Parquet", batch, rejects);
+        return OutputFormat.withUtf8Fields("Parquet", true, batch, rejects);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tapline.files.internal.ledger.Arrival.Kind;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FileStore.Entry;
+import dev.tapline.files.internal.table.FolderColumns;
 import dev.tapline.files.internal.table.TableConfig;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -293,7 +294,7 @@ public final class Recognition {
     }
 
     private int partition(Entry file) {
-        return table.folderColumns() ? Partitions.of(file.key()) : Partitions.NONE;
+        return FolderColumns.applyTo(table, file.key()) ? Partitions.of(file.key()) : Partitions.NONE;
     }
 
     private void grown(Entry file, LoadedFile earlier, boolean sameName) {

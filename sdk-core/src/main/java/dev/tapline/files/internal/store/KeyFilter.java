@@ -55,7 +55,8 @@ public record KeyFilter(String prefix, String text, String regex, String glob) i
         String rooted = "/" + path;
         return Stream.of("/.", "/~$", "/__MACOSX/", "/_temporary/", "/lost+found/")
                         .anyMatch(rooted::contains)
-                || Stream.of("/", "/_SUCCESS", "/Thumbs.db", "/desktop.ini").anyMatch(rooted::endsWith);
+                || Stream.of("/", "/_SUCCESS", "/_metadata", "/_common_metadata", "/Thumbs.db", "/desktop.ini")
+                        .anyMatch(rooted::endsWith);
     }
 
     /** Tells the keys that are hidden below the prefix's folder, which itself may have any name. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Times;
+import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.infer.CodeNames;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -20,12 +21,37 @@ public final class FolderColumns {
     private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
     private static final Pattern PADDED = Pattern.compile("0\\d");
 
+    /** Which of a table's files get such columns. */
+    public enum Files {
+        NONE,
+        /** Their writers leave a folder's column out of the file, where a text file's folder is often only its place. */
+        COLUMNAR,
+        ALL
+    }
+
     private FolderColumns() {}
+
+    /** Says whether a file has folders that give it columns. */
+    public static boolean applyTo(TableConfig table, String key) {
+        return key.indexOf('=') >= 0
+                && switch (table.folderColumns()) {
+                    case NONE -> false;
+                    case ALL -> true;
+                    case COLUMNAR ->
+                        InputFormats.columnar(InputFormats.ARCHIVE.matcher(key).replaceFirst(""), table.format())
+                                .isPresent();
+                };
+    }
+
+    /** Says whether a value is null unless its column is text. DuckDB's older releases write a null as {@code NULL}. */
+    public static boolean mayBeNull(String value) {
+        return value.isEmpty() || value.equals("NULL");
+    }
 
     /** Returns the values that a key's folders give, by the table's name for each column. Empty stands for null. */
     public static Map<String, Optional<String>> of(TableConfig table, String key) {
         Map<String, Optional<String>> values = new LinkedHashMap<>();
-        if (table.folderColumns()) {
+        if (applyTo(table, key)) {
             of(key).forEach((name, value) -> values.put(table.naming().of(name), value));
             values.remove("");
         }

@@ -286,7 +286,8 @@ public final class StoredFile {
         if (cause instanceof TextWindow.NotText wrong) {
             place += ", line " + wrong.line;
             reason = "it is not " + table.encoding() + " text. If it is text, set the table's encoding, for example to"
-                    + " windows-1252. If it is not, leave it out with search_pattern.";
+                    + " windows-1252. If it is Parquet or a workbook, set file_type. If it is neither, leave it out with"
+                    + " search_pattern.";
         } else if (cause instanceof Expansion.TooGreat) {
             reason = cause.getMessage();
         } else if (cause instanceof TextWindow.TooLong) {

@@ -38,7 +38,7 @@ public record TableConfig(
         OnChangedFile onChangedFile,
         OnDuplicateFile onDuplicateFile,
         boolean sourceColumns,
-        boolean folderColumns)
+        FolderColumns.Files folderColumns)
         implements Serializable {
     public enum OnBadFile {
         FAIL,
@@ -94,7 +94,9 @@ public record TableConfig(
                 table.choice("on_changed_file", OnChangedFile.class).orElse(OnChangedFile.FAIL),
                 table.choice("on_duplicate_file", OnDuplicateFile.class).orElse(OnDuplicateFile.FAIL),
                 table.flag("source_columns").orElse(shared.listed()),
-                table.flag("folder_columns").orElse(true));
+                table.flag("folder_columns")
+                        .map(on -> on ? FolderColumns.Files.ALL : FolderColumns.Files.NONE)
+                        .orElse(FolderColumns.Files.COLUMNAR));
     }
 
     /** Reads {@code start_date} and {@code tables}, each with its location under the given key. */
