@@ -120,7 +120,47 @@ class WritingTest extends ParquetFixture {
     }
 
     @Test
-    void aLateValueThatTheFileCannotHoldBeginsAnother() {
+    void aLateValueGivesTheWholeLoadAndLaterOnesASchemaThatHoldsIt() {
+        String third = "0.33333333333333333333";
+        export(
+                AMOUNTS,
+                IntStream.range(0, 5_000)
+                        .mapToObj(i -> Row.of(AMOUNTS, new BigDecimal(i == 3_500 ? third : "123456789012.5"))));
+        export(AMOUNTS, Stream.of(Row.of(AMOUNTS, 7)));
+        sync().run();
+
+        assertThat(firsts("SELECT scale FROM parquet_schema(" + all() + ") WHERE name = 'v'"))
+                .containsExactly("20", "20", "20");
+        assertThat(firsts("SELECT v::TEXT FROM " + all())).hasSize(5_001).containsOnlyOnce(third);
+        assertThat(texts("v")).hasSize(5_001).containsOnly("123456789012.5", third, "7");
+    }
+
+    @Test
+    void columnsThatComeOrWidenWithinALoadAreInAllItsFiles() {
+        String lines = """
+                {'type':'SCHEMA','stream':'t','schema':{'properties':{'n':{'type':'integer'},'j':{},\
+                'at':{'type':'string','format':'date'}}}}
+                {'type':'RECORD','stream':'t','record':{'n':1,'j':'x','at':'2024-01-31'}}
+                {'type':'SCHEMA','stream':'t','schema':{'properties':{'s':{'type':'string'},'n':{'type':'number'},\
+                'at':{'type':'string','format':'date-time'}}}}
+                {'type':'RECORD','stream':'t','record':{'n':2.5,'s':'é','at':'2024-01-31T10:00:00.123456789Z'}}
+                """;
+
+        Sync.from(Taps.singer(new ByteArrayInputStream(lines.replace('\'', '"').getBytes(UTF_8))))
+                .to(files(Map.of()))
+                .run();
+        ageAll();
+        sync().run();
+
+        assertThat(duck("SELECT n::DOUBLE, j, s FROM " + all()))
+                .containsExactly(Arrays.asList("1.0", "\"x\"", null), Arrays.asList("2.5", null, "é"));
+        assertThat(firsts("SELECT DISTINCT logical_type FROM parquet_schema(" + all() + ") WHERE name = 'at'"))
+                .hasSize(1);
+        assertThat(texts("at")).containsExactly("2024-01-31T00:00:00Z", "2024-01-31T10:00:00.123456789Z");
+    }
+
+    @Test
+    void valuesThatNoSchemaHoldsTogetherStayExactInFilesOfTheirOwn() {
         Random random = new Random(1);
         List<BigDecimal> amounts = IntStream.range(0, 5_000)
                 .mapToObj(i -> i == 3_500

@@ -27,6 +27,11 @@ public interface OutputFormat {
             return true;
         }
 
+        /** Says whether the file stores its columns as it would whatever their values. */
+        default boolean isUsual() {
+            return true;
+        }
+
         void write(Batch batch) throws IOException;
 
         /** Writes what is held back, and any footer. It is not called for a file that is abandoned. */
@@ -51,6 +56,9 @@ public interface OutputFormat {
 
     /** Begins a file. The caller buffers the stream, gzips it if the options say so and the format does not, and closes it. */
     BatchWriter open(OutputStream out, Schema schema, FileFormat options) throws IOException;
+
+    /** May write a load's files anew, with the same rows, so that they agree. It may be called again for the same load. */
+    default void align(StagedLoad load, FileFormat options) throws IOException {}
 
     /**
      * Returns the {@link #writable} rows for a format that needs at least one field, and text in UTF-8.

@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
  * The files that one writer staged in its run's folder, and when it finished.
  *
  * @param namesSource false in format 1, whose files may already have appeared under names without their source
+ * @param usual whether every file {@linkplain OutputFormat.BatchWriter#isUsual is usual}; no commit depends on it
  */
-record Receipt(List<Staged> files, Instant finished, boolean namesSource) {
+record Receipt(List<Staged> files, Instant finished, boolean namesSource, boolean usual) {
     private static final StoredFormat FORMAT = new StoredFormat("receipt of staged files", 2);
     private static final Pattern FILE_NAME = Pattern.compile("[\\w-]+(\\.[a-z]+)+");
 
@@ -42,7 +43,8 @@ record Receipt(List<Staged> files, Instant finished, boolean namesSource) {
                             .mapToObj(i -> new Staged(names.get(i), partitions.get(i)))
                             .toList(),
                     Instant.ofEpochMilli(json.get("finished").asLong()),
-                    json.get("format").asLong() > 1);
+                    json.get("format").asLong() > 1,
+                    json.find("unusual").isEmpty());
         });
     }
 
@@ -50,6 +52,7 @@ record Receipt(List<Staged> files, Instant finished, boolean namesSource) {
         Json.Obj json = FORMAT.stamp()
                 .with("files", files.stream().map(Staged::name).toList())
                 .with("finished", finished.toEpochMilli());
+        json = usual ? json : json.with("unusual", true);
         return files.stream().allMatch(file -> file.partition().isEmpty())
                 ? json
                 : json.with("partitions", files.stream().map(Staged::partition).toList());

@@ -43,6 +43,7 @@ final class StagedFiles implements PartWriter {
     private final Consumer<BadRecord> rejects;
     private final List<Receipt.Staged> files = new ArrayList<>();
     private String partition = "";
+    private boolean usual = true;
     private @Nullable OpenFile open;
 
     StagedFiles(Plan plan, Consumer<BadRecord> rejects) {
@@ -88,7 +89,7 @@ final class StagedFiles implements PartWriter {
     @Override
     public Json finish() {
         moveOnTo("");
-        return new Receipt(files, Instant.now(), true).toJson();
+        return new Receipt(files, Instant.now(), true, usual).toJson();
     }
 
     @Override
@@ -121,6 +122,7 @@ final class StagedFiles implements PartWriter {
         OpenFile file = open;
         if (file != null) {
             file.rows().finish();
+            usual &= file.rows().isUsual();
             file.bytes().close();
             file.draft().finish();
             close();

@@ -3,6 +3,7 @@ package dev.tapline.export.internal;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
+import dev.tapline.data.TaplineException;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.export.FileTarget;
 import dev.tapline.internal.io.MissingFolders;
@@ -13,6 +14,7 @@ import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.Target;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -31,6 +33,7 @@ import java.util.stream.Collectors;
 /** The {@link FileTarget} of any kind of store. */
 public final class StoreTarget implements FileTarget {
     private static final String STAGING = ".tapline";
+    private static final String NOTES = ".tapline-notes";
     // Far below the 5 GB that S3 takes or copies in one request.
     private static final long FILE_BYTES = 256L << 20;
     private static final DateTimeFormatter STAMP =
@@ -107,6 +110,7 @@ public final class StoreTarget implements FileTarget {
 
     @Override
     public void prepare(Load load) {
+        load.schema().ifPresent(schema -> align(load, schema));
         if (options.replaces()) {
             new Replacement(store, staging(load.run()), load).prepare();
         }
@@ -168,6 +172,22 @@ public final class StoreTarget implements FileTarget {
     @Override
     public void close() {
         store.close();
+    }
+
+    private void align(Load load, Schema schema) {
+        List<String> keys = List.copyOf(moves(load).keySet());
+        boolean alike = load.parts().stream()
+                .allMatch(part -> part.schema().columns().equals(schema.columns())
+                        && Receipt.of(part).usual());
+        String notes = FolderNames.of(load.stream()) + "/" + NOTES;
+        try {
+            if (!keys.isEmpty()) {
+                OutputFormats.of(options.format())
+                        .align(new StagedLoad(store, keys, schema, alike, notes), options.format());
+            }
+        } catch (IOException e) {
+            throw new TaplineException("Cannot stage a file in " + store.describe(staging(load.run())) + ": " + e, e);
+        }
     }
 
     /** Returns each staged file's key and the key that it is to have, under which a load's files sort in row order. */

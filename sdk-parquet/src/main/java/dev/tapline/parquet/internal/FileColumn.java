@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
@@ -47,13 +49,31 @@ record FileColumn(Column column, Type stored, boolean nanos) {
 
     /** Returns the first way that holds some rows of a column. Text holds anything. */
     static FileColumn choose(Column column, ColumnVector vector, int rows) {
+        return ways(column)
+                .filter(way -> way.holds(vector, rows))
+                .findFirst()
+                .orElse(new FileColumn(column, Type.TEXT, false));
+    }
+
+    /** Returns the ways that keep a column's meaning, the usual one first. */
+    static Stream<FileColumn> ways(Column column) {
+        if (hasFreeScale(column)) {
+            // A few scales come first, so that streams and loads tend to agree.
+            return IntStream.concat(IntStream.of(USUAL_SCALE, 9, 28, 0), IntStream.rangeClosed(1, MOST_DIGITS))
+                    .mapToObj(scale -> new FileColumn(column, Type.decimal(MOST_DIGITS, scale), false));
+        }
+        return Stream.of(new FileColumn(column, column.type(), false), new FileColumn(column, column.type(), true));
+    }
+
+    /** Says whether a column is a decimal whose own size cannot be stored, or that has none. */
+    static boolean hasFreeScale(Column column) {
         Type type = column.type();
-        Stream<FileColumn> ways = type.kind() == Type.Kind.DECIMAL && !hasUsualSize(type)
-                // A few scales come first, so that the odd files at least agree with each other.
-                ? IntStream.concat(IntStream.of(USUAL_SCALE, 9, 28, 0), IntStream.rangeClosed(1, MOST_DIGITS))
-                        .mapToObj(scale -> new FileColumn(column, Type.decimal(MOST_DIGITS, scale), false))
-                : Stream.of(new FileColumn(column, type, false), new FileColumn(column, type, true));
-        return ways.filter(way -> way.holds(vector, rows)).findFirst().orElse(new FileColumn(column, Type.TEXT, false));
+        return type.kind() == Type.Kind.DECIMAL && (type.precision() == 0 || type.precision() > MOST_DIGITS);
+    }
+
+    static MessageType schema(List<FileColumn> columns) {
+        return new MessageType(
+                "schema", List.copyOf(columns.stream().map(FileColumn::field).toList()));
     }
 
     /** Returns the footer's note of the decimals whose size is not the source's. */
@@ -69,6 +89,10 @@ record FileColumn(Column column, Type stored, boolean nanos) {
 
     static Set<String> unsizedDecimals(Map<String, String> notes) {
         return Set.copyOf(Json.parse(notes.getOrDefault(UNSIZED_KEY, "[]")).asTexts());
+    }
+
+    boolean isUsual() {
+        return ways(column).findFirst().equals(Optional.of(this));
     }
 
     boolean holds(ColumnVector vector, int rows) {
@@ -142,10 +166,6 @@ record FileColumn(Column column, Type stored, boolean nanos) {
             case BINARY ->
                 (vector, row, to) -> to.write(Binary.fromReusedByteArray((byte[]) vector.value(row)), 0, DEFINED);
         };
-    }
-
-    private static boolean hasUsualSize(Type decimal) {
-        return decimal.precision() > 0 && decimal.precision() <= MOST_DIGITS;
     }
 
     private static Types.PrimitiveBuilder<PrimitiveType> sixteenBytes() {

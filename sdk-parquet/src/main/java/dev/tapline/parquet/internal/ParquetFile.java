@@ -71,7 +71,7 @@ final class ParquetFile extends ColumnarFile {
                 .toList();
     }
 
-    static ColumnarFile open(String name, ByteRanges bytes, ColumnNaming naming) throws IOException {
+    static ParquetFile open(String name, ByteRanges bytes, ColumnNaming naming) throws IOException {
         RangedInput input = new RangedInput(name, bytes);
         ChunkMemory memory = new ChunkMemory();
         ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
@@ -86,6 +86,10 @@ final class ParquetFile extends ColumnarFile {
             input.dropFooter();
             return new ParquetFile(name, reader, memory, input.footerChecksum(), naming);
         });
+    }
+
+    MessageType schema() {
+        return schema;
     }
 
     @Override

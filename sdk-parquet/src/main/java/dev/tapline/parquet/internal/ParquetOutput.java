@@ -5,7 +5,10 @@ import dev.tapline.data.Batch;
 import dev.tapline.data.Schema;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.internal.OutputFormat;
+import dev.tapline.export.internal.StagedLoad;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Writes Parquet. Finding this service loads nothing of parquet-java. */
@@ -27,6 +30,11 @@ public final class ParquetOutput implements OutputFormat {
 
     @Override
     public BatchWriter open(OutputStream out, Schema schema, FileFormat options) {
-        return ParquetRows.open(out, options.compression());
+        return ParquetRows.open(out, options.compression(), List.of());
+    }
+
+    @Override
+    public void align(StagedLoad load, FileFormat options) throws IOException {
+        new OneSchema(load).apply(options.compression());
     }
 }

@@ -29,7 +29,7 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one file. Its first batch decides how the columns are stored.
+ * Writes one file. Unless it is told, its first batch decides how the columns are stored.
  *
  * <p>Only as many writers as there are cores keep an open row group in memory. Any others gather their rows on disk and
  * encode them in one go, so that hundreds of streams at once need neither more memory nor smaller row groups.
@@ -59,6 +59,7 @@ final class ParquetRows implements OutputFormat.BatchWriter {
 
     private final OutputStream out;
     private final CompressionCodecName codec;
+    private final List<FileColumn> told;
     private boolean inMemory = IN_MEMORY.tryAcquire();
     private @Nullable Layout layout;
     private @Nullable Group group;
@@ -66,12 +67,15 @@ final class ParquetRows implements OutputFormat.BatchWriter {
     private int rows;
     private long chunks;
 
-    private ParquetRows(OutputStream out, CompressionCodecName codec) {
+    private ParquetRows(OutputStream out, CompressionCodecName codec, List<FileColumn> told) {
+        this.told = told;
         this.out = out;
         this.codec = codec;
     }
 
-    static OutputFormat.BatchWriter open(OutputStream out, FileFormat.Compression compression) {
+    /** Takes {@code columns} that hold every row to come, or none. */
+    static OutputFormat.BatchWriter open(
+            OutputStream out, FileFormat.Compression compression, List<FileColumn> columns) {
         return new ParquetRows(
                 out,
                 switch (compression) {
@@ -79,7 +83,8 @@ final class ParquetRows implements OutputFormat.BatchWriter {
                     case GZIP -> CompressionCodecName.GZIP;
                     case ZSTD -> CompressionCodecName.ZSTD;
                     case SNAPPY -> CompressionCodecName.SNAPPY;
-                });
+                },
+                columns);
     }
 
     @Override
@@ -89,6 +94,11 @@ final class ParquetRows implements OutputFormat.BatchWriter {
         return chunks < MOST_CHUNKS
                 && IntStream.range(0, columns.size())
                         .allMatch(i -> columns.get(i).holds(given.vector(i), given.size()));
+    }
+
+    @Override
+    public boolean isUsual() {
+        return layout == null || layout.columns().stream().allMatch(FileColumn::isUsual);
     }
 
     @Override
@@ -189,11 +199,13 @@ final class ParquetRows implements OutputFormat.BatchWriter {
     }
 
     private Layout begin(Columns first) throws IOException {
-        List<FileColumn> columns = IntStream.range(0, first.schema().columns().size())
-                .mapToObj(i -> FileColumn.choose(first.schema().columns().get(i), first.vector(i), first.size()))
-                .toList();
-        MessageType schema = new MessageType(
-                "schema", List.copyOf(columns.stream().map(FileColumn::field).toList()));
+        List<FileColumn> columns = !told.isEmpty()
+                ? told
+                : IntStream.range(0, first.schema().columns().size())
+                        .mapToObj(
+                                i -> FileColumn.choose(first.schema().columns().get(i), first.vector(i), first.size()))
+                        .toList();
+        MessageType schema = FileColumn.schema(columns);
         long dictionaryBytes = Math.max(LEAST_DICTIONARY_BYTES, GROUP_BYTES / DICTIONARY_SHARE / columns.size());
         ParquetProperties properties = ParquetProperties.builder()
                 // The default factory is shared, and holds the properties of whoever built some last.

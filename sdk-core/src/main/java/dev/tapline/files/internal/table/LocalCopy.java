@@ -10,12 +10,12 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 
 /** A temporary file that lets a stream be read by ranges. Its own failures are unchecked, since they are not damage. */
-final class LocalCopy implements Closeable {
+public final class LocalCopy implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
 
     private final FileChannel file = TemporaryFiles.onDisk(() -> TemporaryFiles.open(""));
 
-    ByteRanges of(InputStream bytes) throws IOException {
+    public ByteRanges of(InputStream bytes) throws IOException {
         OutputStream out = TemporaryFiles.writer(file);
         byte[] buffer = new byte[BUFFER_BYTES];
         for (int count; (count = bytes.read(buffer)) >= 0; ) {
