@@ -49,9 +49,19 @@ class SelectTest {
     }
 
     @Test
+    void aNamedStreamThatLosesAColumnWhichItsPatternHidesIsRefused() {
+        Map<String, UnaryOperator<CatalogStream>> choices = new LinkedHashMap<>();
+        choices.put("*", stream -> stream.exclude("ssn"));
+        choices.put("people", CatalogStream::fullTable);
+
+        assertThatThrownBy(() -> new Catalog(List.of(stream("people", "id", "social_security"))).select(choices))
+                .hasMessageContainingAll("stream people", "ssn", "lacks");
+    }
+
+    @Test
     void aNamedStreamOverridesAPatternAndWhatThatHidesStaysHidden() {
         Map<String, UnaryOperator<CatalogStream>> choices = new LinkedHashMap<>();
-        choices.put("countries", stream -> stream);
+        choices.put("countries", stream -> stream.lacks("ssn"));
         choices.put("fact_orders", stream -> stream);
         choices.put("fact_tmp", stream -> stream.fullTable().exclude("updated_at"));
         choices.put("*", stream -> stream.incremental("updated_at").exclude("ssn"));

@@ -84,7 +84,7 @@ public record Catalog(List<CatalogStream> streams) implements Serializable {
      * Selects and adjusts streams by names, by patterns such as {@code fact_*} and by exclusions such as {@code !tmp_*}.
      * In a pattern, {@code *} is any text and {@code ?} any character of a stream's name or id. Patterns adjust a stream
      * in the map's order. A stream that is also named is selected despite a pattern that excludes it, and is adjusted
-     * last; what a pattern says of a column that it lacks is passed over. Streams that were selected only by default no
+     * last; a pattern's replication key that it lacks is passed over, and so is an excluded column that it is said to {@linkplain CatalogStream#lacks lack}. Streams that were selected only by default no
      * longer are. Exclusions alone take from the streams that are selected or, if none is, from all.
      *
      * @throws ConfigException if a name is no stream's, or an adjustment does not fit a stream

@@ -25,15 +25,15 @@ public final class CatalogStream implements Serializable {
     private final Json.Obj entry;
     private final Metadata metadata;
 
-    /** Whether an adjustment of a column that the stream lacks is passed over. */
-    private final boolean lenient;
+    /** While a pattern adjusts a stream that is also named: the stream as its name alone adjusts it. */
+    private final Optional<CatalogStream> overriding;
 
     private CatalogStream(Json.Obj entry, Metadata metadata) {
-        this(entry, metadata, false);
+        this(entry, metadata, Optional.empty());
     }
 
-    private CatalogStream(Json.Obj entry, Metadata metadata, boolean lenient) {
-        this.lenient = lenient;
+    private CatalogStream(Json.Obj entry, Metadata metadata, Optional<CatalogStream> overriding) {
+        this.overriding = overriding;
         this.entry = entry;
         this.metadata = metadata;
     }
@@ -149,7 +149,7 @@ public final class CatalogStream implements Serializable {
      * @throws ConfigException if there is no such column
      */
     public CatalogStream incremental(String replicationKey) {
-        if (lenient && schema().indexOf(replicationKey) < 0) {
+        if (overriding.isPresent() && schema().indexOf(replicationKey) < 0) {
             return this;
         }
         schema().require(replicationKey);
@@ -191,7 +191,8 @@ public final class CatalogStream implements Serializable {
         Schema schema = schema();
         CatalogStream result = this;
         for (String column : columns) {
-            if (!lenient) {
+            // A hidden column that is missing may have been renamed, and only the user knows.
+            if (overriding.map(named -> named.isSelected(column)).orElse(true)) {
                 schema.require(column);
             }
             result = result.withColumnMetadata(column, SELECTED, false);
@@ -203,6 +204,18 @@ public final class CatalogStream implements Serializable {
         return result;
     }
 
+    /**
+     * States that the stream has no such columns under any name, although a pattern {@linkplain #exclude excludes} them.
+     * Without this, such a stream is refused. Should they appear, they are left out.
+     */
+    public CatalogStream lacks(String... columns) {
+        CatalogStream result = this;
+        for (String column : columns) {
+            result = result.withColumnMetadata(column, SELECTED, false);
+        }
+        return result;
+    }
+
     /** For taps: sets the method that applies unless the user chooses one. */
     public CatalogStream withDefaultReplication(Replication method) {
         return withMetadata(DEFAULT_METHOD, method.name());
@@ -210,12 +223,12 @@ public final class CatalogStream implements Serializable {
 
     /** Sets a value, anything that {@link Json#of} takes, in the stream's metadata. */
     public CatalogStream withMetadata(String key, Object value) {
-        return new CatalogStream(entry, metadata.with(STREAM, key, value), lenient);
+        return new CatalogStream(entry, metadata.with(STREAM, key, value), overriding);
     }
 
     /** Sets a value, anything that {@link Json#of} takes, in a column's metadata. */
     public CatalogStream withColumnMetadata(String column, String key, Object value) {
-        return new CatalogStream(entry, metadata.with(breadcrumb(column), key, value), lenient);
+        return new CatalogStream(entry, metadata.with(breadcrumb(column), key, value), overriding);
     }
 
     /** Returns the entry as a catalog's {@code streams} holds it. */
@@ -223,8 +236,8 @@ public final class CatalogStream implements Serializable {
         return entry.with("metadata", metadata.toJson());
     }
 
-    CatalogStream lenient(boolean passesOverMissingColumns) {
-        return new CatalogStream(entry, metadata, passesOverMissingColumns);
+    CatalogStream overriddenBy(Optional<CatalogStream> named) {
+        return new CatalogStream(entry, metadata, named);
     }
 
     CatalogStream withoutDefaultSelection() {

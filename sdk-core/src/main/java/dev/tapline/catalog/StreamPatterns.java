@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -76,9 +77,11 @@ final class StreamPatterns {
 
     /** What a pattern hides stays hidden, so the patterns still apply as far as they can. */
     private static CatalogStream override(CatalogStream stream, List<Rule> matching, UnaryOperator<CatalogStream> own) {
-        CatalogStream base = adjusted(stream.lenient(true), matching).lenient(false);
+        CatalogStream named = own.apply(stream);
+        CatalogStream base =
+                adjusted(stream.overriddenBy(Optional.of(named)), matching).overriddenBy(Optional.empty());
         if (!base.replicationKey().equals(stream.replicationKey())
-                && !own.apply(stream).chosenReplication().equals(stream.chosenReplication())) {
+                && !named.chosenReplication().equals(stream.chosenReplication())) {
             base = base.withMetadata("replication-key", stream.replicationKey().orElse(""));
         }
         return own.apply(base);
@@ -93,7 +96,8 @@ final class StreamPatterns {
                 throw new ConfigException(
                         "The options of the pattern \"" + rule.text() + "\" do not fit stream " + stream.name() + ". "
                                 + e.getMessage() + "\nTo override the pattern, also select \"" + stream.id()
-                                + "\" by its name. To leave it out, select \"" + NOT + stream.id() + "\".",
+                                + "\" by its name, with \"lacks\" for an excluded column that it has under no name."
+                                + " To leave it out, select \"" + NOT + stream.id() + "\".",
                         e);
             }
         }

@@ -19,7 +19,8 @@ record StreamChoice(
         boolean fullTable,
         boolean logBased,
         boolean softDelete,
-        List<String> exclude) {
+        List<String> exclude,
+        List<String> lacks) {
 
     /** Reads a list of names, or an object of names and their options. */
     static List<StreamChoice> readAll(Settings pipeline) {
@@ -30,7 +31,7 @@ record StreamChoice(
                     .toList();
         }
         return pipeline.texts("select").stream()
-                .map(name -> new StreamChoice(name, Optional.empty(), false, false, false, List.of()))
+                .map(name -> new StreamChoice(name, Optional.empty(), false, false, false, List.of(), List.of()))
                 .toList();
     }
 
@@ -41,7 +42,8 @@ record StreamChoice(
                 options.flag("full_table").orElse(false),
                 options.flag("log_based").orElse(false),
                 options.flag("soft_delete").orElse(false),
-                options.texts("exclude"));
+                options.texts("exclude"),
+                options.texts("lacks"));
         if (choice.fullTable && choice.incremental.isPresent()) {
             options.problem("full_table", "cannot be given together with incremental");
         }
@@ -70,7 +72,7 @@ record StreamChoice(
         for (String column : exclude) {
             adjusted = without(adjusted, column, transform);
         }
-        return adjusted;
+        return adjusted.lacks(lacks.toArray(String[]::new));
     }
 
     /** The source may by now have a column only under its aliases. Its own name stays excluded, should it return. */
