@@ -189,6 +189,10 @@ final class LoadCommit {
         (created ? ColumnSources.NONE : stored.sources()).save(session, ledger.own(), plan.destination());
         boolean hooked = hookIsDue && runHook(session, Hooks.BEFORE, hooks.before());
         Map<String, SqlType> columns = dialect.columns(session, table);
+        if (hooked && columns.isEmpty()) {
+            throw new DataException("Cannot load " + table + ": " + Hooks.BEFORE
+                    + " has dropped it. To make it anew in each run, use the mode recreate.");
+        }
         plan.shape().requireRoom(columns);
         TableLoad rows = new TableLoad(session, dialect, load, plan.destination(), columns, policy, loader);
         TableNotes notes =
@@ -201,12 +205,15 @@ final class LoadCommit {
     }
 
     /** Says whether there was anything to run. */
-    private static boolean runHook(Session session, String name, List<String> statements) throws SQLException {
+    private boolean runHook(Session session, String name, List<String> statements) throws SQLException {
         for (String statement : statements) {
             try {
                 session.execute(statement);
             } catch (SQLException e) {
-                throw new SQLException("its " + name + " failed: " + e.getMessage(), e.getSQLState(), e);
+                String said = String.valueOf(e.getMessage());
+                String shown = hooks.hide(said);
+                throw new SQLException(
+                        "its " + name + " failed: " + shown, e.getSQLState(), shown.equals(said) ? e : null);
             }
         }
         return !statements.isEmpty();

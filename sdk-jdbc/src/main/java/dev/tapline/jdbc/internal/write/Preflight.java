@@ -102,10 +102,10 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
         List<TableChange> changes = shape.plan(session, stored, policy.modeOrDefault());
         Hooks hooks = destination.options().hooks();
         Stream<String> statements = Stream.of(
-                        hooks.before().stream().filter(sql -> stored.exists()),
+                        hooks.before().stream().map(hooks::hide).filter(sql -> stored.exists()),
                         changes.stream().flatMap(change -> change.statements().stream()),
-                        hooks.before().stream().filter(sql -> !stored.exists()),
-                        hooks.after().stream(),
+                        hooks.before().stream().map(hooks::hide).filter(sql -> !stored.exists()),
+                        hooks.after().stream().map(hooks::hide),
                         changes.stream()
                                 .flatMap(change -> change.lifted().stream())
                                 .map(stored.structure()::restoration))

@@ -1,12 +1,15 @@
 package dev.tapline.jdbc.internal.write.routing;
 
 import dev.tapline.config.Settings;
+import dev.tapline.internal.text.Redaction;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The user's SQL that runs in the transaction of each load of a table, before and after its rows. */
 public record Hooks(List<String> before, List<String> after) implements Serializable {
@@ -20,6 +23,25 @@ public record Hooks(List<String> before, List<String> after) implements Serializ
             List.of(Pattern.compile(QUOTED + "'[^']*+'"), Pattern.compile(QUOTED + "'(?:[^'\\\\]++|\\\\(?s:.))*+'"));
     private static final Pattern START = Pattern.compile("(?:^|;)\\s*+([A-Z]++)\\s*+([A-Z]*+)");
     private static final Set<String> ENDING = Set.of("BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT");
+
+    // As UNLOAD, COPY, dblink and user mappings take them.
+    private static final Pattern SECRET = Pattern.compile(
+            "(?i)(?:password|secret_access_key|token|symmetric_key)(?:=([^\\s;&']++)|=?\\s*+'++([^']++))|://[^\\s/:@']*+:([^\\s/@']++)@");
+
+    /** Returns a statement, or what a server has said of one, without the passwords and keys that the hooks have. */
+    public String hide(String text) {
+        return Redaction.hide(
+                text,
+                Stream.concat(before.stream(), after.stream())
+                        .flatMap(sql -> SECRET.matcher(sql).results())
+                        .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3)))
+                        .filter(Objects::nonNull));
+    }
+
+    @Override
+    public String toString() {
+        return hide("Hooks[before=" + before + ", after=" + after + "]");
+    }
 
     static Hooks read(Settings table, TableExtras extras) {
         return new Hooks(read(table, BEFORE, extras), read(table, AFTER, extras));
