@@ -318,7 +318,7 @@ public final class Sync {
      *
      * @return what it found
      * @throws ConfigException before any change, if it would remove more than a tenth of a source's rows, or rows of files that
-     *     have gone, or could not read all of a source
+     *     have gone or of records that have become bad, or could not read all of a source
      * @throws TaplineException as {@link #run} does, or if another run holds the lease
      */
     public VerifyReport repair(String... streams) {
@@ -339,7 +339,8 @@ public final class Sync {
      * Loads a range, a file or the files that had bad records again, in place of their earlier rows and in one commit. The
      * bookmark and all other rows stay as they are. After a failure, running it again is safe.
      *
-     * @throws ConfigException if the stream has no such part, or the target cannot remove rows
+     * @throws ConfigException if the stream has no such part, the target cannot remove rows, or the source has no row
+     *     in a range in which the table has some
      * @throws TaplineException as {@link #run} does, or if another run holds the lease
      */
     public SyncReport backfill(Backfill what) {
@@ -349,7 +350,7 @@ public final class Sync {
     /**
      * Says what a {@linkplain #backfill(Backfill) backfill} could delete, and changes nothing.
      *
-     * @throws TaplineException if it would fail before it reads a row
+     * @throws TaplineException if it would be refused
      */
     public SyncPlan dryRun(Backfill what) {
         return Engine.inspect(job, revisit -> {

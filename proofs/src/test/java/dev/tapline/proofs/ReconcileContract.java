@@ -179,7 +179,8 @@ abstract class ReconcileContract {
         SyncReport report = sync.backfill("orders", LocalDate.of(2024, 2, 1), Instant.parse("2024-03-01T00:00:00Z"));
 
         assertThat(report.stream("orders").table().orElseThrow()).isEqualTo(new TableChanges(28, 0, 29, 0));
-        assertThat(report.rowsRead()).isEqualTo(28);
+        // A key that has left the range is looked for in the rest of the table.
+        assertThat(report.rowsRead()).isEqualTo(keyed ? 59 : 28);
         assertThat(query("SELECT MIN(id), MAX(id), COUNT(*) FROM " + into + ".orders WHERE note = 'mended'"))
                 .containsExactly(List.of("31", "59", "28"));
         assertThat(store.load().state()).isEqualTo(before);

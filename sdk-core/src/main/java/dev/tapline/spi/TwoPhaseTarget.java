@@ -78,8 +78,9 @@ public non-sealed interface TwoPhaseTarget extends Target {
          * @param ofOthers whether to read those of the table's other known sources, in place of the feed's own
          * @param withoutTags the tags of rows to leave out
          * @param located whether the rows need locators
+         * @param range if there is one, rows with a value outside it may be left out, but not those without a value
          */
-        record Query(boolean ofOthers, Set<String> withoutTags, boolean located) {}
+        record Query(boolean ofOthers, Set<String> withoutTags, boolean located, Optional<Scope.Range> range) {}
 
         /** Returns how a column is held, or nothing if its values are not meant to equal the source's. */
         Optional<Form> form(Column column);

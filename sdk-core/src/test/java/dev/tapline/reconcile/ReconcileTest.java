@@ -10,6 +10,7 @@ import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Column;
+import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
@@ -240,6 +241,128 @@ class ReconcileTest {
         assertThat(column("v")).containsExactly("tuesday!", "monday!", "tuesday");
         Files.delete(folder.resolve("tuesday.csv"));
         assertThatThrownBy(() -> sync.backfill(monday)).hasMessageContaining("might undo their updates");
+    }
+
+    @Test
+    void aBackfillUpdatesARowThatHasLeftItsRangeAndRemovesOneThatHasGone() {
+        fill(10);
+        Sync sync = fromMemory(true).withState(store).withCatalog(incremental(true));
+        sync.run();
+        items.set(5, items.get(5).with("tick", -5_000L));
+        items.remove(6);
+
+        sync.backfill("items", 4, 8);
+
+        assertThat(column("tick")).containsExactlyInAnyOrder(0L, 1L, 2L, 3L, 4L, -5_000L, 7L, 8L, 9L);
+    }
+
+    @Test
+    void aBackfillDoesNotEmptyARangeThatTheSourceHasPurged() {
+        fill(10);
+        Sync sync = fromMemory(false).withState(store).withCatalog(incremental(false));
+        sync.run();
+        assertThat(sync.dryRun(new Backfill.Range("items", 0, 5)).deletions().get(0))
+                .endsWith("there are 5");
+        items.subList(0, 5).clear();
+
+        assertThatThrownBy(() -> sync.backfill("items", 0, 5)).hasMessageContaining("the table has 5");
+        assertThatThrownBy(() -> sync.dryRun(new Backfill.Range("items", 0, 5)))
+                .hasMessageContaining("no rows in that range");
+        assertThat(column("id")).hasSize(10);
+    }
+
+    @Test
+    void aBackfillDoesNotRepeatRowsThatWereLoadedWithoutItsColumn() {
+        fill(10);
+        items.add(Row.of(ITEMS, 10L, null, "none"));
+        Sync sync = fromMemory(false).withState(store).withCatalog(incremental(false));
+        sync.run();
+        sync.backfill("items", 0, 5);
+
+        assertThatThrownBy(() -> sync.map(Transforms.rename("tick", "n")).backfill("items", 0, 5))
+                .hasMessageContaining("11 of its rows have no n");
+        assertThat(column("id")).hasSize(11);
+    }
+
+    @Test
+    void aBookmarkOnAnotherKeyIsNone() {
+        fill(20);
+        Sync sync = fromMemory(false).withState(store);
+        sync.select("items", stream -> stream.incremental("id").exclude("tick")).run();
+        Sync changed = sync.select("items", stream -> stream.incremental("tick"));
+
+        assertThatThrownBy(changed::forceRepair).hasMessageContaining("no bookmark");
+        assertThat(column("id")).hasSize(20);
+    }
+
+    @Test
+    void aFileThatWasOverwrittenCountsAsGoneUnlessItIsACorrection() throws IOException {
+        write(
+                "all.csv",
+                "id,v\n" + IntStream.range(0, 50).mapToObj(n -> n + ",all\n").collect(Collectors.joining()));
+        write("delta.csv", "id,v\n1,monday\n50,monday\n");
+        Sync sync = fromFiles(Map.of("primary_key", "id"));
+        sync.run();
+        write("delta.csv", "id,v\n2,tuesday\n");
+
+        for (int runs = 0; runs < 2; runs++) {
+            assertThatThrownBy(sync::repair).hasMessageContaining("were overwritten");
+            assertThatThrownBy(() -> sync.backfill(new Backfill.File("items", "all.csv")))
+                    .hasMessageContaining("might undo their updates");
+            sync.run();
+        }
+        assertThat(column("v")).filteredOn("monday"::equals).hasSize(2);
+
+        fromFiles(Map.of("primary_key", "id", "on_changed_file", "replace")).repair();
+        assertThat(column("v")).hasSize(50).doesNotContain("monday");
+    }
+
+    @Test
+    void aRepairKeepsTheDeliveryThatAnAppendedOneIsAboutToFollow() throws IOException {
+        write("a.csv", "id\n" + IntStream.range(0, 50).mapToObj(n -> n + "\n").collect(Collectors.joining()));
+        write("b.csv", "id\n77\n");
+        Sync sync = fromFiles(Map.of("on_changed_file", "append"));
+        sync.run();
+        write("b.csv", "id\n78\n");
+
+        assertThatThrownBy(sync::repair).hasMessageContaining("were overwritten");
+    }
+
+    @Test
+    void theEarlierRowsOfAFileThatGrewDoNotUndoALaterFile() throws IOException {
+        write("a.csv", "id,v\n1,a\n2,a\n");
+        write("b.csv", "id,v\n1,b\n2,b\n");
+        Sync sync = fromFiles(Map.of("primary_key", "id"));
+        sync.run();
+        write("b.csv", "id,v\n1,b\n2,b\n3,b\n");
+        sync.run();
+        sync.backfill(new Backfill.File("items", "a.csv"));
+        write("a.csv", "id,v\n1,a\n2,a\n2,again\n");
+        sync.run();
+
+        assertThat(sync.repair().stream("items").isEqual()).isTrue();
+        assertThatThrownBy(() -> sync.backfill(new Backfill.File("items", "a.csv")))
+                .hasMessageContaining("grew after later files");
+        assertThat(column("v")).containsExactlyInAnyOrder("b", "again", "b");
+        assertThat(sync.map(Transforms.mask("v")).verify().stream("items").different())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void aRepairKeepsTheRowOfARecordThatHasBecomeBad() {
+        fill(20);
+        fromMemory(true).run();
+        Sync strict = fromMemory(true)
+                .map(Transform.rows(row -> {
+                    if (row.get("id").equals(5L)) {
+                        throw new DataException("it is five");
+                    }
+                    return row;
+                }))
+                .onBadRecord(bad -> {});
+
+        assertThatThrownBy(strict::repair).hasMessageContaining("Mend the records");
+        assertThat(strict.forceRepair().stream("items").extra()).isOne();
     }
 
     private void fill(int rows) {

@@ -21,11 +21,12 @@ abstract class LogFixture extends TapFixture {
 
     final String copy = SharedPostgres.newSchema();
     final PostgresTap tap = tap(Map.of("split_megabytes", 1));
-    final Target target = target();
+    final Target target = target(Map.of());
 
-    private Target target() {
+    Target target(Map<String, ?> more) {
         Map<String, Object> settings = POSTGRES.settings();
         settings.put("default_target_schema", copy);
+        settings.putAll(more);
         return Targets.postgres(PostgresTargetConfig.fromMap(settings));
     }
 

@@ -129,6 +129,9 @@ final class SplitReader {
         LoadedFile entry = action == Action.ADD
                 ? new LoadedFile(part.id(), listed, listed.place(), Optional.empty(), Set.of())
                 : arrival.earlier().orElseThrow().seenAs(listed);
+        if (action == Action.UPSERT && arrival.overwrites() && part.first() == 0) {
+            out.mark(new FileMark.Overwriting(entry.id()).toJson(table.stream()));
+        }
         out.tag(entry.tag());
         file.read(
                 (key, records) -> {
@@ -203,6 +206,11 @@ final class SplitReader {
                 alreadySent.map(start -> content.rows() > start.rows()).orElse(true);
         boolean tagged = (action == Action.ADD || entry.is(Flag.TAGGED))
                 && (rowsSent == before || out.keepsTags(columns.schema()));
+        if (action == Action.UPSERT && arrival.overwrites()) {
+            out.mark(new FileMark.Overwriting(entry.id()).toJson(table.stream()));
+        } else if (action == Action.CONTINUE && hasNewRows && out.hasKey(columns.schema())) {
+            out.mark(new FileMark.Continuing(entry.id()).toJson(table.stream()));
+        }
         if (arrival.kind() == Arrival.Kind.REVISITED) {
             markedRejects = out.rejected();
         } else {

@@ -101,7 +101,12 @@ public final class TablePlanner {
                 .filter(arrival -> arrival.kind() == Arrival.Kind.RELOADED)
                 .map(arrival -> store.describe(arrival.file().key()))
                 .toList();
-        return new LoadedFiles.Plan(plan(choice.arrivals()), reloaded, choice.gone());
+        List<String> interleaved = choice.arrivals().stream()
+                .filter(arrival ->
+                        arrival.earlier().filter(ledger::isInterleaved).isPresent())
+                .map(arrival -> store.describe(arrival.file().key()))
+                .toList();
+        return new LoadedFiles.Plan(plan(choice.arrivals()), reloaded, choice.gone(), interleaved);
     }
 
     private List<Split> plan(List<Arrival> arrivals) {

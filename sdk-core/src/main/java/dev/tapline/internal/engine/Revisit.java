@@ -223,6 +223,24 @@ public final class Revisit {
         }
     }
 
+    /** Reads splits only to look at their transformed rows, one batch at a time, within an {@link #attempt}. */
+    public void look(List<Split> splits, Consumer<Batch> batches) {
+        Object turn = new Object();
+        readUntagged(splits, (attempt, schema, rejects) -> new PartWriter() {
+            @Override
+            public void write(Batch batch) {
+                synchronized (turn) {
+                    batches.accept(batch);
+                }
+            }
+
+            @Override
+            public Json finish() {
+                return Json.Null.INSTANCE;
+            }
+        });
+    }
+
     /** Reads splits in parallel into writers, within an {@link #attempt}. {@code some} picks from the transformed rows. */
     public Read read(List<Split> splits, Writers writers, UnaryOperator<Batch> some) {
         String pass = nextPass();

@@ -156,7 +156,8 @@ final class Sources {
         } else if (streams.isIncremental(source)) {
             String id = streams.bookmarkId(source);
             State alone = State.EMPTY.withBookmark(id, bookmark);
-            return !bookmark.equals(job.tap().forget(alone, id).bookmark(id));
+            return !isOnAnotherKey(source, bookmark)
+                    && !bookmark.equals(job.tap().forget(alone, id).bookmark(id));
         }
         boolean readInFull = removes(source).contains(Scope.Kind.OTHER_VERSIONS)
                 || streams.entry(source)
@@ -213,6 +214,13 @@ final class Sources {
             throw new ConfigException(need + ", and this target cannot remove them. Load into a database table in the"
                     + " same process, or choose a way that only adds rows.");
         }
+    }
+
+    /** Our taps drop such a bookmark, and read from the start. */
+    private boolean isOnAnotherKey(String source, Json.Obj bookmark) {
+        Optional<String> saved = bookmark.textAt("replication_key");
+        Optional<String> key = streams.entry(source).flatMap(CatalogStream::replicationKey);
+        return !job.hasOutsideTap() && saved.isPresent() && key.isPresent() && !saved.equals(key);
     }
 
     private static boolean hasReplicationKey(Json.Obj bookmark) {

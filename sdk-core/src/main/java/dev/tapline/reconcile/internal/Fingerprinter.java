@@ -134,9 +134,11 @@ final class Fingerprinter {
             }
             boolean deletes = (!held && columns.isDelete(row))
                     || (marks >= 0 && isMark(columns.vector(marks).get(row)));
+            // A mark in the destination comes before the source's records, and so explains none of them away.
+            recency = held && deletes ? "" : recency;
             rows.accept(end(
                     deletes && side != Side.PENDING ? Side.DELETE : side,
-                    firstOrder + row,
+                    held && deletes ? -1 : firstOrder + row,
                     kept.applyAsLong(row),
                     locators.isEmpty() ? "" : locators.get(row)));
         }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** All the rows of one key on both sides, or without a key all the copies of one row, and what is wrong with them. */
@@ -49,10 +50,17 @@ final class KeyRows {
     }
 
     private final boolean upserts;
+    private final LongPredicate mayBeEarlier;
     private final Map<Values, Copies> copies = new HashMap<>(4);
 
-    /** {@code upserts} says whether the destination keeps only one row of a key. */
-    KeyRows(boolean upserts) {
+    /**
+     * Starts with no rows.
+     *
+     * @param upserts whether the destination keeps only one row of a key
+     * @param mayBeEarlier whether the record at a place in the order may have been loaded before those ahead of it
+     */
+    KeyRows(boolean upserts, LongPredicate mayBeEarlier) {
+        this.mayBeEarlier = mayBeEarlier;
         this.upserts = upserts;
     }
 
@@ -98,11 +106,17 @@ final class KeyRows {
         if (!records.isEmpty() && rows == 0) {
             verdict.missing = of(Side.OTHER_SOURCE).isEmpty() ? 1 : 0;
         } else if (!records.isEmpty()) {
-            int[] expected = upserted(records);
-            held.stream()
-                    .map(alike -> differences(expected, alike.last))
-                    .min(Comparator.comparing(BitSet::cardinality))
-                    .ifPresent(verdict.columns::or);
+            verdict.columns.or(leastDifferences(records, held));
+            for (int end = records.size() - 1;
+                    end > 0
+                            && !verdict.columns.isEmpty()
+                            && mayBeEarlier.test(records.get(end).last.order());
+                    end--) {
+                if (leastDifferences(records.subList(0, end), held).isEmpty()) {
+                    records = records.subList(0, end);
+                    verdict.columns.clear();
+                }
+            }
             verdict.different = verdict.columns.isEmpty() ? 0 : 1;
         }
         // Under newest_by, no record would overwrite such a row.
@@ -201,6 +215,14 @@ final class KeyRows {
             Arrays.setAll(cells, i -> alike.last.cell(i) == Fingerprint.ABSENT ? cells[i] : alike.last.cell(i));
         }
         return cells;
+    }
+
+    private static BitSet leastDifferences(List<Copies> records, List<Copies> held) {
+        int[] expected = upserted(records);
+        return held.stream()
+                .map(alike -> differences(expected, alike.last))
+                .min(Comparator.comparing(BitSet::cardinality))
+                .orElseThrow();
     }
 
     private static BitSet differences(int[] expected, Fingerprint held) {

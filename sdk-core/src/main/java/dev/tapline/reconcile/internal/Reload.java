@@ -1,27 +1,20 @@
 package dev.tapline.reconcile.internal;
 
-import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
-import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
-import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.data.internal.Values;
 import dev.tapline.internal.engine.Amendment;
 import dev.tapline.internal.engine.Revisit;
 import dev.tapline.reconcile.Backfill;
-import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.Scope;
-import dev.tapline.spi.Split;
-import dev.tapline.spi.Tap;
 import dev.tapline.spi.TwoPhaseTarget;
-import dev.tapline.spi.internal.KeyRanges;
 import dev.tapline.spi.internal.LoadedFiles;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
@@ -38,6 +31,7 @@ public final class Reload {
     private final Backfill what;
     private final CatalogStream stream;
     private final Schema output;
+    private final TwoPhaseTarget.Contents table;
 
     /** Refuses what cannot be done. */
     public Reload(Revisit revisit, Backfill what) {
@@ -51,7 +45,7 @@ public final class Reload {
             throw refusal(
                     "this target only adds rows, so they would repeat. To add just those that it lacks, use Sync.repair.");
         }
-        revisit.attempt(() -> revisit.contents(stream, output));
+        this.table = revisit.attempt(() -> revisit.contents(stream, output));
         revisit.check(stream, output);
     }
 
@@ -65,7 +59,8 @@ public final class Reload {
         if (what instanceof Backfill.Range range) {
             Scope.Range scope = scope(range);
             return List.of(start + "its source's rows with " + scope.column() + " from " + scope.from() + " to before "
-                    + scope.to());
+                    + scope.to() + ", of which there are "
+                    + survey(revisit, scope).tableRows());
         }
         List<String> files = revisit.attempt(() -> plan(upserts())).files();
         return upserts()
@@ -78,8 +73,9 @@ public final class Reload {
     public void run(Amendment amendment) {
         if (what instanceof Backfill.Range range) {
             Scope.Range scope = scope(range);
-            Revisit.Read read = revisit.attempt(
-                    () -> revisit.read(plan(scope), revisit.target()::open, batch -> within(scope, batch)));
+            RangeSurvey survey = survey(amendment.reading(), scope);
+            Revisit.Read read =
+                    revisit.attempt(() -> revisit.read(survey.plan(), revisit.target()::open, survey::toLoad));
             // The part without rows tells the target which of its columns the scope means.
             Revisit.Read whole = whole(read).steps().isEmpty()
                     ? amendment.stage(stream, rows -> rows.accept(Batch.of(output, List.of())))
@@ -140,19 +136,14 @@ public final class Reload {
         return value;
     }
 
-    /** The range is of the table's values, so the source can pick its rows only if no transform changes them. */
-    private List<Split> plan(Scope.Range scope) {
-        Tap tap = revisit.job().tap();
-        return tap instanceof KeyRanges ranges
-                        && revisit.passesUnchanged(
-                                stream, stream.replicationKey().orElseThrow())
-                ? ranges.planRange(stream, scope.lower(), scope.upper())
-                : tap.plan(Catalog.of(stream), tap.forget(revisit.state(), stream.id()));
-    }
-
-    private static Batch within(Scope.Range scope, Batch batch) {
-        ColumnVector values = Columns.of(batch).vector(batch.schema().require(scope.column()));
-        return Columns.filter(batch, row -> scope.contains(values.get(row)));
+    private RangeSurvey survey(Revisit reading, Scope.Range scope) {
+        return reading.attempt(() -> {
+            RangeSurvey survey = new RangeSurvey(reading, stream, scope);
+            survey.objection().ifPresent(objection -> {
+                throw refusal(objection);
+            });
+            return survey;
+        });
     }
 
     private LoadedFiles.Plan plan(boolean withLaterFiles) {
@@ -166,10 +157,15 @@ public final class Reload {
                 revisit.state(),
                 what instanceof Backfill.File file ? Optional.of(file.key()) : Optional.empty(),
                 withLaterFiles);
-        if (plan.gone() > 0) {
+        boolean mayUndo = withLaterFiles && table.newestBy().isEmpty();
+        if (mayUndo && plan.gone() > 0) {
             throw refusal(
-                    plan.gone() + " file(s) that were loaded later are no longer there, so it might undo their updates."
-                            + " Put them back, or deliver the rows in a new file.");
+                    plan.gone()
+                            + " file(s) that were loaded later are no longer there or were overwritten, so it might undo their updates."
+                            + " Put them back, or deliver the rows in a new file. If a changed file is always a correction, set on_changed_file: replace.");
+        } else if (mayUndo && !plan.interleaved().isEmpty()) {
+            throw refusal(plan.interleaved().get(0)
+                    + " grew after later files were loaded, so it might undo their updates. Use Sync.repair.");
         }
         return plan;
     }
@@ -179,38 +175,18 @@ public final class Reload {
      * key's digest does no harm.
      */
     private UnaryOperator<Batch> keysOfTheFiles(Revisit reading) {
-        LongStream.Builder found = LongStream.builder();
-        reading.attempt(() ->
-                reading.readUntagged(plan(false).splits(), (attempt, schema, rejects) -> new PartWriter() {
-                    @Override
-                    public void write(Batch batch) {
-                        long[] keys = keys(batch);
-                        synchronized (found) {
-                            LongStream.of(keys).forEach(found);
-                        }
-                    }
-
-                    @Override
-                    public Json finish() {
-                        return Json.Null.INSTANCE;
-                    }
-                }));
-        long[] wanted = found.build().sorted().toArray();
+        KeyDigests digests = new KeyDigests(output, table);
+        long[] wanted = reading.attempt(() -> {
+            LongStream.Builder found = LongStream.builder();
+            reading.look(
+                    plan(false).splits(),
+                    batch -> LongStream.of(digests.of(batch)).forEach(found));
+            return found.build().sorted().toArray();
+        });
         return batch -> {
-            long[] keys = keys(batch);
+            long[] keys = digests.of(batch);
             return Columns.filter(batch, row -> Arrays.binarySearch(wanted, keys[row]) >= 0);
         };
-    }
-
-    private long[] keys(Batch batch) {
-        long[] keys = new long[batch.rows().size()];
-        for (String name : output.key()) {
-            CellDigest cell =
-                    new CellDigest(output.column(name), new TwoPhaseTarget.Contents.Form(Type.TEXT, Optional.empty()));
-            ColumnVector values = Columns.of(batch).vector(batch.schema().require(name));
-            Arrays.setAll(keys, row -> keys[row] + (cell.take(values, row) ? cell.high : 0));
-        }
-        return keys;
     }
 
     private boolean upserts() {

@@ -2,6 +2,7 @@ package dev.tapline.reconcile.internal;
 
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
+import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.internal.engine.Amendment;
@@ -111,6 +112,16 @@ public final class Repair {
             throw refusal(
                     stream,
                     "It has no bookmark, so the next sync would send its rows again. Sync first, or replace its rows with Sync.rebuild.");
+        } else if (stream.replication() == Replication.LOG_BASED
+                && !revisit.target().upserts(comparison.schema())) {
+            throw refusal(
+                    stream,
+                    "It is log-based and this target adds a row for each change, so the next sync could repeat what a repair adds. Sync, and verify again.");
+        } else if (report.extra() > 0 && stream.hasSoftDeletes()) {
+            throw refusal(
+                    stream,
+                    "It has soft deletes, and a repair would remove " + report.extra()
+                            + " row(s) that are only to be marked. Sync, and if they are still extra, mark them with Sync.fullRefresh.");
         } else if (report.extra() > 0 && !job.replaces() && !job.canRemove(Scope.Kind.LOCATED)) {
             throw refusal(
                     stream,
@@ -128,9 +139,16 @@ public final class Repair {
         } else if (!forced && comparison.goneFiles() > 0 && report.extra() + report.different() > 0) {
             throw refusal(
                     stream,
-                    comparison.goneFiles() + " of its loaded files are no longer there, and it would remove "
+                    comparison.goneFiles()
+                            + " of its loaded files are no longer there or were overwritten, and it would remove "
                             + report.extra() + " row(s) and update " + report.different()
                             + ". If the files were only archived, put them back first. If their rows are to go, use"
+                            + force);
+        } else if (!forced && report.rejected() > 0 && report.extra() > 0 && !job.replaces()) {
+            throw refusal(
+                    stream,
+                    "It has " + report.rejected() + " bad record(s), whose earlier rows may be among the "
+                            + report.extra() + " that it would remove. Mend the records. If the rows are to go, use"
                             + force);
         }
         if (!job.replaces()) {

@@ -25,6 +25,8 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -50,6 +52,9 @@ final class StreamComparison implements AutoCloseable {
     private final Buckets buckets = new Buckets();
     private final KeptRows kept = new KeptRows();
     private final List<String> doubts = new ArrayList<>();
+    // The first and last place in the order of each batch of a file that grew after others were loaded.
+    private final NavigableMap<Long, Long> unordered = new TreeMap<>();
+    private List<String> interleaved = List.of();
     private long sourceRows;
     private long destinationRows;
     private long pending;
@@ -101,7 +106,7 @@ final class StreamComparison implements AutoCloseable {
     }
 
     void forEachVerdict(BiConsumer<KeyRows, KeyRows.Verdict> wrong) {
-        buckets.forEachDoubtfulKey(() -> new KeyRows(upserts), rows -> {
+        buckets.forEachDoubtfulKey(() -> new KeyRows(upserts, this::mayBeEarlier), rows -> {
             KeyRows.Verdict verdict = rows.judge();
             if (verdict.missing + verdict.extra + verdict.different > 0) {
                 wrong.accept(rows, verdict);
@@ -141,13 +146,18 @@ final class StreamComparison implements AutoCloseable {
                 counts.getOrDefault(Kind.DIFFERENT, 0L),
                 Collections.unmodifiableMap(columns),
                 examples.values().stream().flatMap(List::stream).toList(),
-                warnings());
+                warnings(counts.getOrDefault(Kind.EXTRA, 0L) + counts.getOrDefault(Kind.DIFFERENT, 0L) > 0));
     }
 
     @Override
     public void close() {
         buckets.close();
         kept.close();
+    }
+
+    private boolean mayBeEarlier(long order) {
+        Map.Entry<Long, Long> batch = unordered.floorEntry(order);
+        return batch != null && order <= batch.getValue();
     }
 
     private void read() {
@@ -157,10 +167,10 @@ final class StreamComparison implements AutoCloseable {
         boolean located = forRepair && revisit.job().canRemove(Scope.Kind.LOCATED);
         boolean marksDeletes = !schema().key().isEmpty()
                 && (stream.hasSoftDeletes() || !revisit.target().appliesDeletes(schema()));
-        destinationRows =
-                fingerprints.ofDestination(new Query(false, replacedTags, located), marksDeletes, buckets::add);
+        destinationRows = fingerprints.ofDestination(
+                new Query(false, replacedTags, located, Optional.empty()), marksDeletes, buckets::add);
         if (upserts) {
-            fingerprints.ofDestination(new Query(true, Set.of(), false), false, buckets::add);
+            fingerprints.ofDestination(new Query(true, Set.of(), false, Optional.empty()), false, buckets::add);
         }
         if (forRepair) {
             // It waits while the other streams are compared.
@@ -174,6 +184,7 @@ final class StreamComparison implements AutoCloseable {
         if (tap instanceof LoadedFiles files) {
             LoadedFiles.Plan plan = files.planEveryFile(stream, revisit.state());
             splits = plan.splits();
+            interleaved = plan.interleaved();
             goneFiles = revisit.keepsBookmark(stream) ? plan.gone() : 0;
         } else {
             CatalogStream whole = stream.replication() == Replication.LOG_BASED ? stream.fullTable() : stream;
@@ -216,6 +227,9 @@ final class StreamComparison implements AutoCloseable {
                 int rows = batch.rows().size();
                 synchronized (buckets) {
                     long first = (split << ROW_BITS) + rowsBySplit.merge(split, (long) rows, Long::sum) - rows;
+                    if (side == Side.SOURCE && rows > 0 && interleaved.stream().anyMatch(batch.source()::startsWith)) {
+                        unordered.put(first, first + rows - 1);
+                    }
                     long[] places = forRepair && side == Side.SOURCE ? kept.add(batch) : null;
                     fingerprints.ofSource(batch, side, first, row -> places == null ? -1 : places[row], buckets::add);
                 }
@@ -228,12 +242,12 @@ final class StreamComparison implements AutoCloseable {
         };
     }
 
-    private List<String> warnings() {
+    private List<String> warnings(boolean holdsOthers) {
         List<String> warnings = new ArrayList<>(doubts);
         String name = stream.name();
-        if (goneFiles > 0) {
+        if (goneFiles > 0 && holdsOthers && doubts.isEmpty()) {
             warnings.add("Of stream " + name + ", " + goneFiles
-                    + " loaded file(s) are no longer there, so their rows count as extra.");
+                    + " loaded file(s) are no longer there or were overwritten, so their rows count as differences.");
         }
         if (rejected > 0) {
             warnings.add("Stream " + name + " has " + rejected

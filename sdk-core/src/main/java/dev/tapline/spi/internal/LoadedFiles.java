@@ -13,9 +13,10 @@ public interface LoadedFiles {
      * How to read files again.
      *
      * @param files those that were asked for, as users know them
-     * @param gone how many other loaded files it would read, if they were still there
+     * @param gone how many other loaded files it would read, if they were still there and had not been overwritten
+     * @param interleaved the files that grew after others were loaded, so that the order of their rows is not known
      */
-    record Plan(List<Split> splits, List<String> files, int gone) {}
+    record Plan(List<Split> splits, List<String> files, int gone, List<String> interleaved) {}
 
     /** Plans to read every file that is there, the loaded ones first. Its marks must not be saved. */
     Plan planEveryFile(CatalogStream stream, State from);

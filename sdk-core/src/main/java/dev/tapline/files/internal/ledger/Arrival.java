@@ -58,6 +58,11 @@ public record Arrival(FileStore.Entry file, Kind kind, PackedFiles packedEarlier
         return new Arrival(file, kind, PackedFiles.of(List.of()), twin);
     }
 
+    /** Says whether it has taken the earlier file's place, and may lack some of that one's rows. */
+    public boolean overwrites() {
+        return kind == Kind.CHANGED || kind == Kind.DAMAGED;
+    }
+
     /** Returns the ledger's entry that it may continue. */
     public Optional<LoadedFile> earlier() {
         return packedEarlier.unpack().stream().findFirst();

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,8 @@ public final class FileLedger {
     private static final String FORMAT_1_FILES = "format_1_files";
     private static final String FORGOTTEN = "forgotten";
     private static final String WITH_BAD_RECORDS = "with_bad_records";
+    private static final String OVERWRITTEN = "overwritten";
+    private static final String INTERLEAVED = "interleaved";
     private static final String NEWEST = "newest";
     private static final String TAP_S3_TIME = "last_modified";
     private static final String TAP_S3_CSV_TIME = "modified_since";
@@ -48,6 +51,11 @@ public final class FileLedger {
     private final Map<String, ColumnType> types = new LinkedHashMap<>();
     private final Set<String> forgotten = new HashSet<>();
     private final Set<Long> withBadRecords = new HashSet<>();
+    private final Set<Long> overwritten = new HashSet<>();
+    private final Set<Long> interleaved = new HashSet<>();
+    private final Map<String, Set<Long>> idsByNote =
+            new TreeMap<>(Map.of(WITH_BAD_RECORDS, withBadRecords, OVERWRITTEN, overwritten, INTERLEAVED, interleaved));
+    private long lastLoaded;
     private ColumnSets columnSets = ColumnSets.NONE;
     private Format1Files format1 = new Format1Files(Json.object());
     private Optional<NewestFile> newest = Optional.empty();
@@ -169,6 +177,21 @@ public final class FileLedger {
         return withBadRecords.contains(file.id());
     }
 
+    /** Says whether a file has taken the place of an earlier version whose rows were kept, and was not said to correct it. */
+    boolean wasOverwritten(LoadedFile file) {
+        return overwritten.contains(file.id()) && !correctsFiles();
+    }
+
+    /** Says whether the user has said that a changed file is a correction, and not a new delivery. */
+    boolean correctsFiles() {
+        return table.onChangedFile() == TableConfig.OnChangedFile.REPLACE;
+    }
+
+    /** Says whether other files were upserted between a file's earlier and its later rows. */
+    public boolean isInterleaved(LoadedFile file) {
+        return interleaved.contains(file.id());
+    }
+
     public Format1Files format1() {
         return format1;
     }
@@ -205,6 +228,13 @@ public final class FileLedger {
             }
         } else if (mark instanceof FileMark.Reloading reloading) {
             withBadRecords.remove(reloading.id());
+        } else if (mark instanceof FileMark.Overwriting overwriting) {
+            overwritten.add(overwriting.id());
+            interleaved.remove(overwriting.id());
+        } else if (mark instanceof FileMark.Continuing continuing) {
+            if (continuing.id() != lastLoaded) {
+                interleaved.add(continuing.id());
+            }
         } else if (mark instanceof FileMark.ToText toText) {
             // A checkpoint may have committed the column while the reader took it for new. Its next reading is then
             // refused.
@@ -221,11 +251,13 @@ public final class FileLedger {
 
     public Json.Obj toBookmark() {
         Json.Obj ledger = stored(types, files()).with("column_sets", columnSets.toJson());
-        List<String> bad = files().stream()
-                .filter(this::hadBadRecords)
-                .map(LoadedFile::tag)
-                .toList();
-        ledger = bad.isEmpty() ? ledger : ledger.with(WITH_BAD_RECORDS, bad);
+        for (Map.Entry<String, Set<Long>> note : idsByNote.entrySet()) {
+            List<String> tags = filesById.values().stream()
+                    .filter(file -> note.getValue().contains(file.id()))
+                    .map(LoadedFile::tag)
+                    .toList();
+            ledger = tags.isEmpty() ? ledger : ledger.with(note.getKey(), tags);
+        }
         ledger = newest.isPresent() ? ledger.with(NEWEST, RecordJson.write(newest.get())) : ledger;
         return bookmark.with(LEDGER, format1.isEmpty() ? ledger : ledger.with(FORMAT_1_FILES, format1.toJson()));
     }
@@ -236,6 +268,9 @@ public final class FileLedger {
             filesByPlace.remove(before.listed().place(), before);
         }
         filesById.put(file.id(), file);
+        if (latest && file.hasRows() && !file.is(Flag.COPY)) {
+            lastLoaded = file.id();
+        }
         LoadedFile displaced =
                 file.is(Flag.DISPLACED) ? null : filesByPlace.put(file.listed().place(), file);
         if (displaced != null && displaced.hasRows() && !displaced.is(Flag.COPY)) {
@@ -252,8 +287,8 @@ public final class FileLedger {
             new PackedFiles(ledger.get("files").asTexts()).unpack().forEach(file -> put(file, true));
             format1 = new Format1Files(ledger.objectAt(FORMAT_1_FILES));
             columnSets = ColumnSets.fromJson(ledger.objectAt("column_sets"));
-            ledger.listAt(WITH_BAD_RECORDS)
-                    .forEach(tag -> withBadRecords.add(HexFormat.fromHexDigitsToLong(tag.asText())));
+            idsByNote.forEach((note, ids) ->
+                    ledger.listAt(note).forEach(tag -> ids.add(HexFormat.fromHexDigitsToLong(tag.asText()))));
             ledger.listAt(FORGOTTEN).forEach(place -> forgotten.add(place.asText()));
         }
         types.putAll(typesOf(ledger));

@@ -42,6 +42,12 @@ public sealed interface FileMark {
     /** A file is about to be loaded again, so that its earlier bad records no longer count. */
     record Reloading(long id) implements FileMark {}
 
+    /** Another version of a file is about to be upserted, so the table may keep rows that no file has. */
+    record Overwriting(long id) implements FileMark {}
+
+    /** The new rows of a file are about to be upserted, perhaps after those of files that came after its earlier ones. */
+    record Continuing(long id) implements FileMark {}
+
     /** Columns that are to be read as text from their first row on. */
     record ToText(List<String> columns) implements FileMark {}
 

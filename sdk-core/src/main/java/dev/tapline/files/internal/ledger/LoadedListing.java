@@ -8,10 +8,12 @@ import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.internal.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -21,6 +23,7 @@ public final class LoadedListing {
     private final FileStore store;
     private final FileLedger ledger;
     private final Map<LoadedFile, Optional<FileStore.Entry>> loaded = new LinkedHashMap<>();
+    private final Set<Long> replaced = new HashSet<>();
     private final List<Arrival> fresh = new ArrayList<>();
 
     /** {@code arrivals} are those that a run would read. */
@@ -31,6 +34,9 @@ public final class LoadedListing {
         for (Arrival arrival : arrivals) {
             if (arrival.earlier().isPresent()) {
                 changed.put(arrival.earlier().get().id(), arrival.file());
+                if (arrival.overwrites() && !ledger.correctsFiles()) {
+                    replaced.add(arrival.earlier().get().id());
+                }
             } else {
                 // Whether a duplicate may be loaded is for a run to ask.
                 fresh.add(
@@ -51,7 +57,7 @@ public final class LoadedListing {
     /**
      * Files to read.
      *
-     * @param gone how many more there would be, if they were still there
+     * @param gone how many more there would be, if they were still there and had not been overwritten
      */
     public record Choice(List<Arrival> arrivals, int gone) {}
 
@@ -91,7 +97,8 @@ public final class LoadedListing {
                 fileOf(entry)
                         .ifPresent(
                                 file -> arrivals.add(Arrival.of(file, chosen ? Kind.RELOADED : Kind.REVISITED, entry)));
-                gone += fileOf(entry).isEmpty() ? 1 : 0;
+                boolean overwritten = !chosen && (replaced.contains(entry.id()) || ledger.wasOverwritten(entry));
+                gone += fileOf(entry).isEmpty() || overwritten ? 1 : 0;
             }
         }
         return new Choice(arrivals, gone);

@@ -173,6 +173,14 @@ final class TableContents implements TwoPhaseTarget.Contents {
                             .map(TableContents::word)
                             .collect(Collectors.joining(", ", " NOT IN (", ")"));
         }
+        if (query.range().isPresent()) {
+            Scope.Range range = query.range().get();
+            String column = destination.names(List.of(range.column())).get(0);
+            if (types.containsKey(column)) {
+                condition +=
+                        " AND (" + Sql.name(column) + " IS NULL OR (" + condition(range, destination, types) + "))";
+            }
+        }
         reader.read(
                 destination.columns(),
                 query.located() ? Optional.of(locator(dialect, types)) : Optional.empty(),
