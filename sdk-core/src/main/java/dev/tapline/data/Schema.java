@@ -64,7 +64,8 @@ public final class Schema implements Serializable {
                 .map(column -> new Column(
                         column.get("name").asText(),
                         Type.parse(column.get("type").asText()),
-                        column.get("nullable").asBoolean()))
+                        column.get("nullable").asBoolean(),
+                        column.textAt("native").orElse("")))
                 .toList();
         return new Schema(
                 schema.get("stream").asText(), columns, schema.get("key").asTexts());
@@ -156,19 +157,26 @@ public final class Schema implements Serializable {
                 .forEach(column -> merged.merge(
                         column.name(),
                         column,
-                        (a, b) -> new Column(a.name(), a.type().widen(b.type()), a.nullable() || b.nullable())));
+                        (a, b) -> new Column(
+                                a.name(),
+                                a.type().widen(b.type()),
+                                a.nullable() || b.nullable(),
+                                a.nativeType().equals(b.nativeType()) ? a.nativeType() : "")));
         return new Schema(stream, List.copyOf(merged.values()), later.key);
     }
 
     /** Returns Tapline's own exact form, for splits and pending commits. It is not JSON Schema. */
     public Json toJson() {
-        List<Json.Obj> described = columns.stream()
-                .map(column -> Json.object()
-                        .with("name", column.name())
-                        .with("type", column.type().toString())
-                        .with("nullable", column.nullable()))
-                .toList();
+        List<Json.Obj> described = columns.stream().map(Schema::describe).toList();
         return Json.object().with("stream", stream).with("columns", described).with("key", key);
+    }
+
+    private static Json.Obj describe(Column column) {
+        Json.Obj json = Json.object()
+                .with("name", column.name())
+                .with("type", column.type().toString())
+                .with("nullable", column.nullable());
+        return column.nativeType().isEmpty() ? json : json.with("native", column.nativeType());
     }
 
     /** Says, cheaply enough for every cell, whether a value's class alone shows that it fits its column. */

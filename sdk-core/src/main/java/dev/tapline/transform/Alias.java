@@ -37,7 +37,7 @@ record Alias(String column, List<String> otherNames) implements Chain.Leading {
             String name = nameOf(given.name());
             columns.merge(
                     name,
-                    new Column(name, given.type(), given.nullable()),
+                    new Column(name, given.type(), given.nullable(), given.nativeType()),
                     (a, b) -> new Column(name, a.type().widen(b.type()), a.nullable() || b.nullable()));
         }
         List<String> key = input.key().stream().map(this::nameOf).distinct().toList();

@@ -67,7 +67,8 @@ public final class Transforms {
                     List<Column> columns = new ArrayList<>(input.columns());
                     Column old = input.column(column);
                     requireNew(input, newName);
-                    columns.set(input.require(column), new Column(newName, old.type(), old.nullable()));
+                    columns.set(
+                            input.require(column), new Column(newName, old.type(), old.nullable(), old.nativeType()));
                     List<String> key = input.key().stream()
                             .map(name -> name.equals(column) ? newName : name)
                             .toList();

@@ -2,11 +2,13 @@ package dev.tapline.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.Sync;
 import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
+import dev.tapline.catalog.Catalog;
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
@@ -16,6 +18,10 @@ import dev.tapline.memory.MemoryTarget;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
+import dev.tapline.spi.Transform;
+import dev.tapline.transform.Transforms;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -35,6 +41,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Loads generated schemas and awkward values, copies the table with the tap, and reads the copy. The properties {@code
@@ -166,11 +173,121 @@ class RoundTripTest {
         assertThat(report.stream("t").table()).contains(new TableChanges(1, 1, 1, 0));
     }
 
-    private static SyncReport copy(TargetFixture from, Target to) {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "CREATE UNIQUE INDEX ON t (id)", "CREATE UNIQUE INDEX ON t (lower(email))"})
+    void aStreamWithoutAKeyIsReadAgainIntoATableWithUniqueValues(String index) {
+        first.sql("CREATE TABLE t (id INT, email TEXT); INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+        second.sql("CREATE TABLE t (id INT, email TEXT); " + index);
+        copy(first, second.target(Map.of()));
+        first.sql("UPDATE t SET email = 'c' WHERE id = 2");
+
+        SyncReport report = copy(first, second.target(Map.of()));
+
+        assertThat(second.sql("SELECT id, email FROM t ORDER BY 1")).containsExactly("1|a", "2|c");
+        assertThat(report.stream("t").table()).contains(new TableChanges(2, 0, 2, 0));
+    }
+
+    @Test
+    void roomForRowsWithoutAKeyIsNeverMadeThroughACascade() {
+        first.sql("CREATE TABLE t (id INT); INSERT INTO t VALUES (1)");
+        second.sql("CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE notes (id INT REFERENCES t ON DELETE CASCADE)");
+        copy(first, second.target(Map.of()));
+        second.sql("INSERT INTO notes VALUES (1)");
+
+        assertThatThrownBy(() -> copy(first, second.target(Map.of()))).hasMessageContaining("t_pkey");
+
+        assertThat(second.sql("SELECT id FROM notes")).containsExactly("1");
+    }
+
+    @Test
+    void aValuePassesToANewKeyWhereTheOnlyUniqueIndexIsNotTheKeys() {
+        first.sql("CREATE TABLE t (id INT PRIMARY KEY, email TEXT); INSERT INTO t VALUES (1, 'a')");
+        second.sql("CREATE TABLE t (id INT, email TEXT PRIMARY KEY)");
+        copy(first, second.target(Map.of()));
+        first.sql("UPDATE t SET id = 2");
+
+        copy(first, second.target(Map.of()));
+
+        assertThat(second.sql("SELECT id, email FROM t")).containsExactly("2|a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table", "query", "singer"})
+    void aNewTableHasTheTypesThatEveryServerKnows(String way) {
+        first.sql("""
+                CREATE TABLE t (address INET PRIMARY KEY, ints INT[], texts TEXT[], times TIMESTAMPTZ[], locals TIMESTAMP[],
+                  blobs BYTEA[], docs JSONB[], reals REAL[], amounts NUMERIC[], pads BPCHAR[], ids UUID[], spans INTERVAL[],
+                  span INTERVAL, days DATERANGE, several INT4MULTIRANGE, bits VARBIT, zoned TIMETZ, doc JSON, words TSVECTOR, spot POINT);
+                INSERT INTO t VALUES ('::1', '{{1,NULL},{3,4}}', ARRAY['NULL', NULL, '', 'a"b\\c'], '{2024-01-31T10:00:00.000001Z,infinity}',
+                  '{2024-01-31 10:00,0044-03-15 BC}', ARRAY['\\x00ff'::bytea, ''], ARRAY['[1, 2]'::jsonb, '"text"', NULL, '{}'],
+                  '{0.1,NaN,3.4028235e38}', '{1.10,NaN}', '{"ab "}', '{00000000-0000-0000-0000-00000000000a}', '{1 day}',
+                  '-1 month 2 days 00:00:00.5', '[2024-01-01,)', '{[1,3),[5,7)}', '101', '10:00+05:30', '{"b":1.10,"a":[]}', 'a:1 b', '(0.1,2)');
+                INSERT INTO t (address, ints, docs) VALUES ('10.0.0.1/8', '{}', '{}'), ('10.0.0.2', NULL, NULL)""");
+        Map<String, Object> settings = SharedPostgres.SERVER.settings();
+        settings.put("schema", first.schema);
+        settings.put(
+                "queries",
+                Map.of(
+                        "q",
+                        Map.of("sql", "SELECT * FROM " + first.schema + ".t", "key_properties", List.of("address"))));
+        String stream = way.equals("query") ? "q" : "t";
+
+        for (String change : List.of("SELECT 1", "ALTER TABLE t ADD later INT8[] DEFAULT '{1}'")) {
+            first.sql(change);
+            try (Tap tap = Taps.postgres(PostgresConfig.fromMap(settings))) {
+                Catalog catalog = tap.discover().select(stream);
+                Sync sync = Sync.from(tap).to(second.target(Map.of())).withCatalog(catalog);
+                if (way.equals("singer")) {
+                    ByteArrayOutputStream lines = new ByteArrayOutputStream();
+                    Sync.from(tap)
+                            .to(Targets.singer(lines))
+                            .withCatalog(catalog)
+                            .run();
+                    Sync.from(Taps.singer(new ByteArrayInputStream(lines.toByteArray())))
+                            .to(second.target(Map.of()))
+                            .run();
+                } else {
+                    sync.run();
+                    assertThat(sync.verify().isEqual()).isTrue();
+                }
+            }
+        }
+        second.sql("ALTER TABLE " + stream + " DROP COLUMN _tapline_version");
+
+        assertThat(second.columns(stream)).containsAll(first.columns("t"));
+        assertThat(second.sql("SELECT * FROM " + stream + " ORDER BY 1"))
+                .isEqualTo(first.sql("SELECT * FROM t ORDER BY 1"));
+    }
+
+    @Test
+    void aTypeOfOneDatabaseOrOfAMaskedColumnBecomesText() {
+        first.sql(
+                "CREATE TYPE mood AS ENUM ('glad'); CREATE TABLE t (a mood, b mood[], c INET, d INET, e BIT(2), f CHAR(2)[]);"
+                        + " INSERT INTO t VALUES ('glad', '{glad}', '::1', '::2', '10', '{ab}')");
+
+        copy(first, second.target(Map.of()), Transforms.mask("c"), Transforms.rename("d", "kept"));
+
+        assertThat(second.columns("t"))
+                .startsWith("a text", "b text[]", "c text", "kept inet", "e bit varying", "f bpchar[]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text); DROP TABLE x; --", "mood[]", "integer[]", "json"})
+    void aNativeTypeThatIsUnknownOrDoesNotSuitTheValuesIsIgnored(String name) {
+        first.load(Row.of(Schema.of("t", new Column("c", Type.TEXT, true, name)), "a"));
+
+        assertThat(first.columns("t")).containsExactly("c text");
+    }
+
+    private static SyncReport copy(TargetFixture from, Target to, Transform... transforms) {
         Map<String, Object> settings = SharedPostgres.SERVER.settings();
         settings.put("schema", from.schema);
         try (Tap tap = Taps.postgres(PostgresConfig.fromMap(settings))) {
-            return Sync.from(tap).to(to).withCatalog(tap.discover().select("t")).run();
+            return Sync.from(tap)
+                    .to(to)
+                    .withCatalog(tap.discover().select("t"))
+                    .map("t", transforms)
+                    .run();
         }
     }
 

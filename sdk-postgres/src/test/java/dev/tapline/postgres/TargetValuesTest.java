@@ -87,6 +87,12 @@ class TargetValuesTest {
             BYTEA          | text      | 01ff                                 | \\x01ff                              | xyz
             INET           | text      | 10.0.0.1                             | 10.0.0.1                             |
             INT[]          | json      | [[1,null],[3,4]]                     | {{1,NULL},{3,4}}                     |
+            SMALLINT[]     | json      | [32767]                              | {32767}                              | [[1],[32768]]
+            NUMERIC(4,2)[] | json      | [1.230,"NaN"]                        | {1.23,NaN}                           | [1,1.239]
+            REAL[]         | json      | [0.1]                                | {0.1}                                | [0.30000000000000004]
+            DATE[]         | json      | ["2024-01-31","infinity"]            | {2024-01-31,infinity}                | ["2024-01-31T10:00:00Z"]
+            TIME(0)[]      | json      | ["10:00:00"]                         | {10:00:00}                           | ["10:00:00.5"]
+            JSONB[]        | json      | [[1,2],[3,4]]                        | {"[1, 2]","[3, 4]"}                  |
             INT[]          | text      | {1,2}                                | {1,2}                                |
             BYTEA[]        | json      | ["01ff",null]                        | {"\\\\x01ff",NULL}                   |
             TEXT           | binary    | 01ff                                 | 01ff                                 |
@@ -113,6 +119,13 @@ class TargetValuesTest {
         assertThatThrownBy(() -> db.load(single(Type.TEXT, "101")))
                 .isInstanceOf(DataException.class)
                 .hasMessageContaining("bit");
+    }
+
+    @Test
+    void aBareNumberIsNoInterval() {
+        db.sql("CREATE TABLE t (c INTERVAL)");
+
+        assertThatThrownBy(() -> db.load(single(Type.INTEGER, 5))).hasMessageContaining("column c is interval");
     }
 
     @Test

@@ -19,6 +19,7 @@ public final class JsonSchema {
 
     // Other taps' maxLength, minimum and the like are not read as types, so that their tables stay as they are.
     private static final String EXACT_TYPE = "x-tapline-type";
+    private static final String NATIVE_TYPE = "x-tapline-native-type";
 
     private JsonSchema() {}
 
@@ -77,6 +78,9 @@ public final class JsonSchema {
         } else if (type.equals(Type.UUID)) {
             property = property.with("format", "uuid");
         }
+        if (!column.nativeType().isEmpty()) {
+            property = property.with(NATIVE_TYPE, column.nativeType());
+        }
         return type.width() == 0 && type.variant() == Type.Variant.PLAIN
                 ? property
                 : property.with(EXACT_TYPE, type.toString());
@@ -126,7 +130,11 @@ public final class JsonSchema {
         Type type = types.contains(Type.JSON)
                 ? Type.JSON
                 : types.stream().reduce(Type::widen).orElse(Type.TEXT);
-        return new Column(name, type, nullable);
+        return new Column(
+                name,
+                type,
+                nullable,
+                property instanceof Json.Obj own ? own.textAt(NATIVE_TYPE).orElse("") : "");
     }
 
     private static List<String> typeNames(Json.Obj property) {

@@ -117,7 +117,8 @@ sealed class Product permits MySql, Sqlite {
                 selected,
                 false,
                 values,
-                Optional.empty());
+                Optional.empty(),
+                "");
     }
 
     static SourceType type(Declared column) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param selected the expression by which a query selects it
  * @param utf8Bytes whether the driver's {@code getBytes} gives the expression's text in UTF-8
  * @param element how the items of an {@link SourceType#ARRAY} are read
+ * @param nativeType see {@link Column#nativeType}
  */
 public record SourceColumn(
         String name,
@@ -40,7 +41,8 @@ public record SourceColumn(
         String selected,
         boolean utf8Bytes,
         Type valueType,
-        Optional<SourceType> element)
+        Optional<SourceType> element,
+        String nativeType)
         implements Session.Fetcher {
     /** Makes a column that is no array, and whose values have the full width of their kind. */
     public SourceColumn(
@@ -64,24 +66,31 @@ public record SourceColumn(
                 selected,
                 utf8Bytes,
                 type == SourceType.NUMERIC && size > 0 ? Type.decimal(size, scale) : type.type(),
-                Optional.empty());
+                Optional.empty(),
+                "");
     }
 
     /** Stands for text that is no value of its column's type, such as a date before Christ. */
     public record Unreadable(String text) {}
 
     public Column column() {
-        return new Column(name, valueType, nullable);
+        return new Column(name, valueType, nullable, nativeType);
     }
 
     /** Returns a copy whose values are of a narrower type of the same kind. */
     public SourceColumn withValueType(Type narrower) {
         return new SourceColumn(
-                name, type, typeName, size, scale, nullable, sql, selected, utf8Bytes, narrower, element);
+                name, type, typeName, size, scale, nullable, sql, selected, utf8Bytes, narrower, element, nativeType);
+    }
+
+    public SourceColumn withNativeType(String own) {
+        return new SourceColumn(
+                name, type, typeName, size, scale, nullable, sql, selected, utf8Bytes, valueType, element, own);
     }
 
     public SourceColumn asNullable() {
-        return new SourceColumn(name, type, typeName, size, scale, true, sql, selected, utf8Bytes, valueType, element);
+        return new SourceColumn(
+                name, type, typeName, size, scale, true, sql, selected, utf8Bytes, valueType, element, nativeType);
     }
 
     /** Returns a column of arrays of this column's values. */
@@ -97,7 +106,8 @@ public record SourceColumn(
                 selected,
                 utf8Bytes,
                 Type.JSON,
-                Optional.of(type));
+                Optional.of(type),
+                "");
     }
 
     /** Returns booleans and most numbers as themselves, and all else as text to {@link #read}. */

@@ -50,8 +50,11 @@ public interface BulkLoader extends AutoCloseable {
             return Generated.NONE;
         }
 
-        /** Says whether the rows that a whole read lacks must go before its own come, as those may take their unique values. */
-        default boolean needsRoomFirst() throws SQLException {
+        /**
+         * Says whether the rows that a whole read lacks must go before its own come, as those may take their unique values.
+         * The key is that of an upsert, or else empty.
+         */
+        default boolean needsRoomFirst(List<String> key) throws SQLException {
             return false;
         }
 

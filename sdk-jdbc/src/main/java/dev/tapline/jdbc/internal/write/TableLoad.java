@@ -153,6 +153,10 @@ final class TableLoad {
         }
         StagingTable staging = new StagingTable(session, transfer, table, columns, stamps);
         boolean once = load.source().mayRepeat() && staged.contains(OwnNames.TAG);
+        if (key.isEmpty() && !once && outgoing.isPresent() && transfer.needsRoomFirst(key)) {
+            changes = changes.plus(
+                    TableChanges.deleted(session.change("DELETE FROM " + table.sql() + " WHERE " + outgoing.get())));
+        }
         if (!key.isEmpty()) {
             boolean sparse =
                     waiting.stream().anyMatch(part -> loader.receipt(part).sparse());

@@ -26,6 +26,7 @@ import dev.tapline.jdbc.internal.write.routing.WriteMode;
 import dev.tapline.spi.Load;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,7 @@ final class TableShape {
     private final LoadPolicy policy;
     private final boolean measured;
     private final Map<String, ColumnNeed> needs = new LinkedHashMap<>();
+    private final Map<String, String> nativeTypes = new HashMap<>();
     private List<String> key = List.of();
 
     private TableShape(WriteDialect dialect, Destination destination, LoadPolicy policy, boolean measured) {
@@ -149,6 +151,7 @@ final class TableShape {
         List<String> names = destination.names(schema.names());
         for (int i = 0; i < names.size(); i++) {
             needs.merge(names.get(i), own.get(i), ColumnNeed::plus);
+            nativeTypes.merge(names.get(i), schema.columns().get(i).nativeType(), (a, b) -> a.equals(b) ? a : "");
         }
         key = upsert ? destination.names(schema.key()) : List.of();
     }
@@ -196,10 +199,15 @@ final class TableShape {
                 name,
                 (options.extras().layoutKeys().contains(name)
                                 ? types.newType(need, true).sql()
-                                : types.definition(types.newType(need, key.contains(name))))
+                                : definition(name, need, key.contains(name)))
                         + (key.contains(name) ? " NOT NULL" : "")));
         definitions.putAll(options.definitions());
         return definitions;
+    }
+
+    private String definition(String name, ColumnNeed need, boolean isKey) {
+        return types.definition(types.nativeType(nativeTypes.getOrDefault(name, ""), need.type())
+                .orElseGet(() -> types.newType(need, isKey)));
     }
 
     private TableChange add(String name, ColumnNeed need) {
@@ -207,8 +215,7 @@ final class TableShape {
             throw new DataException("Cannot load " + table + ": it has no column " + name
                     + ", and schema_changes is fail. Add the column, or exclude it in the catalog.");
         }
-        return TableChange.add(
-                table, name, options.definitions().getOrDefault(name, types.definition(types.newType(need, false))));
+        return TableChange.add(table, name, options.definitions().getOrDefault(name, definition(name, need, false)));
     }
 
     private List<TableChange> widen(Session session, StoredTable stored, String name, WriteMode mode)

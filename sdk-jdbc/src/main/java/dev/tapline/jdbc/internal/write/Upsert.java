@@ -119,7 +119,7 @@ final class Upsert {
             deletions.add(sent);
         }
         TableChanges changes = TableChanges.NONE;
-        if (outgoing.isPresent() && staging.transfer().needsRoomFirst()) {
+        if (outgoing.isPresent() && staging.transfer().needsRoomFirst(key)) {
             changes = TableChanges.deleted(session.change("DELETE FROM " + table.sql() + " WHERE " + outgoing.get()
                     + " AND NOT EXISTS (SELECT 1 FROM " + LATEST + " WHERE " + sameKey() + ")"));
         }

@@ -11,6 +11,7 @@ import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.SourceType;
 import dev.tapline.jdbc.internal.read.TableCatalog;
+import dev.tapline.postgres.internal.dialect.NativeTypes;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -64,9 +65,10 @@ public record PostgresReading(Duration timeout) implements ReadDialect {
         if (!ONLY_TEXT.contains(typeName) && ARRAY.matcher(typeName).matches()) {
             String item = typeName.replaceFirst("^_|\\[]$", "");
             // Items need no size, and one that is itself an array stays text.
-            return scalar(name, item, 0, 0, nullable).asArray(item + "[]");
+            return scalar(name, item, 0, 0, nullable).asArray(item + "[]").withNativeType(NativeTypes.arrayOf(item));
         }
-        return scalar(name, typeName, size <= LONGEST_DECLARED_TEXT ? Math.max(0, size) : 0, scale, nullable);
+        return scalar(name, typeName, size <= LONGEST_DECLARED_TEXT ? Math.max(0, size) : 0, scale, nullable)
+                .withNativeType(NativeTypes.of(typeName));
     }
 
     @Override

@@ -113,7 +113,8 @@ record PostgresStructure(
         } else if (column.ofDomain()
                 || column.origin() != TableColumn.Origin.WRITER
                 || PostgresTypes.declared(column.type()).isEmpty()) {
-            return FixedTypeReason.chosen("Tapline did not define it so. Change the column, or the tap's type for it.");
+            return FixedTypeReason.chosen(
+                    "Tapline does not widen such a column. Change the column, or the tap's type for it.");
         } else if (!views.isEmpty()) {
             return FixedTypeReason.chosen(
                     "PostgreSQL cannot widen it under a view. Drop " + Names.list(views) + " for one run.");

@@ -5,6 +5,7 @@ import dev.tapline.jdbc.internal.write.columns.ColumnNeed;
 import dev.tapline.jdbc.internal.write.columns.ColumnTypes;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
+import dev.tapline.postgres.internal.dialect.NativeTypes;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -109,6 +110,16 @@ final class PostgresTypes implements ColumnTypes {
     @Override
     public SqlType newType(ColumnNeed need, boolean isKey) {
         return of(need.type());
+    }
+
+    @Override
+    public Optional<SqlType> nativeType(String name, Type values) {
+        return NativeTypes.known(name, values).map(known -> read(known, known));
+    }
+
+    /** Returns the type of an array's items. */
+    static SqlType item(SqlType array) {
+        return read(array.name().replace("[]", ""), array.sql().replace("[]", ""));
     }
 
     @Override

@@ -113,16 +113,29 @@ final class StagedRows implements BulkLoader.Transfer {
         return new BulkLoader.Generated(named(TableColumn.Origin.COMPUTED), named(TableColumn.Origin.ALWAYS_IDENTITY));
     }
 
-    /** Not in a table that refers to itself, where a row may be needed until the others have been updated. */
+    /**
+     * An index that is unique in the whole key keeps apart no more than the upsert does. In a table that refers to
+     * itself, a row may be needed until the others have been updated. Without a key, even the rows that come back are
+     * deleted, which must not reach another table.
+     */
     @Override
-    public boolean needsRoomFirst() throws SQLException {
-        return session.number(
-                        "SELECT COUNT(*) FROM pg_index WHERE (indisunique OR indisexclusion) AND NOT EXISTS (SELECT 1 FROM"
-                                + " pg_constraint WHERE conrelid = indrelid AND confrelid = indrelid) AND indrelid = "
-                                + TableColumn.TABLE_OID,
+    public boolean needsRoomFirst(List<String> key) throws SQLException {
+        if (key.isEmpty()
+                && PostgresStructure.read(session, table).whyNotEmptied().isPresent()) {
+            return false;
+        }
+        return session
+                .query(
+                        "SELECT ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = indrelid AND indisunique"
+                                + " AND attnum = ANY (indkey[0:indnkeyatts - 1])) FROM pg_index WHERE (indisunique OR indisexclusion)"
+                                + " AND NOT (? AND EXISTS (SELECT FROM pg_constraint WHERE conrelid = indrelid AND confrelid = indrelid))"
+                                + " AND indrelid = " + TableColumn.TABLE_OID,
+                        row -> List.of((String[]) row.getArray(1).getArray()),
+                        !key.isEmpty(),
                         table.schema(),
                         table.name())
-                > 1;
+                .stream()
+                .anyMatch(columns -> key.isEmpty() || !columns.containsAll(key));
     }
 
     @Override
@@ -201,6 +214,11 @@ final class StagedRows implements BulkLoader.Transfer {
     private static String converted(String column, ColumnNeed need, SqlType type) {
         if (need.sizes().isEmpty()) {
             return "CAST(NULL AS " + type.name() + ")";
+        } else if (type.name().matches("jsonb?\\[]") && need.type().kind() == Type.Kind.JSON) {
+            // A list within the list is a document, and no second dimension.
+            return "CASE WHEN " + column
+                    + " IS NOT NULL THEN CAST(ARRAY(SELECT CASE WHEN json_typeof(item) <> 'null' THEN item END"
+                    + " FROM json_array_elements(CAST(" + column + " AS json)) item) AS " + type.name() + ") END";
         } else if (type.isArray() && need.type().kind() == Type.Kind.JSON) {
             // Binary values travel as bare hexadecimal digits.
             String json = type.name().equals("bytea[]")

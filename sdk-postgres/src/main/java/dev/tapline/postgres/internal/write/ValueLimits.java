@@ -2,7 +2,9 @@ package dev.tapline.postgres.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Casts;
 import dev.tapline.jdbc.internal.write.columns.Coercions;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
@@ -43,12 +45,14 @@ record ValueLimits(Set<String> labels) implements Coercions {
 
     @Override
     public boolean mayOverflow(SqlType column) {
-        return !labels.isEmpty() || roundsTimes(column) || mostBytes(column) > 0;
+        return !labels.isEmpty() || column.isArray() || roundsTimes(column) || mostBytes(column) > 0;
     }
 
     @Override
     public boolean overflows(SqlType column, Object value) {
-        if (roundsTimes(column) && value instanceof TemporalAccessor time && !(value instanceof LocalDate)) {
+        if (column.isArray()) {
+            return value instanceof Json json && changesAnItem(PostgresTypes.item(column), json);
+        } else if (roundsTimes(column) && value instanceof TemporalAccessor time && !(value instanceof LocalDate)) {
             return time.get(ChronoField.NANO_OF_SECOND) % (NANOS_A_MICROSECOND * Math.pow(10, column.scale())) != 0;
         } else if (mostBytes(column) > 0) {
             return value.toString().getBytes(UTF_8).length > mostBytes(column);
@@ -70,8 +74,38 @@ record ValueLimits(Set<String> labels) implements Coercions {
             default ->
                 column.equals(PostgresTypes.UUID)
                         ? Type.UUID
-                        : kind == Type.Kind.JSON && column.isArray() ? declared : Type.TEXT;
+                        : (kind == Type.Kind.JSON && column.isArray()) || needsAUnit(column, kind)
+                                ? declared
+                                : Type.TEXT;
         };
+    }
+
+    /** PostgreSQL would take any bare number for seconds. */
+    private static boolean needsAUnit(SqlType column, Type.Kind kind) {
+        return column.name().equals("interval")
+                && (kind == Type.Kind.INTEGER || kind == Type.Kind.DECIMAL || kind == Type.Kind.DOUBLE);
+    }
+
+    /** Finds an item that would be rounded, or a number that is out of range. What else does not fit fails the load. */
+    private boolean changesAnItem(SqlType item, Json value) {
+        if (value instanceof Json.Arr list) {
+            return list.asList().stream().anyMatch(inner -> changesAnItem(item, inner));
+        } else if (value instanceof Json.Num number) {
+            return switch (item.family()) {
+                case INTEGER -> Casts.to(PostgresTypes.declared(item).orElseThrow(), number.value()) == null;
+                case DECIMAL ->
+                    PostgresTypes.declared(item)
+                            .filter(type -> !type.holds(number.value()))
+                            .isPresent();
+                case FLOAT -> item.isNarrow() && !Type.FLOAT.fits(number.value().doubleValue());
+                default -> false;
+            };
+        } else if (value instanceof Json.Str text && (item.family() == Family.DATE || roundsTimes(item))) {
+            Object time = Casts.to(item.family() == Family.TIME ? Type.TIME : Type.TIMESTAMP, text);
+            return time != null
+                    && (item.family() == Family.DATE ? Casts.to(Type.DATE, time) == null : overflows(item, time));
+        }
+        return false;
     }
 
     private static boolean roundsTimes(SqlType column) {

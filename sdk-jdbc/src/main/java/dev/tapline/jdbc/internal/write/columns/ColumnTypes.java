@@ -1,11 +1,17 @@
 package dev.tapline.jdbc.internal.write.columns;
 
+import dev.tapline.data.Type;
 import java.util.Optional;
 
 /** The types that a database gives to Tapline's values. */
 public interface ColumnTypes {
     /** Returns the type for a new column. */
     SqlType newType(ColumnNeed need, boolean isKey);
+
+    /** Returns the database's type for a column's {@linkplain dev.tapline.data.Column#nativeType native type}, if it has one. */
+    default Optional<SqlType> nativeType(String name, Type values) {
+        return Optional.empty();
+    }
 
     /** Returns a new column's type with any attributes that let it be widened later. */
     String definition(SqlType type);
