@@ -279,6 +279,18 @@ class RoundTripTest {
         assertThat(first.columns("t")).containsExactly("c text");
     }
 
+    @Test
+    void aTableIsLoadedIntoItselfOnlyOnRequest() {
+        first.sql("CREATE TABLE t (id INT PRIMARY KEY, s TEXT); INSERT INTO t VALUES (1, 'a')");
+
+        assertThatThrownBy(() -> copy(first, first.target(Map.of()), Transforms.mask("s")))
+                .hasMessageContaining("the very table that it reads");
+        assertThat(first.sql("SELECT * FROM t")).containsExactly("1|a");
+
+        copy(first, first.target(Map.of("tables", Map.of("t", Map.of("table_name", "t")))), Transforms.mask("s"));
+        assertThat(first.sql("SELECT s FROM t")).containsExactly("****");
+    }
+
     private static SyncReport copy(TargetFixture from, Target to, Transform... transforms) {
         Map<String, Object> settings = SharedPostgres.SERVER.settings();
         settings.put("schema", from.schema);

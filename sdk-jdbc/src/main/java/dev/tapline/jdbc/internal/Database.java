@@ -17,11 +17,15 @@ import java.util.Locale;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Connections to one database, from the caller's pool or from one opened when it is first needed. Thread-safe. */
 public final class Database implements AutoCloseable {
+    public static final String NO_ADDRESS = "unknown";
+    private static final Pattern ADDRESS = Pattern.compile("//(?:.*@)?([^/@]+)/([^/@]*)$");
     private static final int MOST_CONNECTIONS = 64;
 
     // Clearing up may wait behind another pipeline's load, and must not hold up a run that has ended or been
@@ -84,6 +88,20 @@ public final class Database implements AutoCloseable {
 
     public Duration timeout() {
         return endpoint.timeout();
+    }
+
+    /** Names the server and the database, without the login, alike however they were given. A caller's DataSource is asked. */
+    public String address() {
+        String url = endpoint.url().orElseGet(() -> autocommit("find the database's address", Session::url));
+        // The parameters go first, since a password among them may look like any other part.
+        Matcher parts = ADDRESS.matcher(url.split("[?;]", 2)[0]);
+        if (!parts.find()) {
+            return NO_ADDRESS;
+        }
+        String server = parts.group(1).toLowerCase(Locale.ROOT);
+        return (server.matches(".*:[\\w-]+")
+                        ? server
+                        : server + ":" + endpoint.dialect().defaultPort()) + "/" + parts.group(2);
     }
 
     @Override

@@ -11,7 +11,6 @@ import dev.tapline.data.Rows;
 import dev.tapline.data.Schema;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.Endpoint;
-import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.ReadStep.Kind;
 import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Output;
@@ -26,15 +25,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database's tables, views and queries. It connects when first used. Thread-safe. */
 public class JdbcTap implements Previewing, KeyRanges {
-    private static final Pattern ADDRESS = Pattern.compile("//(?:.*@)?([^/@]+)/([^/@]*)$");
-
     private final Endpoint endpoint;
     private final ReadDialect dialect;
     private final ReadOptions options;
@@ -222,22 +217,8 @@ public class JdbcTap implements Previewing, KeyRanges {
     /** Names the server and the database, without a login. */
     protected synchronized String address() {
         if (address == null) {
-            address = addressIn(
-                    endpoint.url().orElseGet(() -> database.autocommit("find the database's address", Session::url)));
+            address = database.address();
         }
         return address;
-    }
-
-    /** Names the server and the database, without the login, alike however they were given. */
-    private String addressIn(String url) {
-        // The parameters go first, since a password among them may look like any other part.
-        Matcher parts = ADDRESS.matcher(url.split("[?;]", 2)[0]);
-        if (!parts.find()) {
-            return "unknown";
-        }
-        String server = parts.group(1).toLowerCase(Locale.ROOT);
-        return (server.matches(".*:[\\w-]+")
-                        ? server
-                        : server + ":" + endpoint.dialect().defaultPort()) + "/" + parts.group(2);
     }
 }

@@ -1,6 +1,7 @@
 package dev.tapline.jdbc.internal.write;
 
 import dev.tapline.data.BadRecord;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.Endpoint;
@@ -239,11 +240,26 @@ public class JdbcTarget implements TwoPhaseTarget {
     }
 
     private List<Preflight.Finding> inspect(List<Feed> feeds) {
-
+        feeds.forEach(this::requireAnotherTable);
         List<Preflight.Finding> findings = database.autocommit(
                 "look at the tables", session -> new Preflight(dialect, routing, policy).check(session, feeds));
         loader.check();
         return findings;
+    }
+
+    /** A tap and a target with the same connection settings both default to one schema. */
+    private void requireAnotherTable(Feed feed) {
+        String stream = feed.schema().stream();
+        String origin = feed.source().origin();
+        TableName table = routing.table(stream);
+        if (origin.endsWith("/" + table)
+                && routing.options(stream).name().isEmpty()
+                && origin.endsWith("://" + database.address() + "/" + table)
+                && !origin.contains("://" + Database.NO_ADDRESS + "/")) {
+            throw new ConfigException("Stream " + stream + " would be loaded into " + table
+                    + ", the very table that it reads. Set default_target_schema, or give the stream a table_name: another, or "
+                    + table.name() + " if you mean it.");
+        }
     }
 
     private static String id(Load load) {
