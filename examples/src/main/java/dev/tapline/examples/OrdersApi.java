@@ -17,11 +17,10 @@ public final class OrdersApi {
 
     public static JsonTap tap(HttpClient http, String api) {
         JsonTap.Fetch fetch = request -> {
-            var query = "?since=" + request.since().orElse("") + "&page="
-                    + request.cursor().orElse("1");
-            var get =
-                    HttpRequest.newBuilder(URI.create(api + "/orders" + query)).timeout(Duration.ofMinutes(1));
-            var reply = http.send(get.build(), BodyHandlers.ofString());
+            var uri = URI.create(api + "/orders?since=" + request.since().orElse("") + "&page="
+                    + request.cursor().orElse("1"));
+            var get = HttpRequest.newBuilder(uri).timeout(Duration.ofMinutes(1)).build();
+            var reply = http.send(get, BodyHandlers.ofString());
             if (reply.statusCode() == 429 || reply.statusCode() >= 500) {
                 var delay = reply.headers().firstValue("Retry-After").orElse("");
                 throw new TransientException("HTTP " + reply.statusCode()).withRetryAfter(delay);

@@ -21,7 +21,7 @@ public final class PipelineTemplate {
 
     private PipelineTemplate() {}
 
-    /** Throws {@link ConfigException} for a type that is not known. */
+    /** Throws {@code ConfigException} for a type that is not known. */
     public static String of(String tap, String target) {
         PipelineTemplate file = new PipelineTemplate();
         file.lines.add(
