@@ -1,6 +1,7 @@
 package dev.tapline.postgres;
 
 import dev.tapline.config.Settings;
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.write.BulkLoader;
