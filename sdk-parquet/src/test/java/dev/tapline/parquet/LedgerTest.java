@@ -6,16 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tapline.Sync;
 import dev.tapline.SyncEvent;
 import dev.tapline.Taps;
+import dev.tapline.Targets;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
 import dev.tapline.data.Column;
+import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.export.FileFormat;
 import dev.tapline.files.FileTable;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.s3.S3Config;
+import dev.tapline.s3.S3TargetConfig;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Transform;
 import dev.tapline.state.State;
@@ -23,6 +27,7 @@ import dev.tapline.testkit.s3.LocalS3;
 import dev.tapline.testkit.s3.S3Call;
 import dev.tapline.transform.Transforms;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +37,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -152,27 +158,61 @@ class LedgerTest extends ParquetFixture {
     @Test
     void aRunThatFailsBetweenRowGroupsIsResumedThere() {
         write("a.parquet", wide(ROWS, 2_200));
-        CountDownLatch committed = new CountDownLatch(1);
-        Sync sync = sync().withParallelism(1).withCheckpoints(1, Duration.ofMillis(1));
-        Transform failing = Transforms.filter(row -> {
-            if (row.get("n").equals(3_000L)) {
-                Threads.await(committed::await);
-                throw new IllegalStateException("stop");
-            }
-            return true;
-        });
-
-        assertThatThrownBy(sync.map(failing).withListener(event -> {
-                    if (event instanceof SyncEvent.Committed) {
-                        committed.countDown();
-                    }
-                })::run)
-                .hasStackTraceContaining("stop");
-        assertThat(column("n")).hasSize(2_048);
+        failInTheSecondRowGroup(sync());
 
         assertThat(sync().run().rowsRead()).isEqualTo(ROWS - 2_048);
         assertThat(sync().run().rowsRead()).isZero();
         assertThat(column("n")).isEqualTo(numbers(ROWS));
+    }
+
+    @Test
+    void anObjectThatWasLoadedInPartAndThenMovedSendsTheRest() {
+        byte[] file = wide(ROWS, 2_200);
+        S3.put(bucket, "a.parquet", file);
+        failInTheSecondRowGroup(narrow());
+        S3.delete(bucket, "a.parquet");
+        uploadInParts("done/a.parquet", file);
+
+        assertThat(narrow().run().rowsRead()).isEqualTo(ROWS - 2_048);
+        uploadInParts("done/old/a.parquet", file);
+        assertThat(narrow().run().rowsRead()).isZero();
+        assertThat(column("n")).isEqualTo(numbers(ROWS));
+    }
+
+    @Test
+    void anObjectThatWasLoadedInPartIsNotLoadedAgainFromItsCopy() {
+        byte[] file = wide(ROWS, 2_200);
+        S3.put(bucket, "a.parquet", file);
+        failInTheSecondRowGroup(narrow());
+        S3.put(bucket, "done/a.parquet", file);
+
+        narrow().run();
+        assertThat(narrow().run().rowsRead()).isZero();
+        assertThat(column("n")).isEqualTo(numbers(ROWS));
+    }
+
+    @Test
+    void aBucketsFilesKeepOneSchema() {
+        Schema schema = Schema.of("t", Column.of("v", Type.DECIMAL));
+        S3TargetConfig lake = S3TargetConfig.builder()
+                .awsClient(S3.client())
+                .location("s3://" + bucket)
+                .format(FileFormat.parquet())
+                .build();
+
+        Stream.of("1e-20", "7")
+                .forEach(amount -> Sync.from(Taps.of(schema, List.of(Row.of(schema, new BigDecimal(amount)))))
+                        .to(Targets.s3(lake))
+                        .run());
+        S3.keys(bucket, "")
+                .forEach(key -> write(
+                        key,
+                        S3.client()
+                                .getObjectAsBytes(get -> get.bucket(bucket).key(key))
+                                .asByteArray()));
+
+        assertThat(firsts("SELECT scale FROM parquet_schema('" + folder + "/t/*.parquet') WHERE name = 'v'"))
+                .containsExactly("28", "28");
     }
 
     @Test
@@ -215,6 +255,26 @@ class LedgerTest extends ParquetFixture {
                 .run();
 
         assertThat(column("n")).containsExactly(7L);
+    }
+
+    private void failInTheSecondRowGroup(Sync whole) {
+        CountDownLatch committed = new CountDownLatch(1);
+        Sync sync = whole.withParallelism(1).withCheckpoints(1, Duration.ofMillis(1));
+        Transform failing = Transforms.filter(row -> {
+            if (row.get("n").equals(3_000L)) {
+                Threads.await(committed::await);
+                throw new IllegalStateException("stop");
+            }
+            return true;
+        });
+
+        assertThatThrownBy(sync.map(failing).withListener(event -> {
+                    if (event instanceof SyncEvent.Committed) {
+                        committed.countDown();
+                    }
+                })::run)
+                .hasStackTraceContaining("stop");
+        assertThat(column("n")).hasSize(2_048);
     }
 
     private byte[] wide(int rows, int padding) {

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,41 @@ class ReadingTest extends ParquetFixture {
 
         assertThat(type("v")).hasToString(type);
         assertThat(texts("v")).containsExactly(text, null, text);
+    }
+
+    @Test
+    void anOlderWritersBytesBesideTextAreTextOrBad() {
+        write("old.parquet", parquet("SELECT unnest([encode('é'), unhex('ff')]) v"));
+        write("new.parquet", parquet("SELECT 'è' v"));
+        List<BadRecord> bad = new ArrayList<>();
+
+        sync().onBadRecord(bad::add).run();
+
+        assertThat(column("v")).containsExactly("é", "è");
+        assertThat(bad).singleElement().extracting(BadRecord::column).isEqualTo("v");
+    }
+
+    @Test
+    void columnsThatNoSampledFooterHasAreLoadedOrStayHidden() {
+        byte[] usual = parquet("SELECT 1 n");
+        write("0.parquet", usual);
+        write("rare.parquet", parquet("SELECT unnest(['2', 'x']) n, 'kept' note, 'secret' ssn"));
+        IntStream.range(1, 600).forEach(i -> write(i + ".parquet", usual));
+        List<BadRecord> bad = new ArrayList<>();
+
+        sync(table -> table.columnType("n", Type.INTEGER))
+                .select("*", stream -> stream.exclude("ssn"))
+                .select("t")
+                .onBadRecord(bad::add)
+                .run();
+
+        assertThat(target.rows("t").get(1).toJson()).hasToString("{\"n\":2,\"note\":\"kept\"}");
+        assertThat(bad)
+                .singleElement()
+                .extracting(BadRecord::values)
+                .asString()
+                .contains("kept")
+                .doesNotContain("secret");
     }
 
     @Test

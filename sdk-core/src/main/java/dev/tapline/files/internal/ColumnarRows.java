@@ -153,7 +153,7 @@ final class ColumnarRows {
         for (int row = 0; row < rows; row++) {
             Object cell = read.get(row);
             Object value = null;
-            if (cell instanceof byte[] bytes && declared && type.kind() == Type.Kind.TEXT) {
+            if (cell instanceof byte[] bytes && type.kind() == Type.Kind.TEXT) {
                 String text = new String(bytes, UTF_8);
                 value = Arrays.equals(text.getBytes(UTF_8), bytes) ? Casts.to(type, text) : null;
             } else if (cell instanceof String text && type.kind() != Type.Kind.BINARY) {

@@ -15,7 +15,6 @@ import dev.tapline.spi.Output;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** What one file's folders add to each of its rows, in the table's types. A column that the file has itself is its own. */
 final class FolderValues {
@@ -38,7 +37,7 @@ final class FolderValues {
         columns.enterFolder(texts.keySet());
 
         texts.keySet().removeIf(columns::isExcluded);
-        texts.forEach((name, text) -> values.put(name, text.map(value -> typed(name, value))));
+        texts.forEach((name, text) -> values.put(name, text.flatMap(value -> typed(name, value))));
     }
 
     /** Sets the cells that are absent, since a JSON record may have the column where the sampled ones had not. */
@@ -53,26 +52,26 @@ final class FolderValues {
         });
     }
 
-    private @Nullable Object typed(String name, String text) {
+    private Optional<Object> typed(String name, String text) {
         Type own = FolderColumns.typeOf(name, text);
         Type type = columns.find(name)
                 .orElseGet(() -> columns.add(name, ColumnType.of(own)))
                 .type();
         if (type.kind() != Type.Kind.TEXT && FolderColumns.mayBeNull(text)) {
-            return null;
+            return Optional.empty();
         }
         boolean declared = table.types().fixedType(name).isPresent();
         Object value = declared
                 ? columns.cells(name).declared(type, Notation.DECIMAL_POINT).read(text)
                 : FolderColumns.suits(type, name, text) ? Casts.to(type, text) : null;
         if (value != null) {
-            return value;
+            return Optional.of(value);
         } else if (!columns.mayBecomeText(name)) {
             throw new DataException(
                     "Cannot read " + file.name() + ": its folder's value of " + name + " is not a valid " + type
                             + ". Rename the folder, declare the type in column_types, or set widen_to_text.");
         }
         columns.widen(name, Type.TEXT, file, out);
-        return text;
+        return Optional.of(text);
     }
 }
