@@ -84,6 +84,21 @@ class ReconcileTest {
     }
 
     @Test
+    void showsNoValueOfAHiddenColumnWhoseNameAnotherHasTaken() {
+        fill(3);
+        fromMemory(false).run();
+
+        for (Sync hiding : List.of(
+                fromMemory(false).map(Transforms.drop("email")),
+                fromMemory(false).select("items", stream -> stream.exclude("email")))) {
+            VerifyReport report = hiding.map(Transforms.rename("tick", "email")).verify();
+
+            assertThat(report.stream("items").extra()).isEqualTo(3);
+            assertThat(report.toJson().toString()).doesNotContain("@example");
+        }
+    }
+
+    @Test
     void aColumnThatDiffersInEveryRunCanBeLeftOut() {
         fill(3);
         AtomicLong counter = new AtomicLong();

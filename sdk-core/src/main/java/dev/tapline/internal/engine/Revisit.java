@@ -22,12 +22,14 @@ import dev.tapline.spi.RunId;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.SourceStream;
 import dev.tapline.spi.Split;
+import dev.tapline.spi.Transform;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.internal.Replan;
 import dev.tapline.state.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -166,8 +168,19 @@ public final class Revisit {
         Map<String, Json> probe = new HashMap<>();
         stream.schema().names().forEach(column -> probe.put(column, Json.Null.INSTANCE));
         return job.transform(streams.aliases(stream.name()))
-                .<Predicate<String>>map(
-                        steps -> steps.conceal(new Json.Obj(probe)).members()::containsKey)
+                .<Predicate<String>>map(steps -> {
+                    Set<String> shown = new HashSet<>(
+                            steps.conceal(new Json.Obj(probe)).members().keySet());
+                    // Another column may have taken a hidden one's name since the table got its values.
+                    for (String column : probe.keySet()) {
+                        Transform.Fate fate = steps.fate(column);
+                        if (fate.kind() == Transform.Fate.Kind.HIDDEN) {
+                            shown.removeAll(List.of(column, fate.name()));
+                        }
+                    }
+                    return column -> shown.contains(column)
+                            && (stream.schema().indexOf(column) < 0 || stream.isSelected(column));
+                })
                 .orElse(column -> true);
     }
 
