@@ -48,7 +48,8 @@ final class Comparison {
                                         batch,
                                         row -> (columns.isDelete(row) && !cells.hasValue(row))
                                                 || passes.test(Optional.ofNullable(cells.get(row))));
-                            }));
+                            },
+                            true));
         });
     }
 

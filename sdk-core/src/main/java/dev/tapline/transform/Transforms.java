@@ -12,6 +12,7 @@ import dev.tapline.spi.Transform;
 import dev.tapline.spi.Transform.Bound;
 import dev.tapline.spi.Transform.Fate;
 import dev.tapline.spi.internal.Deletes;
+import dev.tapline.spi.internal.LogTap;
 import dev.tapline.spi.internal.Projection;
 import java.io.Serializable;
 import java.math.BigInteger;
@@ -106,7 +107,9 @@ public final class Transforms {
         return new Step(
                 input -> {
                     kept.forEach(input::require);
-                    return keep(input, kept::contains);
+                    // Without these, the records of a log could not be put in order.
+                    List<String> ofChange = input.indexOf(LogTap.CHANGE.name()) < 0 ? List.of() : LogTap.OF_A_CHANGE;
+                    return keep(input, name -> kept.contains(name) || ofChange.contains(name));
                 },
                 name -> new Fate(name, kept.contains(name) ? Fate.Kind.ALLOWED : Fate.Kind.HIDDEN));
     }

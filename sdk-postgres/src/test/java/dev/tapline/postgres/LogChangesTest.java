@@ -106,6 +106,8 @@ class LogChangesTest extends LogFixture {
                 "ALTER TABLE t RENAME name TO title | true",
                 "ALTER TABLE t ADD a int; UPDATE t SET a = 1; ALTER TABLE t RENAME a TO b | true",
                 "ALTER TABLE t ADD a int; UPDATE t SET a = 1; ALTER TABLE t DROP a, ADD a int | true",
+                "ALTER TABLE t RENAME name TO title; UPDATE t SET title = 'c'; ALTER TABLE t RENAME title TO name | true",
+                "ALTER TABLE t RENAME id TO k; DELETE FROM t WHERE k = 1; ALTER TABLE t RENAME k TO id | true",
                 "ALTER TABLE t DROP name; ALTER TABLE t ADD name text | true"
             })
     void columnsFlowThroughAndWhatTheLogOmitsIsLoadedAgain(String change, boolean again) {
@@ -175,6 +177,9 @@ class LogChangesTest extends LogFixture {
             sync.run();
             sql("UPDATE t SET v = 'b'; DELETE FROM t; TRUNCATE t; INSERT INTO t VALUES (2)");
             sync.run();
+            sql("UPDATE t SET id = 3");
+            sync.reset();
+            sync.run();
         }
         try (Stream<Path> all = Files.walk(folder)) {
             for (Path file :
@@ -191,7 +196,7 @@ class LogChangesTest extends LogFixture {
                 .extracting(json -> json.find("id").map(Json::toString).orElse("all")
                         + (json.find("_sdc_deleted_at").isPresent() ? " deleted" : "")
                         + (json.members().containsKey("doc") ? "" : " without doc"))
-                .containsExactly("1", "1 without doc", "1 deleted without doc", "all deleted", "2");
+                .containsExactly("1", "1 without doc", "1 deleted without doc", "all deleted", "2", "all deleted", "3");
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
 import dev.tapline.testkit.postgres.LocalPostgres;
+import dev.tapline.transform.Transforms;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.HashMap;
@@ -87,6 +88,8 @@ class LogSlotTest extends LogFixture {
                 "SELECT pg_drop_replication_slot('SLOT'), pg_create_logical_replication_slot('SLOT', 'pgoutput') | ahead of stream t",
                 "SELECT pg_replication_slot_advance('SLOT', pg_current_wal_lsn()) | ahead of stream t",
                 "ALTER PUBLICATION SLOT DROP TABLE t; ALTER PUBLICATION SLOT ADD TABLE t | out of publication",
+                "ALTER PUBLICATION SLOT SET (publish = 'truncate') | has been altered",
+                "ALTER PUBLICATION SLOT SET TABLE t WHERE (id < 3) | out of publication",
                 "DROP PUBLICATION SLOT | out of publication",
                 "DROP TABLE t; CREATE TABLE t (id int PRIMARY KEY) | has been replaced"
             })
@@ -97,7 +100,7 @@ class LogSlotTest extends LogFixture {
 
         assertThatThrownBy(sync::run).isInstanceOf(ConfigException.class).hasMessageContainingAll(cause, "Sync.reset");
         assertThatThrownBy(sync::run).hasMessageContaining(cause);
-        if (cause.contains("ahead")) {
+        if (cause.contains("ahead") || mishap.contains(" SET ")) {
             sync.rebuild().run();
         } else {
             sync.reset();
@@ -153,11 +156,12 @@ class LogSlotTest extends LogFixture {
                 assertThat(run.progress().rowsWritten()).isPositive();
             }
         }
-        try (LocalPostgres own = LocalPostgres.start(Map.of("wal_level", "replica"));
+        try (LocalPostgres own = LocalPostgres.start(Map.of(
+                        "wal_level", "replica", "synchronous_standby_names", "*", "synchronous_commit", "local"));
                 Tap other = Taps.postgres(PostgresConfig.fromMap(own.settings()))) {
             own.execute("CREATE TABLE t (id int PRIMARY KEY)");
             assertThatThrownBy(Sync.from(other).to(target).withState(store).select("t", CatalogStream::logBased)::run)
-                    .hasMessageContaining("wal_level is replica");
+                    .hasMessageContainingAll("wal_level is replica", "have every commit wait");
         }
     }
 
@@ -168,7 +172,9 @@ class LogSlotTest extends LogFixture {
                 .to(Targets.memory())
                 .withState(StateStores.memory())
                 .select("t", CatalogStream::logBased);
-        second.run();
+        String first = slots().get(0);
+        assertThat(second.run().warnings()).singleElement().asString().contains("also has " + first, "lost");
+        assertThat(second.run().warnings()).isEmpty();
         assertThat(slots()).hasSize(2);
 
         Sync third = Sync.from(tap(Map.of("replication_slot", slots().get(0))))
@@ -198,6 +204,8 @@ class LogSlotTest extends LogFixture {
                 "ALTER TABLE t DROP CONSTRAINT t_pkey | has no key",
                 "ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (id) DEFERRABLE | deferrable",
                 "ALTER TABLE t ADD n serial UNIQUE; ALTER TABLE t REPLICA IDENTITY USING INDEX t_n_key | not the stream's key",
+                "DROP TABLE t; CREATE TABLE t (id int NOT NULL, v text) PARTITION BY HASH (id); CREATE UNIQUE INDEX i ON t (id);"
+                        + " ALTER TABLE t REPLICA IDENTITY USING INDEX i | a new partition would have no replica identity",
                 "ALTER TABLE t SET UNLOGGED | unlogged"
             })
     void aTableThatCannotBePublishedIsRefusedBeforeAnythingIsMade(String change, String cause) {
@@ -236,6 +244,37 @@ class LogSlotTest extends LogFixture {
         assertCopied("t");
         limited.reset();
         assertThat(sql("TABLE pg_publication")).hasSize(1);
+    }
+
+    @Test
+    void aSlotThatNoStreamReadsIsNamedAndOneThatNoneNeedsIsDropped() {
+        sql("CREATE TABLE u (id int PRIMARY KEY)");
+        sync.run();
+
+        assertThat(logged().select("u", CatalogStream::fullTable).run().warnings())
+                .singleElement()
+                .asString()
+                .contains(slots().get(0), "disk");
+        assertThat(logged().select("t", CatalogStream::fullTable).run().warnings())
+                .isEmpty();
+        assertThat(slots()).isEmpty();
+        assertThat(sql("TABLE pg_publication")).isEmpty();
+
+        sql("DELETE FROM t WHERE id = 1");
+        sync.run();
+        assertCopied("t");
+    }
+
+    @Test
+    void aKeyThatChangesCannotBeAppliedByIsRefused() {
+        sql("ALTER TABLE t REPLICA IDENTITY FULL; CREATE TABLE u (a int, b int, PRIMARY KEY (a, b))");
+
+        assertThatThrownBy(sync.map(Transforms.key("v"))::run).hasMessageContaining("by the key [v]");
+        assertThatThrownBy(logged("u").map(Transforms.key("b"))::run).hasMessageContaining("by the key [b]");
+        assertThatThrownBy(
+                        logged().select("t", t -> t.logBased().withMetadata("table-key-properties", List.of("v")))::run)
+                .hasMessageContaining("from sharing the key [v]");
+        assertThat(slots()).isEmpty();
     }
 
     @Test

@@ -67,6 +67,7 @@ public final class Engine {
             } else {
                 new RelayedRun(run, schedule, (Relay) run.job().target()).run();
             }
+            schedule.retire(run.journal(), run.retrier());
         }
     }
 
@@ -167,10 +168,9 @@ public final class Engine {
             ids.stream()
                     .filter(id -> !left.bookmark(id).members().isEmpty())
                     .forEach(id -> kept.put(id, left.bookmark(id)));
-            if (job.tap() instanceof LogTap log) {
-                retrier.run(() -> log.free(from, left, journal.pipeline()));
-            }
-            journal.save(stream.isPresent() ? left : State.EMPTY.withBookmarks(kept), Optional.empty());
+            State freed =
+                    job.tap() instanceof LogTap log ? retrier.call(() -> log.free(left, journal.pipeline())) : left;
+            journal.save(stream.isPresent() ? freed : State.EMPTY.withBookmarks(kept), Optional.empty());
 
             return journal.state();
         });

@@ -16,8 +16,10 @@ import dev.tapline.spi.Transform;
 import dev.tapline.spi.internal.Chain;
 import dev.tapline.spi.internal.ColumnFunction;
 import dev.tapline.spi.internal.Deletes;
+import dev.tapline.spi.internal.LogTap;
 import dev.tapline.spi.internal.Projection;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -66,11 +68,26 @@ final class Route {
         return output;
     }
 
+    /** Says whether the transform may leave a row out, or make one of its values from another. */
+    boolean weighsRows() {
+        return function.filter(each -> !(each instanceof ColumnFunction whole) || whole.filters())
+                .isPresent();
+    }
+
     Batch apply(Batch read, Consumer<BadRecord> rejects) {
+        return apply(read, new BitSet(), rejects);
+    }
+
+    /** Takes the places of the rows that are known to be updates. */
+    Batch apply(Batch read, BitSet updates, Consumer<BadRecord> rejects) {
         Batch selected = selection.map(columns -> columns.apply(read)).orElse(read);
         Batch tagged = digests.map(digest -> selected.withTags(digest.of(Columns.of(selected))))
                 .orElse(selected);
-        return byColumns(tagged).filter(this::hasKeys).orElseGet(() -> byRows(tagged, rejects));
+        return byColumns(tagged)
+                .filter(routed -> hasKeys(routed)
+                        && (updates.isEmpty()
+                                || routed.rows().size() == read.rows().size()))
+                .orElseGet(() -> byRows(tagged, updates, rejects));
     }
 
     /** Returns nothing if the transform needs rows, or fails on one. */
@@ -99,12 +116,12 @@ final class Route {
         return true;
     }
 
-    private Batch byRows(Batch batch, Consumer<BadRecord> rejects) {
+    private Batch byRows(Batch batch, BitSet updates, Consumer<BadRecord> rejects) {
         List<Row> rows = new ArrayList<>(batch.rows().size());
         List<String> tags = new ArrayList<>();
         for (int i = 0; i < batch.rows().size(); i++) {
             Row selected = batch.rows().get(i);
-            Row row = function.isPresent() ? transformed(selected, batch, rejects) : selected;
+            Row row = function.isPresent() ? transformed(selected, updates.get(i), batch, rejects) : selected;
             if (row != null && hasKey(row, batch, rejects)) {
                 rows.add(selected.isDelete() ? row.asDelete() : row);
                 if (digests.isPresent()) {
@@ -115,9 +132,18 @@ final class Route {
         return new Batch(output, rows, batch.source(), batch.version(), tags);
     }
 
-    private @Nullable Row transformed(Row row, Batch batch, Consumer<BadRecord> rejects) {
+    /** The destination may have the earlier version of a row whose update is left out, so that one is deleted. */
+    private @Nullable Row transformed(Row row, boolean isUpdate, Batch batch, Consumer<BadRecord> rejects) {
         try {
-            return function.orElseThrow().apply(row);
+            Row result = function.orElseThrow().apply(row);
+            if (result != null || !isUpdate || input.key().isEmpty()) {
+                return result;
+            }
+            Schema ofDelete =
+                    row.schema().keep(name -> input.key().contains(name) || LogTap.OF_A_CHANGE.contains(name));
+            Row delete = function.orElseThrow()
+                    .apply(row.as(ofDelete).as(row.schema()).asDelete());
+            return delete == null ? null : delete.asDelete();
         } catch (RuntimeException e) {
             if (Deletes.endsThePass(e)) {
                 throw e;

@@ -1,5 +1,7 @@
 package dev.tapline.internal.engine;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
@@ -17,6 +19,7 @@ import dev.tapline.spi.Split;
 import dev.tapline.spi.internal.LogTap;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +33,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a tap writes one split to: routes each batch, applies the bad-record policy, and counts. */
-final class SplitOutput implements Output, LogTap.Truncating {
+final class SplitOutput implements Output, LogTap.Changes {
     private final Split split;
     private final Readers readers;
     private final Streams streams;
@@ -42,6 +45,7 @@ final class SplitOutput implements Output, LogTap.Truncating {
     private @Nullable RuntimeException failure;
     private final Set<Route> spellingDeletes = new HashSet<>();
     private final Set<String> checkedByTap = new HashSet<>();
+    private final Map<String, BitSet> updates = new HashMap<>();
     private @Nullable Schema checked;
     private final AtomicLong rejected = new AtomicLong();
     private String tag = "";
@@ -65,7 +69,8 @@ final class SplitOutput implements Output, LogTap.Truncating {
             checkAgainstCatalog(batch.schema());
             countRead(source, batch.rows().size(), batch.source());
             List<BadRecord> bads = new ArrayList<>();
-            Batch routed = streams.narrowed(route.apply(batch, bads::add));
+            Batch routed = streams.narrowed(
+                    route.apply(batch, requireNonNullElseGet(updates.remove(source), BitSet::new), bads::add));
             bads.forEach(bad -> handle(source, bad));
             int filtered = batch.rows().size() - routed.rows().size() - bads.size();
             if (filtered > 0) {
@@ -126,14 +131,25 @@ final class SplitOutput implements Output, LogTap.Truncating {
                         bad -> handle(source, bad));
             });
         } else {
-            // This makes sure that the table is there, with its column for the mark.
-            rows(Batch.of(schema, List.of()));
-            ifSelected(
-                    source,
-                    () -> sink.remove(
-                            source,
-                            form == LogTap.Form.MARKED ? new Scope.MarkedDeleted(at) : new Scope.WholeSource()));
+            ifSelected(source, () -> {
+                boolean marks = form == LogTap.Form.MARKED;
+                // This makes sure that the table is there, with its column for the mark, whatever the transform keeps.
+                Batch none = Batch.of(route(schema).output(), List.of());
+                sink.write(source, marks ? DeletedAt.mark(none) : none, bad -> handle(source, bad));
+                sink.remove(source, marks ? new Scope.MarkedDeleted(at) : new Scope.WholeSource());
+            });
         }
+    }
+
+    @Override
+    public boolean needsWholeRows(Schema schema) {
+        Route route = route(schema);
+        return route.weighsRows() || (!streams.failsOnBadRecord() && streams.upserts(route.output()));
+    }
+
+    @Override
+    public void markUpdate(String stream, int row) {
+        updates.computeIfAbsent(stream, any -> new BitSet()).set(row);
     }
 
     @Override

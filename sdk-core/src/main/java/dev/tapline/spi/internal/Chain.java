@@ -52,7 +52,9 @@ public record Chain(Transform first, Transform second) implements Transform {
                 after.output(),
                 before.function() instanceof ColumnFunction a && after.function() instanceof ColumnFunction b
                         ? new ColumnFunction(
-                                both, batch -> b.onColumns().apply(a.onColumns().apply(batch)))
+                                both,
+                                batch -> b.onColumns().apply(a.onColumns().apply(batch)),
+                                a.filters() || b.filters())
                         : row -> both.apply(Deletes.withoutFiller(row)));
     }
 

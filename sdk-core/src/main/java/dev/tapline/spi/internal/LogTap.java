@@ -4,6 +4,7 @@ import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.Column;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
@@ -21,6 +22,9 @@ public interface LogTap extends Tap {
     Column POSITION = Column.of("_sdc_lsn", Type.INTEGER);
     /** The column that orders a change within its transaction. */
     Column CHANGE = Column.of("_sdc_change", Type.INTEGER);
+
+    /** The names of the columns that a record of a change has beside its table's. */
+    List<String> OF_A_CHANGE = List.of(POSITION.name(), CHANGE.name(), DeletedAt.COLUMN.name());
 
     /** A target that only looks at rows, and so is not worth a place in the log. */
     interface Preview {}
@@ -44,9 +48,15 @@ public interface LogTap extends Tap {
     record Subscription(CatalogStream stream, Form form) {}
 
     /** What the engine's {@link Output} does for a log. */
-    interface Truncating {
+    interface Changes {
         /** Applies or records, in the stream's form, that all of its rows have gone. It is not for {@link Form#SINGER}. */
         void truncate(Schema schema, Form form, Instant at, long position, long change);
+
+        /** Says whether updates need their unchanged values too: a transform reads them, or the row may not have landed. */
+        boolean needsWholeRows(Schema schema);
+
+        /** Says that a row of the stream's next batch is an update, which becomes a delete if it is filtered out. */
+        void markUpdate(String stream, int row);
     }
 
     /** How far a run is behind, and how much log the source keeps for it. */
@@ -84,6 +94,9 @@ public interface LogTap extends Tap {
     /** Starts a run on a claimed state. A mark falls between transactions, about once in so many rows. */
     Reading open(State saved, List<Subscription> streams, long rowsAMark);
 
-    /** Frees what the source keeps for a state, if what is left of that state has no use for it. */
-    void free(State saved, State left, String pipeline);
+    /** Frees what the source keeps for a state that has no use for it, and then returns the state without its names. */
+    State free(State state, String pipeline);
+
+    /** Returns the warning for a run that reads no log, if the source keeps one for this state. */
+    Optional<String> unread(State state);
 }

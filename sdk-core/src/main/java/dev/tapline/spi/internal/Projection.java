@@ -47,7 +47,7 @@ public final class Projection {
     }
 
     public Transform.Bound bound() {
-        return new Transform.Bound(output, new ColumnFunction(row -> build(fill(row), row), this::apply));
+        return new Transform.Bound(output, new ColumnFunction(row -> build(fill(row), row), this::apply, false));
     }
 
     /** Returns a builder that has the output's values. */

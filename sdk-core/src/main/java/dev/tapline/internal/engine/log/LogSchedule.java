@@ -20,6 +20,7 @@ import dev.tapline.state.State;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -77,6 +78,19 @@ public final class LogSchedule implements AutoCloseable {
         List<Subscription> streams = subscriptions(job, selected, output);
         if (!streams.isEmpty()) {
             retrier.call(() -> ((LogTap) job.tap()).claim(journal.state(), streams, journal.pipeline()));
+        }
+    }
+
+    /** After a run that read no log, frees what the source keeps for streams that are now read in another way. */
+    public void retire(Journal journal, Retrier retrier) {
+        if (log.isEmpty()
+                && job.tap() instanceof LogTap tap
+                && !(job.target() instanceof LogTap.Preview || job.target() instanceof LogTap.Unconfirmed)) {
+            State left = retrier.call(() -> tap.free(journal.state(), journal.pipeline()));
+            if (!left.equals(journal.state())) {
+                journal.save(left, Optional.empty());
+            }
+            retrier.call(() -> tap.unread(left)).ifPresent(statistics::warn);
         }
     }
 
@@ -169,7 +183,30 @@ public final class LogSchedule implements AutoCloseable {
         return streams;
     }
 
+    /** A change names its row by the source's key alone, so that key must tell the destination's. */
+    private static void requireOwnKey(Job job, CatalogStream stream, Schema output) {
+        job.transform(Set.copyOf(List.of(stream.name(), stream.id()))).ifPresent(transform -> {
+            List<String> own = stream.key().stream()
+                    .map(name -> transform.fate(name).name())
+                    .toList();
+            boolean hasOther = stream.selectedSchema().names().stream()
+                    .map(name -> transform.fate(name).name())
+                    .anyMatch(name -> !own.contains(name) && output.key().contains(name));
+            if (hasOther
+                    || (!output.key().isEmpty()
+                            && own.containsAll(output.key())
+                            && !output.key().containsAll(own))) {
+                throw new ConfigException(
+                        "Stream " + stream.name() + " is log-based, and its changes name their rows by "
+                                + stream.key() + ", so they cannot be applied by the key " + output.key()
+                                + " that its transform sets."
+                                + " Keep the source's key, or read the stream in full.");
+            }
+        });
+    }
+
     private static Form form(Job job, CatalogStream stream, Schema output) {
+        requireOwnKey(job, stream, output);
         if (!(job.target() instanceof TwoPhaseTarget target)) {
             return Form.SINGER;
         } else if (output.key().isEmpty() && job.canRemove(Scope.Kind.WHOLE_SOURCE)) {

@@ -14,10 +14,12 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pgoutput's messages, in stretches that each end between two transactions. It lasts as long as its connection. */
@@ -112,6 +114,7 @@ final class ChangeReader {
         private final Map<Long, LogBookmark> bookmarks = new HashMap<>();
         private final Map<Long, ChangeSender> senders = new HashMap<>();
         private final Map<Long, TableLayout> layouts = new HashMap<>();
+        private final Set<Long> toLoadAgain = new HashSet<>();
         private final Plan plan;
         private final Output out;
         private boolean reshaped;
@@ -199,6 +202,9 @@ final class ChangeReader {
                 plan.requireCurrent(requireNonNull(current));
                 noteStrangers(oid, columns);
             }
+            if (streams.containsKey(oid)) {
+                noteMisplaced(oid, columns);
+            }
             Optional.ofNullable(senders.get(oid)).ifPresent(sender -> sender.expect(columns));
         }
 
@@ -211,9 +217,34 @@ final class ChangeReader {
                     && columns.stream()
                             .anyMatch(name ->
                                     !present.contains(name) && !before.columns().containsKey(name))) {
-                layouts.put(oid, before.after(now));
-                gap = true;
+                giveUp(oid, before.after(now));
             }
+        }
+
+        /** A column that is there before and after, but not in its place here, had another name in between. */
+        private void noteMisplaced(long oid, List<String> columns) {
+            LogBookmark saved = requireNonNull(bookmarks.get(oid));
+            if (requireNonNull(current).position() < saved.lsn()) {
+                return;
+            }
+            int last = -1;
+            for (String name : requireNonNull(streams.get(oid)).selectedNames()) {
+                if (saved.layout().columns().containsKey(name)) {
+                    if (columns.indexOf(name) <= last) {
+                        giveUp(oid, saved.layout().lacking(name));
+                        return;
+                    }
+                    last = columns.indexOf(name);
+                }
+            }
+        }
+
+        /** Passes over a table's changes from here on, and has every mark say that it must be loaded again. */
+        private void giveUp(long oid, TableLayout outdated) {
+            layouts.put(oid, outdated);
+            toLoadAgain.add(oid);
+            reshaped = true;
+            gap = true;
         }
 
         private void truncate(ByteBuffer message) {
@@ -245,7 +276,7 @@ final class ChangeReader {
                 sender.expect(relations.getOrDefault(oid, List.of()));
                 senders.put(oid, sender);
             }
-            return sender == null || sender.has(requireNonNull(current)) ? null : sender;
+            return sender == null || sender.has(requireNonNull(current)) || toLoadAgain.contains(oid) ? null : sender;
         }
 
         /** A new layout counts only at the end, when all that came before it has been seen. */
@@ -260,7 +291,9 @@ final class ChangeReader {
                         new LogBookmark(
                                         Math.max(position, saved.lsn()),
                                         version,
-                                        last ? requireNonNull(layouts.get(oid)) : saved.layout())
+                                        last || toLoadAgain.contains(oid)
+                                                ? requireNonNull(layouts.get(oid))
+                                                : saved.layout())
                                 .toJson());
             });
             out.mark(LogBookmark.mark(next));

@@ -25,6 +25,8 @@ final class ChangeSender {
     private final Schema schema;
     private final Database database;
     private final Output out;
+    private final LogTap.Changes changes;
+    private final boolean wholeRows;
     private final long from;
     private final TextCell[] readers;
     private final int[] key;
@@ -41,6 +43,8 @@ final class ChangeSender {
         this.schema = source.schema();
         this.database = database;
         this.out = out;
+        this.changes = (LogTap.Changes) out;
+        this.wholeRows = changes.needsWholeRows(schema);
         this.from = bookmark.lsn();
         this.version = bookmark.version();
         this.readers =
@@ -84,12 +88,15 @@ final class ChangeSender {
         after.read(message, places);
         if (hasOld) {
             after.fillFrom(before);
-            if (key.length == 0 || !hasSameKey()) {
-                delete(transaction, number);
-                fetchUnchanged(transaction);
-            }
         }
-        send(after, false, transaction, number + 1);
+        boolean moved = hasOld && (key.length == 0 || !hasSameKey());
+        if (moved) {
+            delete(transaction, number);
+        }
+        if (moved || (type == 'U' && wholeRows)) {
+            fetchUnchanged(transaction);
+        }
+        send(after, moved ? (byte) 'I' : type, transaction, number + 1);
     }
 
     void truncate(Transaction transaction, long number) {
@@ -100,8 +107,7 @@ final class ChangeSender {
             out.rows(new Batch(schema, List.of(), "", OptionalLong.of(version)));
             out.activate(schema.stream(), version);
         } else {
-            ((LogTap.Truncating) out)
-                    .truncate(schema, shape.form(), transaction.committed(), transaction.position(), number);
+            changes.truncate(schema, shape.form(), transaction.committed(), transaction.position(), number);
         }
     }
 
@@ -124,12 +130,12 @@ final class ChangeSender {
                 before.leaveOut(i);
             }
         }
-        send(before, true, transaction, number);
+        send(before, (byte) 'D', transaction, number);
     }
 
     /**
-     * The destination has no row of a new key to keep an unchanged value in, so that is read from the table. If the row
-     * has changed again by now, the change that did so follows in the log.
+     * Reads unchanged values from the table, for a destination that may have no row of this key to keep them in. If the
+     * row has changed again by now, the change that did so follows in the log.
      */
     private void fetchUnchanged(Transaction transaction) {
         int[] missing =
@@ -159,7 +165,8 @@ final class ChangeSender {
         });
     }
 
-    private void send(Tuple values, boolean delete, Transaction transaction, long number) {
+    private void send(Tuple values, byte type, Transaction transaction, long number) {
+        boolean delete = type == 'D';
         int row = batcher.row();
         long size = 0;
         for (int i = 0; i < readers.length; i++) {
@@ -180,6 +187,8 @@ final class ChangeSender {
         }
         if (delete) {
             batcher.markDelete();
+        } else if (type == 'U' && wholeRows) {
+            changes.markUpdate(schema.stream(), row);
         }
         batcher.add(0, size);
     }

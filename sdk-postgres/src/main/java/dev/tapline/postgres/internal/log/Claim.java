@@ -32,6 +32,10 @@ record Claim(String owner, String pipeline, String slot, String publication) {
                 named.publication().isEmpty() ? own : named.publication());
     }
 
+    static State outOf(State state) {
+        return new State(state.json().without(KEY));
+    }
+
     /** Says whether the config names nothing else. */
     boolean suits(LogOptions named) {
         return List.of("", slot).contains(named.slot())

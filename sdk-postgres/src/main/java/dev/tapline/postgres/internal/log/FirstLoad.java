@@ -22,7 +22,7 @@ import java.util.Optional;
  * committed together.
  *
  * @param replaces whether it starts by taking the place of earlier rows
- * @param reason why the table is loaded again, for a warning; empty if there is none to give
+ * @param warning such as why the table is loaded again; empty if there is none to give
  */
 record FirstLoad(
         LoggedStream.Shape shape,
@@ -31,7 +31,7 @@ record FirstLoad(
         LogBookmark bookmark,
         boolean replaces,
         boolean last,
-        String reason) {
+        String warning) {
     static final String KEY = "first_load";
 
     static Optional<FirstLoad> of(Split split) {
@@ -45,12 +45,12 @@ record FirstLoad(
     void read(Database database, ReadDialect dialect, Output out) {
         Source source = shape.source().after(SharedSnapshot.adoption(snapshot));
         shape.checkColumns(out);
-        if (!reason.isEmpty()) {
-            out.warn("Stream " + source.stream() + " is loaded again: " + reason);
+        if (!warning.isEmpty()) {
+            out.warn(warning);
         }
         if (replaces && shape.form() != Form.SINGER) {
             Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
-            ((LogTap.Truncating) out).truncate(source.schema(), shape.form(), now, bookmark.lsn() - 1, 0);
+            ((LogTap.Changes) out).truncate(source.schema(), shape.form(), now, bookmark.lsn() - 1, 0);
         }
         RowSender sender = new RowSender(source, shape.versionOfRows(bookmark.version()), out);
         source.within(

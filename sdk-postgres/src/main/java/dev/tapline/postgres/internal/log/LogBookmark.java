@@ -21,12 +21,26 @@ record LogBookmark(long lsn, long version, TableLayout layout) {
     private static final String LSN = "lsn";
     private static final String LAYOUT = "layout";
     private static final String CHANGES = "log_bookmarks";
+    private static final String FORGOTTEN = "forgotten_version";
 
     /** Another tap's position is of another slot, and so counts as none. */
     static Optional<LogBookmark> in(State state, String id) {
         return Optional.of(state.bookmark(id))
                 .filter(json -> json.find(LAYOUT).isPresent())
                 .map(json -> RecordJson.read(json, LogBookmark.class));
+    }
+
+    /** Returns the version of the rows that a stream has been sent, even if its position has been forgotten. */
+    static Optional<Long> lastVersion(State state, String id) {
+        return in(state, id)
+                .map(LogBookmark::version)
+                .or(() -> state.bookmark(id).find(FORGOTTEN).map(Json::asLong));
+    }
+
+    /** Keeps only that rows have been sent, since the next first load must say that it takes their place. */
+    static Optional<State> forget(State state, String id) {
+        return lastVersion(state, id)
+                .map(version -> state.withBookmark(id, Json.object().with(FORGOTTEN, version)));
     }
 
     static boolean anyIn(State state) {

@@ -91,12 +91,15 @@ final class LogRun implements LogTap.Reading {
         if (due.isEmpty()) {
             return List.of();
         }
+        String warning = LogBookmark.anyIn(saved) ? "" : otherSlots();
         Snapshot snapshot = snapshot(slot);
         try {
             if (!source.isCurrent(streams)) {
                 throw new TransientException("Cannot " + ACTION + ": a table was altered as its first load began");
             }
-            return due.stream().flatMap(each -> ranges(each, from, snapshot)).toList();
+            return due.stream()
+                    .flatMap(each -> ranges(each, from, snapshot, warning))
+                    .toList();
         } catch (RuntimeException e) {
             SharedSnapshot.release(snapshot.id());
             throw e;
@@ -208,15 +211,15 @@ final class LogRun implements LogTap.Reading {
                 .flatMap(bookmark -> bookmark.layout().outdatedBy(stream.table(), stream.stream()));
     }
 
-    private Stream<Split> ranges(LoggedStream stream, State from, Snapshot snapshot) {
+    private Stream<Split> ranges(LoggedStream stream, State from, Snapshot snapshot, String otherwise) {
         LoggedStream.Shape shape = stream.shape(snapshot.position() - 1);
-        Optional<LogBookmark> earlier = LogBookmark.in(from, stream.stream().id())
-                .or(() -> LogBookmark.in(saved, stream.stream().id()));
-        long version =
-                LogBookmark.versionAfter(earlier.map(LogBookmark::version).orElse(0L), Instant.now());
+        Optional<Long> earlier = LogBookmark.lastVersion(from, stream.stream().id());
+        long version = LogBookmark.versionAfter(earlier.orElse(0L), Instant.now());
         LogBookmark bookmark = new LogBookmark(snapshot.position(), version, stream.layout());
         boolean replaces = stream.form() != Form.RECORDS || earlier.isPresent();
-        String reason = whyAgain(stream, from).orElse("");
+        String warning = whyAgain(stream, from)
+                .map(reason -> "Stream " + stream.stream().name() + " is loaded again: " + reason)
+                .orElse(otherwise);
         List<String> conditions = database.autocommit(
                 "measure stream " + stream.stream().id(),
                 session -> connections.ranges().wholeTable(session, stream.found()));
@@ -228,8 +231,19 @@ final class LogRun implements LogTap.Reading {
                                 bookmark,
                                 replaces && i == 0,
                                 i == conditions.size() - 1,
-                                reason)
+                                warning)
                         .toSplit());
+    }
+
+    /** A pipeline that starts may be one that has lost its state, and with it the name of its slot. */
+    private String otherSlots() {
+        List<String> others = database.autocommit(ACTION, session -> Slot.idleBeside(session, claim.slot()));
+        return others.isEmpty()
+                ? ""
+                : "This pipeline starts on replication slot " + claim.slot() + ", and the database also has "
+                        + String.join(", ", others)
+                        + ". If one is left from a state that was lost, drop it with pg_drop_replication_slot, and the"
+                        + " publication of that name, or it will fill the server's disk.";
     }
 
     /** Only a new slot has a snapshot. If the pipeline has its own already, a temporary one gives it. */

@@ -69,6 +69,8 @@ final class LogSource {
                       (current_setting('wal_level') <> 'logical', 'the server''s wal_level is ' || current_setting('wal_level')
                         || '. Set it to logical (on RDS, rds.logical_replication to 1), and restart the server.'),
                       (pg_is_in_recovery(), 'the server is a standby. Connect to the primary.'),
+                      (strpos(current_setting('synchronous_standby_names'), '*') > 0, 'synchronous_standby_names has *, so the'
+                        || ' server could take this reader for a standby, and have every commit wait for it. Name the standbys there.'),
                       (NOT EXISTS (SELECT FROM pg_roles WHERE (rolname = current_user AND (rolsuper OR rolreplication))
                           OR (rolname = 'rds_replication' AND pg_has_role(oid, 'MEMBER'))),
                         'the user may not replicate. Run ALTER ROLE ' || quote_ident(current_user)
@@ -104,7 +106,7 @@ final class LogSource {
                     throw new ConfigException(
                             "The log lacks changes of stream " + name + ": its table has been replaced, or"
                                     + " has been out of publication " + claim.publication()
-                                    + ". Load it again with Sync.rebuild or"
+                                    + ", or that has been altered. Load it again with Sync.rebuild or"
                                     + " Sync.reset.");
                 }
             });

@@ -96,24 +96,43 @@ public class LoggingTap extends JdbcTap implements LogTap {
     }
 
     @Override
-    public void free(State saved, State left, String pipeline) {
-        Claim.in(saved).filter(claim -> !LogBookmark.anyIn(left)).ifPresent(claim -> {
-            if (!List.of("", pipeline).contains(claim.pipeline())) {
-                LOG.warn(
-                        "This state is a copy, or has moved since it last ran, so replication slot {} stays. If nothing"
-                                + " reads it, drop it with pg_drop_replication_slot, or it will fill the server's disk.",
-                        claim.slot());
-                return;
+    public State free(State state, String pipeline) {
+        Optional<Claim> unused = Claim.in(state).filter(claim -> !LogBookmark.anyIn(state));
+        if (unused.isEmpty()) {
+            return state;
+        }
+        Claim claim = unused.get();
+        if (!List.of("", pipeline).contains(claim.pipeline())) {
+            LOG.warn(
+                    "This state is a copy, or has moved since it last ran, so replication slot {} stays. If nothing"
+                            + " reads it, drop it with pg_drop_replication_slot, or it will fill the server's disk.",
+                    claim.slot());
+            return state;
+        }
+        return database().autocommit("drop replication slot " + claim.slot(), session -> {
+            Optional<Slot> slot = Slot.awaitIdle(session, claim.slot()).filter(Slot::suitable);
+            if (slot.isPresent()) {
+                slot.get().drop(session);
             }
-            database().autocommit("drop replication slot " + claim.slot(), session -> {
-                Optional<Slot> slot = Slot.awaitIdle(session, claim.slot()).filter(Slot::suitable);
-                if (slot.isPresent()) {
-                    slot.get().drop(session);
-                }
-                new Publication(claim).dropIfOwn(session);
-                return true;
-            });
+            new Publication(claim).dropIfOwn(session);
+            return Claim.outOf(state);
         });
+    }
+
+    @Override
+    public Optional<String> unread(State state) {
+        return Claim.in(state)
+                .flatMap(claim ->
+                        database().autocommit("look for the slot", session -> Slot.find(session, claim.slot())))
+                .map(
+                        slot -> "This run read no log-based stream, and the server keeps its log for replication slot "
+                                + slot.name()
+                                + " until one does. If none will, reset those streams, or the slot will fill the server's disk.");
+    }
+
+    @Override
+    public State forget(State from, String streamId) {
+        return LogBookmark.forget(from, streamId).orElseGet(() -> super.forget(from, streamId));
     }
 
     @Override

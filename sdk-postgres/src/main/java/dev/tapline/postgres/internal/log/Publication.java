@@ -55,8 +55,17 @@ record Publication(Claim claim) {
                     + " IS "
                     + session.literal(mark()));
         } else if (comment.get().equals(mark())) {
+            if (session.number(
+                            "SELECT (pubinsert AND pubupdate AND pubdelete AND pubtruncate AND pubviaroot)::int FROM pg_publication"
+                                    + " WHERE pubname = ?",
+                            claim.publication())
+                    == 0) {
+                session.execute("ALTER PUBLICATION " + sql()
+                        + " SET (publish = 'insert, update, delete, truncate', publish_via_partition_root = true)");
+            }
             long members = session.number(
-                    "SELECT count(*) FROM pg_publication_rel JOIN pg_publication p ON p.oid = prpubid WHERE pubname = ?",
+                    "SELECT count(*) FROM pg_publication_rel r JOIN pg_publication p ON p.oid = prpubid WHERE pubname = ?"
+                            + " AND to_json(r) ->> 'prqual' IS NULL AND to_json(r) ->> 'prattrs' IS NULL",
                     claim.publication());
             if (members != streams.size()
                     || streams.stream().anyMatch(stream -> !stream.table().published())) {

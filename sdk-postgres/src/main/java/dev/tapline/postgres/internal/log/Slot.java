@@ -5,6 +5,7 @@ import dev.tapline.internal.threads.Threads;
 import dev.tapline.jdbc.internal.Session;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -52,6 +53,15 @@ record Slot(String name, boolean suitable, boolean invalidated, int reader, long
             Threads.await(() -> Thread.sleep(POLL_MILLIS));
         }
         return slot;
+    }
+
+    /** Lists the database's other slots of Tapline's naming that no one is reading. */
+    static List<String> idleBeside(Session session, String name) throws SQLException {
+        return session.query(
+                "SELECT slot_name FROM pg_replication_slots WHERE starts_with(slot_name, 'tapline_') AND NOT active"
+                        + " AND database = current_database() AND slot_name <> ? ORDER BY 1",
+                row -> row.getString(1),
+                name);
     }
 
     static String text(long position) {

@@ -13,6 +13,8 @@ import java.util.Optional;
  *
  * @param kind its {@code relkind} and {@code relpersistence}
  * @param ready whether the user may read it, and it is neither a partition nor inherited from
+ * @param primary whether it has a primary key that is not deferrable
+ * @param uniques the columns of each index that keeps two rows from ever sharing them
  * @param leaves the tables that hold its rows: itself, or its partitions
  */
 record SourceTable(
@@ -23,6 +25,8 @@ record SourceTable(
         boolean owned,
         boolean published,
         String membership,
+        boolean primary,
+        List<List<String>> uniques,
         int attributes,
         List<Attribute> columns,
         List<Leaf> leaves) {
@@ -55,7 +59,12 @@ record SourceTable(
               'kind', relkind::text || relpersistence::text, 'owned', pg_has_role(relowner, 'USAGE'),
               'ready', has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid) AND NOT relispartition
                 AND (relkind <> 'r' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)),
-              'published', r.oid IS NOT NULL, 'membership', concat_ws('/', c.oid, p.oid, r.oid),
+              'published', r.oid IS NOT NULL, 'membership', concat_ws('/', c.oid, p.oid, p.xmin, r.oid),
+              'primary', EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND indimmediate AND indisvalid),
+              'uniques', (SELECT coalesce(json_agg(ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = indrelid
+                  AND attnum = ANY (indkey[0:indnkeyatts - 1]) ORDER BY attnum) ORDER BY indexrelid), '[]')
+                FROM pg_index WHERE indrelid = c.oid AND indisunique AND indimmediate AND indisvalid
+                  AND indpred IS NULL AND indexprs IS NULL),
               'columns', (SELECT coalesce(json_agg(json_build_object('name', attname, 'number', attnum,
                   'changed_by', a.xmin::text, 'generated', attgenerated::text,
                   'filled', EXISTS (SELECT FROM pg_attribute l WHERE l.attrelid = ANY (tree) AND l.attname = a.attname
@@ -118,8 +127,13 @@ record SourceTable(
                         .findFirst())
                 .or(() -> Optional.of(
                                 name + " has no primary key, so a new partition would have no replica identity, and"
-                                        + " its UPDATEs would fail. Add a primary key.")
-                        .filter(any -> isPartitioned() && stream.key().isEmpty()));
+                                        + " its UPDATEs would fail. Add one that is not deferrable.")
+                        .filter(any -> isPartitioned() && !primary))
+                .or(() -> Optional.of(
+                                "nothing keeps two rows of " + name + " from sharing the key " + stream.key()
+                                        + " for a moment, and one would then be lost. Give the key a unique index that is not deferrable.")
+                        .filter(any ->
+                                !stream.key().isEmpty() && uniques.stream().noneMatch(stream.key()::containsAll)));
     }
 
     private static Optional<String> identityFault(Leaf leaf, List<String> key) {

@@ -9,13 +9,15 @@ import java.util.Optional;
 /**
  * Enough of a table's catalog entries to notice a change of its rows that the log omits.
  *
- * @param membership changes if the table is dropped, or leaves the publication, even for a moment
+ * @param membership changes if the table is dropped, or leaves the publication even for a moment, or that is altered
  * @param attributes the highest number that a column has had
  * @param columns the number and the catalog row's transaction of each column that is or was read, as {@code 3@812}
  * @param files the file of the table, or of each partition, by its oid
  */
 record TableLayout(
         String membership, List<String> key, int attributes, Map<String, String> columns, Map<String, String> files) {
+    private static final String UNKNOWN = "0@0";
+
     static TableLayout of(SourceTable table, CatalogStream stream) {
         Map<String, String> columns = new LinkedHashMap<>();
         table.columns().stream()
@@ -29,8 +31,15 @@ record TableLayout(
     /** Remembers that columns which are no longer read were once, since the destination still has their values. */
     TableLayout after(TableLayout earlier) {
         Map<String, String> all = new LinkedHashMap<>();
-        earlier.columns.keySet().forEach(name -> all.put(name, "0@0"));
+        earlier.columns.keySet().forEach(name -> all.put(name, UNKNOWN));
         all.putAll(columns);
+        return new TableLayout(membership, key, attributes, all, files);
+    }
+
+    /** Returns a layout that is outdated for as long as this column is read. */
+    TableLayout lacking(String column) {
+        Map<String, String> all = new LinkedHashMap<>(columns);
+        all.put(column, UNKNOWN);
         return new TableLayout(membership, key, attributes, all, files);
     }
 
