@@ -187,7 +187,12 @@ abstract class ReconcileContract {
 
         execute("INSERT INTO " + from + ".orders VALUES (100, '2024-06-01', 'new')");
         sync.backfill("orders", "2024-04-01", "2024-05-01");
-        sync.backfill("orders", "2024-06-01", "2024-07-01");
+        if (keyed) {
+            sync.backfill("orders", "2024-06-01", "2024-07-01");
+        } else {
+            assertThatThrownBy(() -> sync.backfill("orders", "2024-06-01", "2024-07-01"))
+                    .hasMessageContaining("Sync first");
+        }
         sync.run();
         assertThat(query("SELECT COUNT(*) FROM " + into + ".orders WHERE id = 100"))
                 .containsExactly(List.of("1"));

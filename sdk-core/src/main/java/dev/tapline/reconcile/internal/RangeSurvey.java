@@ -80,6 +80,9 @@ final class RangeSurvey {
         } else if (!upserts && tableNulls > 0 && tableNulls > sourceNulls()) {
             return Optional.of("the table has no key, and " + tableNulls + " of its rows have no " + range.column()
                     + ", so they could be loaded a second time. Use Sync.repair or Sync.rebuild.");
+        } else if (!upserts && revisit.hasBookmark(stream) && hasUnsentRows()) {
+            return Optional.of("the table has no key, and the next sync will send rows of that range, which could then"
+                    + " be loaded a second time. Sync first, or end the range earlier.");
         }
         return Optional.empty();
     }
@@ -108,6 +111,16 @@ final class RangeSurvey {
             }
         }
         return rows.rows().size();
+    }
+
+    private boolean hasUnsentRows() {
+        AtomicLong unsent = new AtomicLong();
+        revisit.look(
+                revisit.job().tap().plan(Catalog.of(stream), revisit.state()),
+                batch -> unsent.addAndGet(IntStream.range(0, batch.rows().size())
+                        .filter(within(batch))
+                        .count()));
+        return unsent.get() > 0;
     }
 
     private long sourceNulls() {

@@ -25,8 +25,7 @@ public final class UserFunction {
         try {
             return function.call();
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Threads.cancellation();
+            throw Threads.cancelled();
         } catch (TransientException e) {
             TransientException placed = new TransientException(failed + ": " + e.getMessage(), e);
             throw e.retryAfter().map(placed::withRetryAfter).orElse(placed);
