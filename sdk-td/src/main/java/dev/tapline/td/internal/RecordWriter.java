@@ -59,9 +59,9 @@ final class RecordWriter implements PartWriter {
         this.onlyNulls = new ArrayList<>(layout.fields());
         this.rejects = rejects;
         this.keys = Stream.concat(layout.fields().stream().map(field -> field.key), Stream.of(TimeSource.KEY))
-                .map(key -> PackedRow.bytesOf(packer -> packer.packString(key)))
+                .map(PackedRow::key)
                 .toArray(byte[][]::new);
-        this.opening = PackedRow.bytesOf(packer -> packer.packMapHeader(keys.length));
+        this.opening = PackedRow.mapHeader(keys.length);
     }
 
     @Override

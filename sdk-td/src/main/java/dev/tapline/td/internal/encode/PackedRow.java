@@ -1,37 +1,47 @@
 package dev.tapline.td.internal.encode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.io.function.IOConsumer;
-import org.apache.commons.io.function.Uncheck;
-import org.msgpack.core.MessageBufferPacker;
-import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePack.Code;
-import org.msgpack.core.MessagePacker;
 import org.msgpack.value.Value;
 
 /**
- * The MessagePack form of one row, gathered so that a bad value can take the whole row back. Numbers and packed texts are
- * written here, to the bytes that the library gives, since its packer costs more than such values themselves.
+ * The MessagePack form of one row, gathered so that a bad value can take the whole row back. It is written
+ * here, to the bytes that the library gives, since its packer costs more than most values themselves, and its use of
+ * Unsafe makes the JVM warn from JDK 24 on.
  */
 public final class PackedRow {
     private static final int LONGEST_HEAD = 9;
     private static final int SHORT_TEXT_BYTES = 32;
+    private static final int FEW_ITEMS = 16;
+    private static final int LONG_TEXT_BYTES = 512;
+    private static final int CHUNK_BYTES = 1 << 13;
 
-    /** A value that is left to the library, and so is not copied, and the place among the bytes where it belongs. */
-    private record Deferred(int place, Value value) {}
+    /** A long text, which is not copied, and the place among the bytes where it belongs. */
+    private record Deferred(int place, ByteBuffer text) {}
 
     private final List<Deferred> deferred = new ArrayList<>();
     private byte[] bytes = new byte[1 << 10];
     private int size;
 
-    /** Returns what the library packs. */
-    public static byte[] bytesOf(IOConsumer<MessagePacker> content) {
-        MessageBufferPacker packer = MessagePack.newDefaultBufferPacker();
-        Uncheck.accept(content, packer);
-        return packer.toByteArray();
+    /** Returns a text's packed form. */
+    public static byte[] key(String text) {
+        PackedRow packed = new PackedRow();
+        packed.text(text.getBytes(UTF_8));
+        return Arrays.copyOf(packed.bytes, packed.size);
+    }
+
+    /** Returns what opens a map of so many members. */
+    public static byte[] mapHeader(int members) {
+        PackedRow packed = new PackedRow();
+        packed.counted(Code.FIXMAP_PREFIX, Code.MAP16, members);
+        return Arrays.copyOf(packed.bytes, packed.size);
     }
 
     public void clear() {
@@ -72,25 +82,78 @@ public final class PackedRow {
     }
 
     void text(byte[] utf8, int from, int length) {
+        textHeader(length);
+        append(utf8, from, length);
+    }
+
+    void value(Value value) {
+        switch (value.getValueType()) {
+            case NIL -> nil();
+            case BOOLEAN -> head(value.asBooleanValue().getBoolean() ? Code.TRUE : Code.FALSE, 0, 0);
+            case INTEGER -> integer(value.asIntegerValue().asLong());
+            case FLOAT -> floating(value.asFloatValue().toDouble());
+            case STRING -> text(value.asStringValue().asByteBuffer());
+            case ARRAY -> {
+                counted(Code.FIXARRAY_PREFIX, Code.ARRAY16, value.asArrayValue().size());
+                value.asArrayValue().forEach(this::value);
+            }
+            case MAP -> {
+                counted(Code.FIXMAP_PREFIX, Code.MAP16, value.asMapValue().size());
+                Arrays.asList(value.asMapValue().getKeyValueArray()).forEach(this::value);
+            }
+            case BINARY, EXTENSION -> throw new IllegalArgumentException("No column holds " + value.getValueType());
+        }
+    }
+
+    /** Returns the number of bytes written. */
+    long writeTo(OutputStream out) throws IOException {
+        long written = size;
+        int from = 0;
+        for (Deferred next : deferred) {
+            out.write(bytes, from, next.place() - from);
+            from = next.place();
+            ByteBuffer text = next.text().duplicate();
+            written += text.remaining();
+            byte[] chunk = new byte[Math.min(CHUNK_BYTES, text.remaining())];
+            while (text.hasRemaining()) {
+                int length = Math.min(chunk.length, text.remaining());
+                text.get(chunk, 0, length);
+                out.write(chunk, 0, length);
+            }
+        }
+        out.write(bytes, from, size - from);
+        return written;
+    }
+
+    private void text(ByteBuffer utf8) {
+        int length = utf8.remaining();
+        textHeader(length);
+        if (length < LONG_TEXT_BYTES) {
+            reserve(length);
+            utf8.get(bytes, size, length);
+            size += length;
+        } else {
+            deferred.add(new Deferred(size, utf8));
+        }
+    }
+
+    private void textHeader(int length) {
         if (length < SHORT_TEXT_BYTES) {
             head(Code.FIXSTR_PREFIX | length, 0, 0);
         } else {
             sized(Code.STR8, length, length);
         }
-        append(utf8, from, length);
     }
 
-    void value(Value value) {
-        deferred.add(new Deferred(size, value));
-    }
-
-    void writeTo(MessagePacker out) throws IOException {
-        int from = 0;
-        for (Deferred next : deferred) {
-            out.writePayload(bytes, from, next.place() - from).packValue(next.value());
-            from = next.place();
+    /** An array or a map has no form with a one-byte count, and its four-byte form follows that with two. */
+    private void counted(byte few, byte twoBytes, int count) {
+        if (count < FEW_ITEMS) {
+            head(few | count, 0, 0);
+        } else if (count >>> Short.SIZE == 0) {
+            head(twoBytes, count, Short.BYTES);
+        } else {
+            head(twoBytes + 1, count, Integer.BYTES);
         }
-        out.writePayload(bytes, from, size - from);
     }
 
     /** The codes of a family follow that of its one-byte form, each for twice as many bytes. */

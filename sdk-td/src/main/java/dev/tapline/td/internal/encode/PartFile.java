@@ -11,9 +11,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
-import org.apache.commons.io.output.ProxyOutputStream;
-import org.msgpack.core.MessagePack;
-import org.msgpack.core.MessagePacker;
 
 /** One msgpack.gz part on disk. The system deletes the file when it is closed, or when the process is killed. */
 public final class PartFile implements AutoCloseable {
@@ -35,42 +32,37 @@ public final class PartFile implements AutoCloseable {
     private final FileChannel file;
     private final Gzip gzip;
     private final OutputStream buffered;
-    private final MessagePacker packer;
     private final long limit;
 
+    private long written;
     private long nextCheck;
 
     public PartFile(Path folder, long limit) throws IOException {
         this.file = TemporaryFiles.open(folder.toAbsolutePath().toString());
         this.gzip = new Gzip(file);
         this.buffered = new BufferedOutputStream(gzip, BUFFER_BYTES);
-        // The packer flushes of its own accord, and each flush of the compressor makes the part larger.
-        this.packer = MessagePack.newDefaultPacker(new ProxyOutputStream(buffered) {
-            @Override
-            public void flush() {}
-        });
         this.limit = limit;
         this.nextCheck = limit;
     }
 
     public void write(PackedRow row) throws IOException {
-        row.writeTo(packer);
+        written += row.writeTo(buffered);
     }
 
     /** Measures only once enough has been written to fill the part uncompressed, since measuring flushes. */
     public boolean isFull() throws IOException {
-        if (packer.getTotalWrittenBytes() < nextCheck) {
+        if (written < nextCheck) {
             return false;
         }
-        flush();
+        buffered.flush();
         long room = limit - file.size();
-        nextCheck = packer.getTotalWrittenBytes() + Math.max(room, LEAST_BYTES_BETWEEN_CHECKS);
+        nextCheck = written + Math.max(room, LEAST_BYTES_BETWEEN_CHECKS);
         return room <= 0;
     }
 
     /** Ends the content and returns its size. */
     public long finish() throws IOException {
-        flush();
+        buffered.flush();
         gzip.finish();
         return file.size();
     }
@@ -91,10 +83,5 @@ public final class PartFile implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private void flush() throws IOException {
-        packer.flush();
-        buffered.flush();
     }
 }

@@ -3,11 +3,17 @@ package dev.tapline.td.internal.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
+import org.msgpack.core.MessageBufferPacker;
+import org.msgpack.core.MessagePack;
+import org.msgpack.core.MessagePacker;
 import org.msgpack.value.Value;
 import org.msgpack.value.ValueFactory;
 
@@ -18,9 +24,38 @@ class PackedRowTest {
         row.clear();
         ours.run();
 
-        assertThat(PackedRow.bytesOf(row::writeTo))
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        long written = Uncheck.apply(row::writeTo, out);
+
+        assertThat(out.toByteArray())
                 .as("%s", value)
-                .isEqualTo(PackedRow.bytesOf(packer -> packer.packValue(value)));
+                .hasSize((int) written)
+                .isEqualTo(bytesOf(packer -> packer.packValue(value)));
+    }
+
+    private static byte[] bytesOf(IOConsumer<MessagePacker> content) {
+        MessageBufferPacker packer = MessagePack.newDefaultBufferPacker();
+        Uncheck.accept(content, packer);
+        return packer.toByteArray();
+    }
+
+    @Test
+    void arraysAndMapsOnEitherSideOfEveryWidth() {
+        Value mixed = ValueFactory.newArray(
+                ValueFactory.newBoolean(true),
+                ValueFactory.newBoolean(false),
+                ValueFactory.newNil(),
+                ValueFactory.newFloat(0.1),
+                ValueFactory.newString("é"),
+                ValueFactory.newString("x".repeat(20_000)));
+        for (int size : new int[] {0, 15, 16, 65_535, 65_536}) {
+            Value[] items = IntStream.range(0, 2 * size)
+                    .mapToObj(ValueFactory::newInteger)
+                    .toArray(Value[]::new);
+            Value all = ValueFactory.newArray(
+                    mixed, ValueFactory.newArray(Arrays.copyOf(items, size)), ValueFactory.newMap(items));
+            assertPackedAsByTheLibrary(() -> row.value(all), all);
+        }
     }
 
     @Test
@@ -56,7 +91,7 @@ class PackedRowTest {
 
         assertPackedAsByTheLibrary(
                 () -> {
-                    row.append(PackedRow.bytesOf(packer -> packer.packArrayHeader(3)));
+                    row.append(bytesOf(packer -> packer.packArrayHeader(3)));
                     row.integer(1);
                     row.value(ValueFactory.newString(text, true));
                     row.nil();
