@@ -74,6 +74,9 @@ class LogCampaignTest {
         }
 
         for (Copy copy : copies) {
+            // Small checkpoints were for the kills, and would make the backlog take minutes.
+            Json usual = Json.read(copy.pipeline()).asObject().without("checkpoint");
+            Disk.unchecked(() -> Files.writeString(copy.pipeline(), usual.toString()));
             run("sync", copy);
             run("verify", copy);
             for (String table : Workload.TABLES) {
