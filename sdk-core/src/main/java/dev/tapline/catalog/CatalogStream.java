@@ -26,13 +26,13 @@ public final class CatalogStream implements Serializable {
     private final Metadata metadata;
 
     /** While a pattern adjusts a stream that is also named: the stream as its name alone adjusts it. */
-    private final Optional<CatalogStream> overriding;
+    private final @Nullable CatalogStream overriding;
 
     private CatalogStream(Json.Obj entry, Metadata metadata) {
-        this(entry, metadata, Optional.empty());
+        this(entry, metadata, null);
     }
 
-    private CatalogStream(Json.Obj entry, Metadata metadata, Optional<CatalogStream> overriding) {
+    private CatalogStream(Json.Obj entry, Metadata metadata, @Nullable CatalogStream overriding) {
         this.overriding = overriding;
         this.entry = entry;
         this.metadata = metadata;
@@ -149,7 +149,7 @@ public final class CatalogStream implements Serializable {
      * @throws ConfigException if there is no such column
      */
     public CatalogStream incremental(String replicationKey) {
-        if (overriding.isPresent() && schema().indexOf(replicationKey) < 0) {
+        if (overriding != null && schema().indexOf(replicationKey) < 0) {
             return this;
         }
         schema().require(replicationKey);
@@ -192,7 +192,7 @@ public final class CatalogStream implements Serializable {
         CatalogStream result = this;
         for (String column : columns) {
             // A hidden column that is missing may have been renamed, and only the user knows.
-            if (overriding.map(named -> named.isSelected(column)).orElse(true)) {
+            if (overriding == null || overriding.isSelected(column)) {
                 schema.require(column);
             }
             result = result.withColumnMetadata(column, SELECTED, false);
@@ -236,7 +236,7 @@ public final class CatalogStream implements Serializable {
         return entry.with("metadata", metadata.toJson());
     }
 
-    CatalogStream overriddenBy(Optional<CatalogStream> named) {
+    CatalogStream overriddenBy(@Nullable CatalogStream named) {
         return new CatalogStream(entry, metadata, named);
     }
 

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -78,8 +77,7 @@ final class StreamPatterns {
     /** What a pattern hides stays hidden, so the patterns still apply as far as they can. */
     private static CatalogStream override(CatalogStream stream, List<Rule> matching, UnaryOperator<CatalogStream> own) {
         CatalogStream named = own.apply(stream);
-        CatalogStream base =
-                adjusted(stream.overriddenBy(Optional.of(named)), matching).overriddenBy(Optional.empty());
+        CatalogStream base = adjusted(stream.overriddenBy(named), matching).overriddenBy(null);
         if (!base.replicationKey().equals(stream.replicationKey())
                 && !named.chosenReplication().equals(stream.chosenReplication())) {
             base = base.withMetadata("replication-key", stream.replicationKey().orElse(""));
