@@ -28,6 +28,7 @@ public final class Bench {
         groups.put("read", rig -> List.of(RedshiftToSinger.comparison(rig)));
         groups.put("postgres", rig -> List.of(PostgresToPostgres.comparison(rig)));
         groups.put("log", PostgresLog::comparisons);
+        groups.put("features", rig -> List.of(Features.comparison(rig)));
         groups.put("scale", rig -> List.of(CsvToJsonLines.besideATenth(rig)));
         return groups;
     }

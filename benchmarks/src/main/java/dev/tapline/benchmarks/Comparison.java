@@ -4,11 +4,14 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** A job of Tapline's, the yardstick beside it, and the most that the one may cost of the other. */
-record Comparison(Side job, Side yardstick, Metric metric, double limit) {
+/** Jobs of Tapline's, the yardstick beside them, and the most that each may cost of that. */
+record Comparison(List<Side> jobs, Side yardstick, Metric metric, double limit) {
     static final List<String> HEADER =
             List.of("job", "CPU s", "wall s", "peak MB", "ratio", "of", "at most", "stolen %");
     static final double NO_GOAL = Double.NaN;
@@ -20,13 +23,17 @@ record Comparison(Side job, Side yardstick, Metric metric, double limit) {
     }
 
     /**
-     * One of the two.
+     * A job or the yardstick.
      *
      * @param run makes one run, from a clean destination; given true, it also checks every row of the output
      */
     record Side(String name, Function<Boolean, Cost> run) {}
 
-    private record Round(Cost ours, Cost theirs, double stolen) {}
+    private record Round(Map<Side, Cost> costs, double stolen) {}
+
+    Comparison(Side job, Side yardstick, Metric metric, double limit) {
+        this(List.of(job), yardstick, metric, limit);
+    }
 
     /**
      * Returns a line for each side. The first round is not counted: it fills the caches, and its output is checked. Where
@@ -44,20 +51,30 @@ record Comparison(Side job, Side yardstick, Metric metric, double limit) {
         }
         made.sort(Comparator.comparingDouble(Round::stolen));
         List<Round> counted = made.subList(0, rounds);
-        Cost our = Cost.median(counted.stream().map(Round::ours).toList());
-        Cost their = Cost.median(counted.stream().map(Round::theirs).toList());
+        Cost their = median(counted, yardstick);
         String stolen = figure(100 * counted.get(rounds - 1).stolen(), 0);
-        double ratio = metric == Metric.CPU ? our.cpu() / their.cpu() : our.wall() / their.wall();
-        return List.of(
-                line(job.name(), our, figure(ratio, 2), metric.name(), figure(limit, 3), stolen),
-                line("  beside " + yardstick.name(), their, "", "", "", ""));
+        List<List<String>> lines = new ArrayList<>();
+        for (Side job : jobs) {
+            Cost our = median(counted, job);
+            double ratio = metric == Metric.CPU ? our.cpu() / their.cpu() : our.wall() / their.wall();
+            lines.add(line(job.name(), our, figure(ratio, 2), metric.name(), figure(limit, 3), stolen));
+        }
+        lines.add(line("  beside " + yardstick.name(), their, "", "", "", ""));
+        return lines;
     }
 
     private Round round(boolean check) {
         StolenTime before = StolenTime.now();
-        Round round = new Round(job.run().apply(check), yardstick.run().apply(check), before.shareSince());
-        System.err.println(job.name() + ": " + round);
-        return round;
+        Map<Side, Cost> costs = new HashMap<>();
+        for (Side side : Stream.concat(jobs.stream(), Stream.of(yardstick)).toList()) {
+            costs.put(side, side.run().apply(check));
+            System.err.println(side.name() + ": " + costs.get(side));
+        }
+        return new Round(costs, before.shareSince());
+    }
+
+    private static Cost median(List<Round> rounds, Side side) {
+        return Cost.median(rounds.stream().map(round -> round.costs().get(side)).toList());
     }
 
     private static List<String> line(String name, Cost cost, String ratio, String of, String limit, String stolen) {

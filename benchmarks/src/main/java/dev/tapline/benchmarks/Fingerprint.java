@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,13 +46,20 @@ final class Fingerprint {
 
     /** Reads the JSON lines of every file under a folder. The function finds the row in a line, if it has one. */
     static Fingerprint ofJsonLines(Path folder, Function<Json.Obj, Optional<Json>> row) {
+        return ofLines(
+                folder,
+                (line, into) -> row.apply(line)
+                        .ifPresent(found -> into.add(found.asObject().members()::get)));
+    }
+
+    /** The function adds the rows of a line. */
+    static Fingerprint ofLines(Path folder, BiConsumer<Json.Obj, Fingerprint> rows) {
         Fingerprint fingerprint = new Fingerprint();
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file :
                     files.filter(path -> path.toString().endsWith(".jsonl")).toList()) {
                 try (Stream<String> lines = Files.lines(file)) {
-                    lines.forEach(line -> row.apply(Json.parse(line).asObject())
-                            .ifPresent(found -> fingerprint.add(found.asObject().members()::get)));
+                    lines.forEach(line -> rows.accept(Json.parse(line).asObject(), fingerprint));
                 }
             }
         } catch (IOException e) {

@@ -18,6 +18,7 @@ enum Libraries {
             "org/locationtech/"),
     POSTGRES("tapline-jdbc-", "tapline-postgres-", "org/postgresql/", "com/zaxxer/"),
     JACKSON("com/fasterxml/jackson/core/"),
+    VALIDATOR("com/fasterxml/jackson/", "com/networknt/", "com/ethlo/"),
     TREASURE_DATA("tapline-td-", "org/msgpack/", "org/embulk/", "org/apache/httpcomponents/"),
     REDSHIFT(
             "tapline-jdbc-",

@@ -18,6 +18,8 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
@@ -41,9 +43,15 @@ final class SampleData {
 
     private final Path folder;
     private final int size;
+    private final UnaryOperator<Row> change;
     private final Fingerprint fingerprint = new Fingerprint();
 
     SampleData(Path folder, int size) {
+        this(folder, size, row -> row);
+    }
+
+    SampleData(Path folder, int size, UnaryOperator<Row> change) {
+        this.change = change;
         this.folder = folder;
         this.size = size;
         rows().forEach(row -> fingerprint.add(row::get));
@@ -61,7 +69,7 @@ final class SampleData {
         return () -> {
             Random random = new Random(1);
             return IntStream.rangeClosed(1, size)
-                    .mapToObj(id -> row(id, random))
+                    .mapToObj(id -> change.apply(row(id, random)))
                     .iterator();
         };
     }
@@ -79,28 +87,48 @@ final class SampleData {
 
     /** Returns a folder with the rows in so many CSV files, named {@code 0.csv} and up. */
     Path csv(int files) {
-        Path csv = folder.resolve("csv-" + size + "-" + files);
+        return csv(folder.resolve("csv-" + size + "-" + files), files, ',', 1, (column, value) -> Values.text(value));
+    }
+
+    /**
+     * Writes the rows to a folder, unless it exists.
+     *
+     * @param abreast how many rows share a line. The second has the columns {@code id_1} and so on.
+     * @param spelling gives the text of a column's value
+     */
+    Path csv(Path csv, int files, char delimiter, int abreast, BiFunction<String, Object, String> spelling) {
         if (Files.exists(csv)) {
             return csv;
         }
+        CSVFormat format = CSVFormat.DEFAULT.builder().setDelimiter(delimiter).get();
+        List<String> names = SCHEMA.names();
         Iterator<Row> rows = rows().iterator();
         for (int file = 0; file < files; file++) {
             try (CSVPrinter out = new CSVPrinter(
-                    Files.newBufferedWriter(Files.createDirectories(csv).resolve(file + ".csv")), CSVFormat.DEFAULT)) {
-                out.printRecord(SCHEMA.names());
-                for (int i = 0; i <= size / files && rows.hasNext(); i++) {
+                    Files.newBufferedWriter(Files.createDirectories(csv).resolve(file + ".csv")), format)) {
+                out.printRecord(IntStream.range(0, abreast)
+                        .boxed()
+                        .flatMap(place -> names.stream().map(name -> column(name, place))));
+                for (int i = 1; i <= (size + files - 1) / files && rows.hasNext(); i++) {
                     Row row = rows.next();
-                    for (int column = 0; column < SCHEMA.columns().size(); column++) {
+                    for (int column = 0; column < names.size(); column++) {
                         Object value = row.get(column);
-                        out.print(value == null ? null : Values.text(value));
+                        out.print(value == null ? null : spelling.apply(names.get(column), value));
                     }
-                    out.println();
+                    if (i % abreast == 0) {
+                        out.println();
+                    }
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
         return csv;
+    }
+
+    /** Names a column of the row at this place in its line. */
+    static String column(String name, int place) {
+        return place == 0 ? name : name + "_" + place;
     }
 
     private static Row row(int id, Random random) {
