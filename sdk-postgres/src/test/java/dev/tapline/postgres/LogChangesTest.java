@@ -39,6 +39,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -108,6 +109,8 @@ class LogChangesTest extends LogFixture {
                 "ALTER TABLE t ADD a int; UPDATE t SET a = 1; ALTER TABLE t DROP a, ADD a int | true",
                 "ALTER TABLE t RENAME name TO title; UPDATE t SET title = 'c'; ALTER TABLE t RENAME title TO name | true",
                 "ALTER TABLE t RENAME id TO k; DELETE FROM t WHERE k = 1; ALTER TABLE t RENAME k TO id | true",
+                "ALTER TABLE t ALTER n SET NOT NULL; CREATE UNIQUE INDEX i ON t (n); ALTER TABLE t REPLICA IDENTITY USING INDEX i;"
+                        + " UPDATE t SET id = 5 WHERE id = 1; ALTER TABLE t REPLICA IDENTITY DEFAULT | true",
                 "ALTER TABLE t DROP name; ALTER TABLE t ADD name text | true"
             })
     void columnsFlowThroughAndWhatTheLogOmitsIsLoadedAgain(String change, boolean again) {
@@ -121,8 +124,31 @@ class LogChangesTest extends LogFixture {
     }
 
     @Test
+    void aPatternFollowsTablesThatComeAndGoAndALostStateLoadsThemAgain() {
+        sql(
+                "CREATE TABLE a (id int PRIMARY KEY, list text[], bytes bytea, doc jsonb); CREATE TABLE b (id int PRIMARY KEY);"
+                        + " INSERT INTO a SELECT 1, ARRAY[big, 'a,\"b'], big::bytea, to_jsonb(big) FROM " + BIG
+                        + " large (big)");
+        Sync sync = logged("*");
+        sync.run();
+        sql(
+                "INSERT INTO b VALUES (1); ALTER TABLE b RENAME TO c; UPDATE a SET id = 2; CREATE TABLE d (id int PRIMARY KEY)");
+        sync.run();
+        Stream.of("a", "c", "d").forEach(this::assertCopied);
+
+        sql("INSERT INTO d VALUES (1); DROP TABLE d; INSERT INTO c VALUES (2)");
+        sync.run();
+        assertCopied("c");
+        sql("CREATE TABLE d (id int PRIMARY KEY); DELETE FROM c WHERE id = 1");
+        assertThatThrownBy(sync::run).hasMessageContainingAll("stream d", "Sync.rebuild");
+
+        sync.withState(StateStores.memory()).run();
+        Stream.of("a", "c", "d").forEach(this::assertCopied);
+    }
+
+    @Test
     void aPartitionedTableFollowsRowsThatMoveAndPartitionsThatGo() {
-        sql("CREATE TABLE t (id int PRIMARY KEY, v text) PARTITION BY RANGE (id);"
+        sql("CREATE TABLE t (id int PRIMARY KEY, v text, u int NOT NULL DEFAULT 0) PARTITION BY RANGE (id);"
                 + " CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (10); INSERT INTO t VALUES (1, " + BIG
                 + "), (2, 'b')");
         Sync sync = logged("t");
@@ -131,11 +157,29 @@ class LogChangesTest extends LogFixture {
         assertThat(sync.run().warnings()).isEmpty();
         assertCopied("t");
 
+        sql("CREATE TABLE top (LIKE t INCLUDING DEFAULTS); INSERT INTO top VALUES (25)");
         sql(
-                "CREATE TABLE top AS TABLE t WITH NO DATA; ALTER TABLE top ALTER id SET NOT NULL; INSERT INTO top VALUES (25)");
-        for (String change : List.of("TRUNCATE low", "ALTER TABLE t ATTACH PARTITION top DEFAULT", "DROP TABLE high")) {
+                "CREATE TABLE branch (LIKE t INCLUDING DEFAULTS) PARTITION BY RANGE (id); CREATE TABLE twig PARTITION OF branch DEFAULT;"
+                        + " INSERT INTO branch VALUES (41)");
+        String brief =
+                "CREATE TABLE brief PARTITION OF t FOR VALUES FROM (30) TO (40); COMMIT; INSERT INTO t VALUES (31);";
+        for (String change : List.of(
+                "TRUNCATE low",
+                "CREATE UNIQUE INDEX other ON low (u); ALTER TABLE low REPLICA IDENTITY USING INDEX other;"
+                        + " INSERT INTO t VALUES (3); UPDATE t SET id = 4 WHERE id = 3; ALTER TABLE low REPLICA IDENTITY DEFAULT",
+                brief + " DROP TABLE brief",
+                brief + " TRUNCATE brief",
+                "ALTER TABLE t DETACH PARTITION brief; INSERT INTO brief VALUES (32, 'c', 0);"
+                        + " ALTER TABLE t ATTACH PARTITION brief FOR VALUES FROM (30) TO (40)",
+                "ALTER TABLE t ATTACH PARTITION branch FOR VALUES FROM (40) TO (50)",
+                "ALTER TABLE t ATTACH PARTITION top DEFAULT",
+                "DROP TABLE high")) {
             sql(change);
-            assertThat(sync.run().warnings()).singleElement().asString().contains("partition");
+            assertThat(sync.run().warnings())
+                    .as(change)
+                    .singleElement()
+                    .asString()
+                    .contains("loaded again");
             assertCopied("t");
         }
     }
@@ -165,6 +209,9 @@ class LogChangesTest extends LogFixture {
         assertThat(memory.rows("t"))
                 .extracting(row -> row.get("_sdc_deleted_at") == null)
                 .containsExactly(false, false, true, false);
+
+        logged("t").run();
+        assertCopied("t");
     }
 
     @Test
@@ -267,18 +314,7 @@ class LogChangesTest extends LogFixture {
         sql("CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (0)");
         MemoryTarget memory = Targets.memory();
         List<RunId> runs = new CopyOnWriteArrayList<>();
-        Target once = new ForwardingTarget(memory) {
-            @Override
-            public Loading loading() {
-                return Loading.ONCE;
-            }
-
-            @Override
-            public List<String> commit(Load load) {
-                runs.add(load.run());
-                return super.commit(load);
-            }
-        };
+        Target once = takingOneLoad(memory, load -> runs.add(load.run()));
         BlockingQueue<SyncEvent> events = new LinkedBlockingQueue<>();
         Sync sync = sync(tap, tap.discover().select("t", CatalogStream::logBased), once)
                 .map(Transforms.mask("v"));
@@ -291,6 +327,52 @@ class LogChangesTest extends LogFixture {
         }
         assertThat(runs).hasSize(2).doesNotHaveDuplicates();
         assertThat(memory.rows("t")).singleElement().asString().contains("1").doesNotContain("secret");
+    }
+
+    @Test
+    void aFirstLoadHoldsUpNeitherOtherTablesNorTheSlotWhereATargetTakesOneLoadARun() {
+        sql(
+                "CREATE TABLE a (id int PRIMARY KEY, v text); CREATE TABLE b (id int PRIMARY KEY); CREATE TABLE c (id int)");
+        MemoryTarget memory = Targets.memory();
+        List<String> loads = new ArrayList<>();
+        Sync sync = Sync.from(tap)
+                .to(takingOneLoad(memory, load -> loads.add(load.stream())))
+                .withState(store)
+                .select("a", CatalogStream::logBased)
+                .select("b", CatalogStream::logBased);
+        sync.run();
+        sql("INSERT INTO a VALUES (1); INSERT INTO b VALUES (1); ALTER TABLE b ADD w int DEFAULT 1");
+        loads.clear();
+        sync.run();
+        assertThat(loads).containsExactly("b", "a");
+        assertThat(ids(memory.rows("a"))).containsExactly(1L);
+
+        sql("ALTER TABLE a RENAME v TO w; INSERT INTO a VALUES (2); ALTER TABLE a RENAME w TO v");
+        assertThat(sync.run().warnings()).singleElement().asString().contains("next run");
+        sql("ALTER TABLE b ADD x int DEFAULT 1");
+        String before = sql("SELECT pg_current_wal_flush_lsn()").get(0).get(0);
+        sync.run();
+        assertThat(ids(memory.rows("a"))).containsExactly(1L, 2L);
+        assertThat(is("confirmed_flush_lsn >= '" + before + "' FROM pg_replication_slots"))
+                .isTrue();
+
+        assertThatThrownBy(sync.select("c", CatalogStream::fullTable).follow()::run)
+                .hasMessageContaining("a pipeline of their own");
+    }
+
+    private static Target takingOneLoad(MemoryTarget memory, Consumer<Load> seen) {
+        return new ForwardingTarget(memory) {
+            @Override
+            public Loading loading() {
+                return Loading.ONCE;
+            }
+
+            @Override
+            public List<String> commit(Load load) {
+                seen.accept(load);
+                return super.commit(load);
+            }
+        };
     }
 
     @Test

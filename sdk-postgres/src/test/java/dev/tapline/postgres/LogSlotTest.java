@@ -21,16 +21,22 @@ import dev.tapline.state.State;
 import dev.tapline.testkit.postgres.LocalPostgres;
 import dev.tapline.transform.Transforms;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 class LogSlotTest extends LogFixture {
     private final Sync sync = logged("t");
@@ -275,6 +281,78 @@ class LogSlotTest extends LogFixture {
                         logged().select("t", t -> t.logBased().withMetadata("table-key-properties", List.of("v")))::run)
                 .hasMessageContaining("from sharing the key [v]");
         assertThat(slots()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER PUBLICATION p DROP TABLES IN SCHEMA OWN; DELETE FROM t; ALTER PUBLICATION p ADD TABLES IN SCHEMA OWN",
+                "ALTER TABLE t SET SCHEMA public; DELETE FROM public.t; ALTER TABLE public.t SET SCHEMA OWN"
+            })
+    void aTableThatWasOutOfAPublishedSchemaHasAGap(String mishap) {
+        sql("CREATE PUBLICATION p FOR TABLES IN SCHEMA " + schema);
+        Sync named = Sync.from(tap(Map.of("publication", "p")))
+                .to(target)
+                .withState(store)
+                .select("t", CatalogStream::logBased);
+        named.run();
+        sql("ALTER TABLE t ADD w int; DELETE FROM t WHERE id = 1");
+        named.run();
+        assertCopied("t");
+
+        sql(mishap.replace("OWN", schema));
+
+        assertThatThrownBy(named::run).hasMessageContaining("out of publication");
+    }
+
+    @Test
+    void aLackOfSlotsAndAColumnThatClashesAreNamedBeforeAnythingIsMade() {
+        sql("ALTER TABLE t ADD _sdc_deleted_at timestamptz");
+        assertThatThrownBy(logged().select("t", t -> t.logBased().softDeletes())::run)
+                .hasMessageContaining("has a column _sdc_deleted_at");
+        assertThat(slots()).isEmpty();
+
+        sql("SELECT pg_create_physical_replication_slot('taken' || n)"
+                + " FROM generate_series(1, current_setting('max_replication_slots')::int) n");
+        assertThatThrownBy(sync::run).hasMessageContaining("no free replication slot");
+        assertThat(sql("TABLE pg_publication")).isEmpty();
+    }
+
+    @Test
+    void aReaderThatTheServerStillCountsAfterAnOutageIsEnded() throws IOException {
+        AtomicBoolean down = new AtomicBoolean();
+        PGSimpleDataSource source = new PGSimpleDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                if (down.get()) {
+                    throw new SQLException("the network is down", "08001");
+                }
+                return super.getConnection();
+            }
+        };
+        try (DeafRelay relay = new DeafRelay(POSTGRES.port())) {
+            source.setUrl(POSTGRES.jdbcUrl());
+            source.setPortNumbers(new int[] {relay.port()});
+            source.setUser(POSTGRES.user());
+            source.setPassword(POSTGRES.password());
+            Sync relayed = Sync.from(open(PostgresConfig.builder()
+                            .dataSource(source)
+                            .schemas(schema)
+                            .build()))
+                    .to(target)
+                    .withState(store)
+                    .select("t", CatalogStream::logBased);
+            relayed.run();
+            sql("DELETE FROM t WHERE id = 1");
+            relayed.withListener(event -> down.compareAndSet(false, event instanceof SyncEvent.Committed))
+                    .run();
+            assertThat(is("active FROM pg_replication_slots")).isTrue();
+
+            down.set(false);
+            sql("INSERT INTO t VALUES (3)");
+            relayed.run();
+        }
+        assertCopied("t");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.tapline.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tapline.Sync;
@@ -11,6 +12,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.spi.Target;
 import dev.tapline.transform.Transforms;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +43,22 @@ class LogTransformsTest extends LogFixture {
 
         assertThat(sql("TABLE " + copy + ".t")).isEqualTo(sql("SELECT * FROM t WHERE id = 2"));
         assertThat(report.stream("t").filtered()).isEqualTo(1);
+    }
+
+    @Test
+    void aFilterHoldsBackADeletedRowWithoutAKeyThatIsOlderThanAColumn() {
+        sql("ALTER TABLE t DROP doc, DROP CONSTRAINT t_pkey, REPLICA IDENTITY FULL");
+        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        Sync sync = Sync.from(tap)
+                .to(Targets.singer(lines))
+                .withState(store)
+                .select("t", CatalogStream::logBased)
+                .map(Transforms.filter(row -> "in".equals(row.get("v"))));
+        sync.run();
+        sql("DELETE FROM t; ALTER TABLE t ADD extra int");
+
+        assertThat(sync.run().rowsWritten()).isEqualTo(1);
+        assertThat(lines.toString(UTF_8)).contains("\"in\"").doesNotContain("\"out\"");
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A tap with a change log. The engine plans LOG_BASED streams here. {@link #plan} reads them whole and leaves no trace
@@ -70,8 +71,10 @@ public interface LogTap extends Tap {
         /**
          * Plans the changes up to the present as one split of no stream, which must be read in this JVM and whose
          * last mark stands for all. Returns nothing if a stream needs a first load.
+         *
+         * @param passedOver the names of streams, but not of all, whose changes are left for a later run
          */
-        Optional<Split> changes(State from);
+        Optional<Split> changes(State from, Set<String> passedOver);
 
         /** Says whether the last changes have shown that a stream needs a first load after all. */
         boolean foundGap();

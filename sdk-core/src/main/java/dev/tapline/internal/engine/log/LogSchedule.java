@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -37,6 +38,8 @@ public final class LogSchedule implements AutoCloseable {
     private final Optional<LogTap.Reading> log;
     private final RunStatistics statistics;
     private boolean caughtUp;
+    // The streams that have had their one load of this run, where the target takes no second.
+    private Set<String> spent = Set.of();
     private long lastPlan = System.nanoTime();
 
     private LogSchedule(Job job, Catalog selected, Optional<LogTap.Reading> log, RunStatistics statistics) {
@@ -113,8 +116,10 @@ public final class LogSchedule implements AutoCloseable {
                 .filter(stream -> !isLogged(job, stream))
                 .toList());
         List<Split> loads = log.get().firstLoads(from);
-        // Such a target takes one load of a stream in a run.
-        caughtUp = !loads.isEmpty() && !loadsAtCheckpoints();
+        spent = loadsAtCheckpoints()
+                ? Set.of()
+                : loads.stream().map(Split::stream).collect(Collectors.toSet());
+        caughtUp = spent.size() + others.streams().size() == selected.streams().size();
         try {
             return others.streams().isEmpty()
                     ? loads
@@ -130,8 +135,14 @@ public final class LogSchedule implements AutoCloseable {
     public boolean hasNext() {
         if (log.isEmpty()) {
             return false;
-        } else if (!caughtUp || (log.get().foundGap() && loadsAtCheckpoints())) {
+        } else if (!caughtUp) {
             return true;
+        } else if (log.get().foundGap()) {
+            if (loadsAtCheckpoints()) {
+                return true;
+            }
+            statistics.warn(
+                    "A table has changed in a way that its log omits. It is behind until the next run loads it again.");
         }
         Optional<Duration> interval = interval();
         interval.ifPresent(any -> statistics.logRead(log.get().status()));
@@ -143,9 +154,12 @@ public final class LogSchedule implements AutoCloseable {
     /** Returns a later plan. It may be made again after a failure. */
     public List<Split> next(State from) {
         lastPlan = System.nanoTime();
-        Optional<Split> changes = log.orElseThrow().changes(from);
+        Optional<Split> changes = log.orElseThrow().changes(from, spent);
         caughtUp = changes.isPresent() || !loadsAtCheckpoints();
-        return changes.map(List::of).orElseGet(() -> log.orElseThrow().firstLoads(from));
+        return changes.map(List::of)
+                .orElseGet(() -> log.orElseThrow().firstLoads(from).stream()
+                        .filter(load -> !spent.contains(load.stream()))
+                        .toList());
     }
 
     @Override
@@ -179,6 +193,12 @@ public final class LogSchedule implements AutoCloseable {
                 .toList();
         if (streams.isEmpty() && job.host().follow().isPresent()) {
             throw new ConfigException("There is no log to follow: no selected stream is log-based");
+        } else if (streams.size() < selected.streams().size()
+                && job.host().follow().isPresent()
+                && job.loading() == TwoPhaseTarget.Loading.ONCE) {
+            throw new ConfigException(
+                    "Following into this target starts a run at every turn, which would read the streams"
+                            + " that are not log-based again each time. Give those a pipeline of their own.");
         }
         return streams;
     }

@@ -28,7 +28,7 @@ final class ChangeReader {
     private static final long NANOS_A_MARK = Duration.ofMillis(250).toNanos();
     private static final long NANOS_AN_IDLE_MARK = Duration.ofSeconds(10).toNanos();
 
-    /** Is asked about a column that the plan does not know, and throws if the table has changed since then. */
+    /** Is asked about a column or partition that the plan does not know, and throws if the table has changed since then. */
     interface Plan {
         void requireCurrent(Transaction transaction);
     }
@@ -118,6 +118,8 @@ final class ChangeReader {
         private final Plan plan;
         private final Output out;
         private boolean reshaped;
+        // The table of the last message, if that described one.
+        private @Nullable LoggedStream described;
         private long unmarked;
         private long number;
 
@@ -157,6 +159,9 @@ final class ChangeReader {
 
         private void handle(ByteBuffer message) {
             byte type = message.get();
+            if (type != 'R' && type != 'Y') {
+                described = null;
+            }
             switch (type) {
                 case 'B' -> {
                     current = Transaction.read(message);
@@ -191,9 +196,14 @@ final class ChangeReader {
             text(message);
             message.get();
             List<String> columns = new ArrayList<>();
+            Set<String> identity = new HashSet<>();
             for (int i = message.getShort(); i > 0; i--) {
-                message.get();
-                columns.add(text(message));
+                boolean identifies = (message.get() & 1) != 0;
+                String name = text(message);
+                columns.add(name);
+                if (identifies) {
+                    identity.add(name);
+                }
                 message.position(message.position() + 2 * Integer.BYTES);
             }
             relations.put(oid, columns);
@@ -202,9 +212,17 @@ final class ChangeReader {
                 plan.requireCurrent(requireNonNull(current));
                 noteStrangers(oid, columns);
             }
-            if (streams.containsKey(oid)) {
-                noteMisplaced(oid, columns);
+            LoggedStream own = streams.get(oid);
+            if (own != null && isNewTo(own)) {
+                noteMisplaced(own, columns);
+                if (!own.table().isPartitioned()) {
+                    noteIdentity(own, columns, identity);
+                }
+            } else if (own == null && described != null && described.table().isPartitioned() && isNewTo(described)) {
+                noteIdentity(described, columns, identity);
+                notePartition(described, Long.toString(oid));
             }
+            described = own;
             Optional.ofNullable(senders.get(oid)).ifPresent(sender -> sender.expect(columns));
         }
 
@@ -222,21 +240,45 @@ final class ChangeReader {
         }
 
         /** A column that is there before and after, but not in its place here, had another name in between. */
-        private void noteMisplaced(long oid, List<String> columns) {
-            LogBookmark saved = requireNonNull(bookmarks.get(oid));
-            if (requireNonNull(current).position() < saved.lsn()) {
-                return;
-            }
+        private void noteMisplaced(LoggedStream each, List<String> columns) {
+            TableLayout layout = saved(each).layout();
             int last = -1;
-            for (String name : requireNonNull(streams.get(oid)).selectedNames()) {
-                if (saved.layout().columns().containsKey(name)) {
+            for (String name : each.selectedNames()) {
+                if (layout.columns().containsKey(name)) {
                     if (columns.indexOf(name) <= last) {
-                        giveUp(oid, saved.layout().lacking(name));
+                        giveUp(each.table().oid(), layout.lacking(name));
                         return;
                     }
                     last = columns.indexOf(name);
                 }
             }
+        }
+
+        /** While a table had another replica identity, its changes did not say which row they were of. */
+        private void noteIdentity(LoggedStream each, List<String> columns, Set<String> identity) {
+            List<String> key = each.stream().key();
+            (key.isEmpty() ? each.selectedNames() : key)
+                    .stream()
+                            .filter(name -> columns.contains(name) && !identity.contains(name))
+                            .findFirst()
+                            .ifPresent(name -> giveUp(
+                                    each.table().oid(), saved(each).layout().lacking(name)));
+        }
+
+        /** A partition is described after its root. One that came and went since the last run took its rows along. */
+        private void notePartition(LoggedStream root, String oid) {
+            if (root.table().parts().stream().noneMatch(part -> part.oid().equals(oid))) {
+                plan.requireCurrent(requireNonNull(current));
+                giveUp(root.table().oid(), saved(root).layout().withLost(oid));
+            }
+        }
+
+        private boolean isNewTo(LoggedStream each) {
+            return requireNonNull(current).position() >= saved(each).lsn();
+        }
+
+        private LogBookmark saved(LoggedStream each) {
+            return requireNonNull(bookmarks.get(each.table().oid()));
         }
 
         /** Passes over a table's changes from here on, and has every mark say that it must be loaded again. */
@@ -284,7 +326,7 @@ final class ChangeReader {
             senders.values().forEach(ChangeSender::flush);
             Map<String, Json.Obj> next = new LinkedHashMap<>();
             streams.forEach((oid, each) -> {
-                LogBookmark saved = requireNonNull(bookmarks.get(oid));
+                LogBookmark saved = saved(each);
                 long version = senders.containsKey(oid) ? senders.get(oid).version() : saved.version();
                 next.put(
                         each.stream().id(),

@@ -25,7 +25,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +41,13 @@ final class LogRun implements LogTap.Reading {
     // The server writes out what was committed asynchronously within three times wal_writer_delay.
     private static final Duration LONGEST_FLUSH = Duration.ofMillis(700);
 
-    /** What a run needs of its tap. */
-    record Connections(Database database, Endpoint usual, Endpoint replication, RangeReader ranges) {}
+    /**
+     * What a run needs of its tap.
+     *
+     * @param process the server's process that may still hold the slot for this run or an earlier one, or 0
+     */
+    record Connections(
+            Database database, Endpoint usual, Endpoint replication, RangeReader ranges, AtomicInteger process) {}
 
     private record Stretch(List<LoggedStream> streams, State from, long end, long plannedAt) {}
 
@@ -57,6 +64,7 @@ final class LogRun implements LogTap.Reading {
     private volatile @Nullable ChangeReader reader;
     private volatile @Nullable Stretch planned;
     private volatile long confirmed;
+    private volatile boolean slotUsed;
 
     LogRun(
             Connections connections,
@@ -93,6 +101,7 @@ final class LogRun implements LogTap.Reading {
         }
         String warning = LogBookmark.anyIn(saved) ? "" : otherSlots();
         Snapshot snapshot = snapshot(slot);
+        slotUsed |= LogBookmark.anyIn(saved);
         try {
             if (!source.isCurrent(streams)) {
                 throw new TransientException("Cannot " + ACTION + ": a table was altered as its first load began");
@@ -107,14 +116,18 @@ final class LogRun implements LogTap.Reading {
     }
 
     @Override
-    public Optional<Split> changes(State from) {
+    public Optional<Split> changes(State from, Set<String> passedOver) {
         ChangeReader open = reader;
-        long lowest = LogBookmark.lowest(from, ids).orElse(0);
 
         // The end comes first, so that the tables' description has each change of theirs before it.
         long plannedAt = System.nanoTime();
         long end = database.autocommit(ACTION, session -> end(session, planned == null));
-        List<LoggedStream> streams = source.streams();
+        List<LoggedStream> streams = source.streams().stream()
+                .filter(each -> !passedOver.contains(each.stream().name()))
+                .toList();
+        long lowest = LogBookmark.lowest(
+                        from, streams.stream().map(each -> each.stream().id()).toList())
+                .orElse(0);
         boolean goesOn = open != null && open.goesOnFrom(lowest);
         if (!goesOn) {
             disconnect();
@@ -189,10 +202,10 @@ final class LogRun implements LogTap.Reading {
     @Override
     public void close() {
         onClose.run();
-        if (reader != null) {
-            disconnect();
+        disconnect();
+        if (slotUsed) {
             database.tidy("advance the slot", session -> {
-                Optional<Slot> slot = Slot.awaitIdle(session, claim.slot()).filter(found -> !found.invalidated());
+                Optional<Slot> slot = awaitSlot(session).filter(found -> !found.invalidated());
                 if (slot.isPresent()) {
                     slot.get().advance(session, LogBookmark.lowest(saved, ids).orElse(0));
                 }
@@ -208,7 +221,7 @@ final class LogRun implements LogTap.Reading {
 
     private static Optional<String> whyAgain(LoggedStream stream, State from) {
         return LogBookmark.in(from, stream.stream().id())
-                .flatMap(bookmark -> bookmark.layout().outdatedBy(stream.table(), stream.stream()));
+                .flatMap(bookmark -> bookmark.layout().outdatedBy(stream));
     }
 
     private Stream<Split> ranges(LoggedStream stream, State from, Snapshot snapshot, String otherwise) {
@@ -251,7 +264,10 @@ final class LogRun implements LogTap.Reading {
         if (slot.isPresent() && slot.get().invalidated()) {
             disconnect();
             database.autocommit("drop the invalidated slot", session -> {
-                slot.get().drop(session);
+                Optional<Slot> idle = awaitSlot(session);
+                if (idle.isPresent()) {
+                    idle.get().drop(session);
+                }
                 return true;
             });
         }
@@ -282,17 +298,20 @@ final class LogRun implements LogTap.Reading {
     /** Waits for the slot to be free, unless this run holds it. */
     private Optional<Slot> findSlot() {
         return database.autocommit(
-                ACTION,
-                session -> reader != null ? Slot.find(session, claim.slot()) : Slot.awaitIdle(session, claim.slot()));
+                ACTION, session -> reader != null ? Slot.find(session, claim.slot()) : awaitSlot(session));
     }
 
     private void connect(State from, List<LoggedStream> streams, long lowest) {
         try {
             reader = new ChangeReader(
-                    WalStream.start(connections.replication(), claim, lowest), database, lowest, rowsAMark);
+                    WalStream.start(connections.replication(), claim, lowest, connections.process()),
+                    database,
+                    lowest,
+                    rowsAMark);
         } catch (SQLException e) {
             throw explain(e);
         }
+        slotUsed = true;
         // The server skips ahead without a word if someone has moved the slot, which no one can from here on.
         Optional<Slot> slot = findSlot();
         source.requireChanges(from, streams, slot);
@@ -300,20 +319,25 @@ final class LogRun implements LogTap.Reading {
         acknowledge(saved);
     }
 
-    /** After a network fault the server may still think that the old connection is there, so its process is ended. */
     private void disconnect() {
         ChangeReader open = reader;
         if (open != null) {
             open.close();
-            database.tidy(
-                    ACTION,
-                    session -> session.query(
-                            "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = ? AND active_pid = ?",
-                            row -> true,
-                            claim.slot(),
-                            open.stream().process()));
             reader = null;
         }
+    }
+
+    /** After a network fault the server may still think that an old connection is there, so its process is ended. */
+    private Optional<Slot> awaitSlot(Session session) throws SQLException {
+        if (connections.process().get() != 0) {
+            session.query(
+                    "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = ? AND active_pid = ?",
+                    row -> true,
+                    claim.slot(),
+                    connections.process().get());
+            connections.process().set(0);
+        }
+        return Slot.awaitIdle(session, claim.slot());
     }
 
     private TaplineException explain(SQLException e) {

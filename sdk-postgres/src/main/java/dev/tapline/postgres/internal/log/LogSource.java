@@ -74,7 +74,11 @@ final class LogSource {
                       (NOT EXISTS (SELECT FROM pg_roles WHERE (rolname = current_user AND (rolsuper OR rolreplication))
                           OR (rolname = 'rds_replication' AND pg_has_role(oid, 'MEMBER'))),
                         'the user may not replicate. Run ALTER ROLE ' || quote_ident(current_user)
-                        || ' REPLICATION (on RDS, grant it rds_replication).')) checks (failed, fault) WHERE failed""", row -> row.getString(1));
+                        || ' REPLICATION (on RDS, grant it rds_replication).'),
+                      ((SELECT count(*) FROM pg_replication_slots WHERE slot_name <> ? AND NOT temporary)
+                          >= current_setting('max_replication_slots')::int,
+                        'the server has no free replication slot. Drop an unused one, or raise max_replication_slots.'))
+                      checks (failed, fault) WHERE failed""", row -> row.getString(1), claim.slot());
             if (!faults.isEmpty()) {
                 throw new ConfigException(CANNOT + String.join(" Also, ", faults));
             }
@@ -118,7 +122,7 @@ final class LogSource {
         Set<Long> tables = new HashSet<>();
         for (LoggedStream each : streams) {
             Optional<String> fault = tables.add(each.table().oid())
-                    ? each.table().obstacle(each.stream(), generated)
+                    ? each.obstacle(generated)
                     : Optional.of("another stream reads the same table.");
             if (fault.isPresent()) {
                 throw refusal(each.stream().name(), fault.get());

@@ -12,6 +12,7 @@ import dev.tapline.spi.internal.LogTap.Form;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -38,8 +39,22 @@ record LoggedStream(CatalogStream stream, Form form, SourceTable table, Source f
         return table.columnNames().stream().filter(stream::isSelected).toList();
     }
 
+    /** Excluding a column that clashes is no way out, since the one that is added would be left out with it. */
+    Optional<String> obstacle(boolean publishesGenerated) {
+        return table.obstacle(stream, publishesGenerated)
+                .or(
+                        () -> added(0).stream()
+                                .map(SourceColumn::name)
+                                .filter(table.columnNames()::contains)
+                                .findFirst()
+                                .map(
+                                        name -> table.name() + " has a column " + name
+                                                + ", which is the name of one that its"
+                                                + " changes need. Rename it, or load into a table that upserts, without soft deletes."));
+    }
+
     TableLayout layout() {
-        return TableLayout.of(table, stream);
+        return TableLayout.of(this);
     }
 
     /**
@@ -55,19 +70,26 @@ record LoggedStream(CatalogStream stream, Form form, SourceTable table, Source f
                 .map(column -> found.key().contains(column.name()) ? column : column.asNullable())
                 .collect(Collectors.toCollection(ArrayList::new));
         int own = columns.size();
-        if (form == Form.RECORDS || form == Form.SINGER) {
-            columns.add(constant(LogTap.POSITION, SourceType.INT8, Long.toString(position)));
-            columns.add(constant(LogTap.CHANGE, SourceType.INT8, "1"));
-        }
-        if (form != Form.APPLIED) {
-            columns.add(constant(DeletedAt.COLUMN, SourceType.TIMESTAMPTZ, "NULL"));
-        }
+        columns.addAll(added(position));
         return new Shape(
                 new Source(found.id(), found.stream(), found.from(), found.setUp(), columns, found.key()),
                 form,
                 own,
                 table.columnNames(),
                 List.of(stream.schema().names()));
+    }
+
+    private List<SourceColumn> added(long position) {
+        SourceColumn deletedAt = constant(DeletedAt.COLUMN, SourceType.TIMESTAMPTZ, "NULL");
+        return switch (form) {
+            case APPLIED -> List.of();
+            case MARKED -> List.of(deletedAt);
+            case RECORDS, SINGER ->
+                List.of(
+                        constant(LogTap.POSITION, SourceType.INT8, Long.toString(position)),
+                        constant(LogTap.CHANGE, SourceType.INT8, "1"),
+                        deletedAt);
+        };
     }
 
     private static SourceColumn constant(Column column, SourceType type, String sql) {

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -43,6 +44,7 @@ public class LoggingTap extends JdbcTap implements LogTap {
     private final RangeReader ranges;
     private final LogOptions named;
     private final Map<String, LogRun> runsBySlot = new ConcurrentHashMap<>();
+    private final Map<String, AtomicInteger> processesBySlot = new ConcurrentHashMap<>();
 
     protected LoggingTap(
             Server server, ReadDialect dialect, ReadOptions options, RangeReader ranges, LogOptions named) {
@@ -77,7 +79,12 @@ public class LoggingTap extends JdbcTap implements LogTap {
     public Reading open(State saved, List<Subscription> streams, long rowsAMark) {
         Claim claim = Claim.in(saved).orElseThrow();
         LogRun run = new LogRun(
-                new LogRun.Connections(database(), server, server.replication(), ranges),
+                new LogRun.Connections(
+                        database(),
+                        server,
+                        server.replication(),
+                        ranges,
+                        processesBySlot.computeIfAbsent(claim.slot(), slot -> new AtomicInteger())),
                 claim,
                 new LogSource(database(), this::sources, claim, streams),
                 streams.stream().map(each -> each.stream().id()).toList(),

@@ -7,6 +7,7 @@ import dev.tapline.jdbc.internal.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the catalog says of a table that is to be read from the log.
@@ -15,7 +16,7 @@ import java.util.Optional;
  * @param ready whether the user may read it, and it is neither a partition nor inherited from
  * @param primary whether it has a primary key that is not deferrable
  * @param uniques the columns of each index that keeps two rows from ever sharing them
- * @param leaves the tables that hold its rows: itself, or its partitions
+ * @param parts itself or, if it is partitioned, its partitions at every level
  */
 record SourceTable(
         long oid,
@@ -29,7 +30,7 @@ record SourceTable(
         List<List<String>> uniques,
         int attributes,
         List<Attribute> columns,
-        List<Leaf> leaves) {
+        List<Part> parts) {
     /**
      * A column.
      *
@@ -39,27 +40,43 @@ record SourceTable(
     record Attribute(String name, int number, String changedBy, String generated, boolean filled) {}
 
     /**
-     * A table with rows of its own.
+     * A table with rows of its own, or a partition that is divided again.
      *
+     * @param file is its oid until it is first truncated or rewritten
+     * @param link the transaction that made it a partition, if it is one
      * @param identity the columns of its replica identity's index, if it has one
      * @param attached whether it became a partition after it was created
      */
-    record Leaf(
+    record Part(
             String oid,
             String name,
             String kind,
             String file,
+            String link,
             boolean full,
             List<String> identity,
             boolean deferrable,
-            boolean attached) {}
+            boolean attached) {
+        boolean isLeaf() {
+            return !kind.startsWith("p");
+        }
+
+        /** Says whether the log has all that has happened to its rows. */
+        boolean isWhollyLogged() {
+            return !attached && (!isLeaf() || file.equals(oid));
+        }
+    }
 
     private static final String DESCRIBE = """
             SELECT json_build_object('oid', c.oid::bigint, 'name', c.oid::regclass::text, 'attributes', relnatts,
               'kind', relkind::text || relpersistence::text, 'owned', pg_has_role(relowner, 'USAGE'),
               'ready', has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid) AND NOT relispartition
                 AND (relkind <> 'r' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)),
-              'published', r.oid IS NOT NULL, 'membership', concat_ws('/', c.oid, p.oid, p.xmin, r.oid),
+              'published', r.oid IS NOT NULL, 'membership', concat_ws('/', c.oid, p.oid, p.xmin, r.oid,
+                (SELECT min(a.objid || '@' || t.xmin::text) FROM pg_depend a JOIN pg_depend b USING (classid, objid), pg_depend t
+                  WHERE r.oid IS NULL AND a.refclassid = 'pg_publication'::regclass AND a.refobjid = p.oid
+                    AND b.refclassid = 'pg_namespace'::regclass AND b.refobjid = relnamespace
+                    AND t.classid = 'pg_class'::regclass AND t.objid = c.oid AND t.refclassid = b.refclassid)),
               'primary', EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND indimmediate AND indisvalid),
               'uniques', (SELECT coalesce(json_agg(ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = indrelid
                   AND attnum = ANY (indkey[0:indnkeyatts - 1]) ORDER BY attnum) ORDER BY indexrelid), '[]')
@@ -70,8 +87,9 @@ record SourceTable(
                   'filled', EXISTS (SELECT FROM pg_attribute l WHERE l.attrelid = ANY (tree) AND l.attname = a.attname
                     AND l.atthasmissing)) ORDER BY attnum), '[]')
                 FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
-              'leaves', (SELECT coalesce(json_agg(json_build_object('oid', l.oid::text, 'name', l.oid::regclass::text,
+              'parts', (SELECT coalesce(json_agg(json_build_object('oid', l.oid::text, 'name', l.oid::regclass::text,
                   'kind', l.relkind::text || l.relpersistence::text, 'file', l.relfilenode::text, 'full', l.relreplident = 'f',
+                  'link', coalesce((SELECT min(xmin::text) FROM pg_inherits WHERE inhrelid = l.oid), ''),
                   'identity', ARRAY(SELECT attname FROM pg_index JOIN pg_attribute ON attrelid = indrelid
                     AND attnum = ANY (indkey[0:indnkeyatts - 1]) WHERE indrelid = l.oid AND indimmediate AND indisvalid
                     AND CASE l.relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END),
@@ -79,7 +97,7 @@ record SourceTable(
                   'attached', EXISTS (SELECT FROM pg_inherits i, pg_depend d WHERE inhrelid = l.oid
                     AND d.classid = 'pg_class'::regclass AND d.objid = l.oid AND d.refclassid = 'pg_namespace'::regclass
                     AND NOT i.xmin = d.xmin)) ORDER BY l.oid), '[]')
-                FROM pg_class l WHERE l.oid = ANY (tree) AND l.relkind <> 'p'))
+                FROM pg_class l WHERE l.oid = ANY (tree) AND (l.relkind <> 'p' OR l.oid <> c.oid)))
             FROM unnest(?::text[]) WITH ORDINALITY wanted (name, place)
               JOIN pg_class c ON c.oid = to_regclass(wanted.name)
               CROSS JOIN LATERAL (WITH RECURSIVE below (oid) AS (SELECT c.oid UNION ALL
@@ -110,7 +128,7 @@ record SourceTable(
 
     /** Says what keeps the table from being read from the log, and what to do about it. */
     Optional<String> obstacle(CatalogStream stream, boolean publishesGenerated) {
-        if (!List.of("rp", "pp").contains(kind) || leaves.stream().anyMatch(leaf -> !leaf.kind.equals("rp"))) {
+        if (!List.of("rp", "pp").contains(kind) || leaves().anyMatch(leaf -> !leaf.kind.equals("rp"))) {
             return Optional.of(
                     name + " is a view, or is or has an unlogged or foreign table, whose changes are not in the"
                             + " log. Read it in full or incrementally.");
@@ -118,8 +136,7 @@ record SourceTable(
             return Optional.of("the user needs SELECT on all rows and columns of " + name
                     + ", and it must be neither a partition nor a table that others inherit from.");
         }
-        return leaves.stream()
-                .flatMap(leaf -> identityFault(leaf, stream.key()).stream())
+        return leaves().flatMap(leaf -> identityFault(leaf, stream.key()).stream())
                 .findFirst()
                 .or(() -> columns.stream()
                         .filter(column -> !column.generated.isEmpty())
@@ -136,7 +153,11 @@ record SourceTable(
                                 !stream.key().isEmpty() && uniques.stream().noneMatch(stream.key()::containsAll)));
     }
 
-    private static Optional<String> identityFault(Leaf leaf, List<String> key) {
+    private Stream<Part> leaves() {
+        return parts.stream().filter(Part::isLeaf);
+    }
+
+    private static Optional<String> identityFault(Part leaf, List<String> key) {
         if (leaf.deferrable) {
             return Optional.of(
                     "the primary key of " + leaf.name + " is deferrable, so it is no replica identity and two"
@@ -156,7 +177,7 @@ record SourceTable(
     private Optional<String> generatedFault(Attribute column, CatalogStream stream, boolean publishesGenerated) {
         if (publishesGenerated && column.generated.equals("s")) {
             return Optional.empty();
-        } else if (publishesGenerated && leaves.stream().anyMatch(Leaf::full)) {
+        } else if (publishesGenerated && leaves().anyMatch(Part::full)) {
             return Optional.of("publishing " + name + " would make its UPDATEs fail, since its replica identity has the"
                     + " virtual column " + column.name + ". Use a primary key and REPLICA IDENTITY DEFAULT.");
         }

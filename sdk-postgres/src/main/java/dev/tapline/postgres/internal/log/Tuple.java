@@ -24,17 +24,17 @@ final class Tuple {
         ends = new int[width];
     }
 
-    /** A value that the server has not sent, such as an unchanged one in TOAST, is absent. */
+    /** An unchanged value in TOAST is absent. A column that the table did not have yet is null. */
     void read(ByteBuffer message, int[] places) {
-        Arrays.fill(starts, ABSENT);
+        Arrays.fill(starts, NULL);
         for (int i = 0, count = message.getShort(); i < count; i++) {
             int place = places[i];
             byte kind = message.get();
             int length = kind == 't' ? message.getInt() : 0;
-            if (place >= 0 && kind != 'u') {
+            if (place >= 0) {
                 int start = message.arrayOffset() + message.position();
                 texts[place] = message.array();
-                starts[place] = kind == 'n' ? NULL : start;
+                starts[place] = kind == 't' ? start : kind == 'n' ? NULL : ABSENT;
                 ends[place] = start + length;
             }
             message.position(message.position() + length);

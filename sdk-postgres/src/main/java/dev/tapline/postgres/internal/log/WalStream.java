@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
@@ -26,22 +27,22 @@ final class WalStream {
 
     private final Connection connection;
     private final CopyDual copy;
-    private final int process;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile long acknowledged;
     private long reported;
 
-    private WalStream(Connection connection, Claim claim, long from) throws SQLException {
+    private WalStream(Connection connection, Claim claim, long from, AtomicInteger process) throws SQLException {
         this.connection = connection;
         PGConnection driver = connection.unwrap(PGConnection.class);
-        this.process = driver.getBackendPID();
+        process.set(driver.getBackendPID());
         this.copy = driver.getCopyAPI()
                 .copyDual("START_REPLICATION SLOT " + Sql.name(claim.slot()) + " LOGICAL " + Slot.text(from)
                         + " (proto_version '1', publication_names '"
                         + Sql.name(claim.publication()).replace("'", "''") + "')");
     }
 
-    static WalStream start(Endpoint replication, Claim claim, long from) throws SQLException {
+    /** Notes the server's process before that takes the slot. */
+    static WalStream start(Endpoint replication, Claim claim, long from, AtomicInteger process) throws SQLException {
         Connection connection = replication.dataSource().getConnection();
         try {
             try (Statement statement = connection.createStatement()) {
@@ -49,15 +50,11 @@ final class WalStream {
             }
             connection.setNetworkTimeout(
                     Runnable::run, (int) replication.timeout().toMillis());
-            return new WalStream(connection, claim, from);
+            return new WalStream(connection, claim, from, process);
         } catch (SQLException | RuntimeException e) {
             connection.close();
             throw e;
         }
-    }
-
-    int process() {
-        return process;
     }
 
     /** Waits for a message: {@code w} from the plug-in, or a keepalive, {@code k}. */
