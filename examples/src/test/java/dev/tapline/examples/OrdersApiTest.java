@@ -43,7 +43,7 @@ class OrdersApiTest {
 
     @BeforeEach
     void start() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/orders", this::answer);
         server.start();
         api = "http://127.0.0.1:" + server.getAddress().getPort();

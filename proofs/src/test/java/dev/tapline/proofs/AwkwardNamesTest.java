@@ -83,7 +83,10 @@ class AwkwardNamesTest {
                             .isEqualTo(Json.object().with(key, 1).with(name, name));
                 });
         assertThat(Servers.S3.keys(bucket, ""))
-                .containsExactly("in/" + prefix + "rows.jsonl", "state/" + prefix + "state.json");
+                .containsExactly(
+                        "in/" + prefix + "rows.jsonl",
+                        "state/" + prefix + "state.json",
+                        "state/" + prefix + "state.json.history");
         assertThat(Servers.REDSHIFT.query("SELECT COUNT(*) FROM canary")).containsExactly(List.of("0"));
     }
 

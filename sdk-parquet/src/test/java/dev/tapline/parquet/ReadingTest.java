@@ -99,7 +99,7 @@ class ReadingTest extends ParquetFixture {
 
         sync(table -> table.columnType("n", Type.INTEGER))
                 .select("*", stream -> stream.exclude("ssn"))
-                .select("t")
+                .select("t", stream -> stream.lacks("ssn"))
                 .onBadRecord(bad::add)
                 .run();
 

@@ -25,6 +25,7 @@ public final class JavaAdvice {
             Map.entry("Sync.repair", "tapline verify --repair"),
             Map.entry("Sync.forceRepair", "--repair --force"),
             Map.entry("Sync.reset", "tapline state reset"),
+            Map.entry("Sync.fullRefresh", "tapline sync --full-refresh"),
             Map.entry("Sync.rebuild", "tapline sync --rebuild"),
             Map.entry(
                     "Transforms.alias",

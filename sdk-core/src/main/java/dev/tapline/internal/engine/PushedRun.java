@@ -17,11 +17,13 @@ import dev.tapline.state.State;
 import dev.tapline.state.internal.MemoryStateStore;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A run without a tap or a store, whose one stream is staged by another engine's tasks. */
 public final class PushedRun {
     private final TwoPhaseTarget target;
     private final Schema schema;
+    private final SourceStream source;
     private final RunStatistics statistics = new RunStatistics(Observer.NONE);
     private final CommitProtocol protocol;
     private final RunId run;
@@ -32,10 +34,12 @@ public final class PushedRun {
         Journal journal = new Journal(new MemoryStateStore(State.EMPTY), retrier);
         this.target = target;
         this.schema = schema;
+        this.source = SourceStream.named(Sources.idOf("", schema.stream()));
         this.protocol = new CommitProtocol(target, journal, retrier, statistics, false);
         this.run = new RunId(pipeline, protocol.begin().run());
         target.warnings().forEach(statistics::warn);
-        Engine.asCaller(() -> retrier.call(() -> target.check(List.of(new TwoPhaseTarget.Feed(schema, false)))))
+        Engine.asCaller(() -> retrier.call(
+                        () -> target.check(List.of(new TwoPhaseTarget.Feed(schema, false, source, Set.of())))))
                 .forEach(statistics::warn);
     }
 
@@ -51,7 +55,6 @@ public final class PushedRun {
                         .stream()
                                 .map(receipt -> Pending.step(receipt.asObject(), List.of(schema)))
                                 .toList();
-                SourceStream source = SourceStream.named(Sources.idOf("", schema.stream()));
                 Load load = new Load(run, "1-0", schema.stream(), steps, source);
                 Pending.Entry entry = new Pending.Entry(load, load.stream(), load.stream(), "", Optional.empty());
                 protocol.checkpoint(new Pending(run, List.of(entry), State.EMPTY, false));
