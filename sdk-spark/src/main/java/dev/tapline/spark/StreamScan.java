@@ -6,9 +6,11 @@ import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
+import dev.tapline.spi.internal.DividingTap;
 import dev.tapline.state.State;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -67,13 +69,20 @@ final class StreamScan implements Scan, Batch {
     public synchronized InputPartition[] planInputPartitions() {
         if (plan == null) {
             try (Tap tap = connector.create()) {
-                plan = RetryPolicy.exponential()
-                        .call(() -> tap.plan(Catalog.of(readers.stream()), State.EMPTY), fault -> {});
+                plan = RetryPolicy.exponential().call(() -> plan(tap), fault -> {});
             }
             // Whatever can still read a split holds on to the readers.
             PlanRelease.after(readers, readers.recipe(), plan);
         }
         return plan.stream().map(SplitPartition::new).toArray(InputPartition[]::new);
+    }
+
+    private List<Split> plan(Tap tap) {
+        return tap.plan(Catalog.of(readers.stream()), State.EMPTY).stream()
+                .flatMap(split -> tap instanceof DividingTap dividing
+                        ? dividing.divide(split, DividingTap.ANY_SHARE).stream()
+                        : Stream.of(split))
+                .toList();
     }
 
     @Override

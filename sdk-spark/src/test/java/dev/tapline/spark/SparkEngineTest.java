@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +85,33 @@ class SparkEngineTest extends SparkFixture {
 
         assertThat(query("SELECT code, COUNT(*) FROM zips GROUP BY 1 ORDER BY 1"))
                 .containsExactly("007,1", "1,5000");
+    }
+
+    @Test
+    void sharesOneLargeFileAmongTasks() {
+        S3.put(
+                bucket,
+                "large/1.csv",
+                IntStream.range(0, 8_000)
+                        .mapToObj(
+                                id -> id + ",\"" + "x".repeat(1_000) + "\n1,y\"" + (id == 7_000 ? ",surplus\n" : "\n"))
+                        .collect(Collectors.joining("", "id,note\n", "")));
+        MemoryTarget letters = Targets.memory();
+
+        assertThat(fromS3("large").load().rdd().getNumPartitions()).isEqualTo(2);
+        try (Tap tap = Taps.s3(S3Config.fromMap(s3("large")))) {
+            Sync sync = Sync.from(tap)
+                    .to(target)
+                    .withState(state)
+                    .on(SparkEngine.of(spark))
+                    .map("large", Transforms.drop("note"))
+                    .onBadRecord(DeadLetters.to(letters).stream("letters"));
+            sync.run();
+            assertThat(sync.run().rowsRead()).isZero();
+        }
+
+        assertThat(query("SELECT COUNT(*), COUNT(DISTINCT id) FROM large")).containsExactly("7999,7999");
+        assertThat(letters.rows("letters")).singleElement().asString().contains("14002");
     }
 
     @Test

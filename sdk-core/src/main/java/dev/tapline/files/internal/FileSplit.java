@@ -3,6 +3,9 @@ package dev.tapline.files.internal;
 import dev.tapline.data.Json;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.Arrival;
+import dev.tapline.files.internal.ledger.LoadedFile;
+import dev.tapline.files.internal.table.TextPart;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,12 +20,12 @@ import java.util.OptionalLong;
  */
 record FileSplit(Plan plan, List<Arrival> files, Optional<Part> part, Findings findings, boolean last) {
     /**
-     * The row groups from {@code first} to before {@code end} of a large columnar file.
+     * The pieces from {@code first} to before {@code end} of a large file: row groups, or one part of a text.
      *
      * @param id what the file is to be in the ledger, if it is new there
      * @param last whether the file ends with them
      */
-    record Part(long id, int first, int end, boolean last) {}
+    record Part(long id, int first, int end, boolean last, Optional<TextPart> text) {}
 
     /**
      * What all the splits of one table have in common.
@@ -57,6 +60,18 @@ record FileSplit(Plan plan, List<Arrival> files, Optional<Part> part, Findings f
      */
     record Findings(List<String> warnings, List<String> gaps, List<Json> marks, boolean seeksTable) {
         static final Findings NONE = new Findings(List.of(), List.of(), List.of(), false);
+    }
+
+    /** Returns a split for each part of the one file, or else this one. */
+    List<FileSplit> inParts(List<TextPart> parts) {
+        long id = LoadedFile.newId();
+        List<FileSplit> splits = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = new Part(id, i, i + 1, i + 1 == parts.size(), Optional.of(parts.get(i)));
+            splits.add(new FileSplit(
+                    plan, files, Optional.of(part), i == 0 ? findings : Findings.NONE, last && part.last));
+        }
+        return splits.size() > 1 ? splits : List.of(this);
     }
 
     static String planId(Json.Obj json) {

@@ -19,12 +19,14 @@ import dev.tapline.files.internal.ledger.PackedFiles;
 import dev.tapline.files.internal.store.FetchAhead;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FolderStore;
+import dev.tapline.files.internal.store.RangedBytes;
 import dev.tapline.files.internal.table.FolderColumns;
 import dev.tapline.files.internal.table.StoredFile;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Output;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -32,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Supplier;
 
 /** Reads the files of one split, and marks each once all its rows are sent. */
 final class SplitReader {
@@ -72,7 +75,13 @@ final class SplitReader {
         try (FetchAhead contents =
                 new FetchAhead(store, split.files().stream().map(Arrival::file).toList())) {
             for (Arrival arrival : split.files()) {
-                read(arrival, new StoredFile(table, store, arrival.file(), contents.next()));
+                Supplier<InputStream> whole = contents.next();
+                // Only a reader that comes to the end of a file has it checked against the listing; a range always is.
+                Supplier<InputStream> content =
+                        split.part().flatMap(FileSplit.Part::text).isPresent()
+                                ? () -> new RangedBytes(store, arrival.file(), 0)
+                                : whole;
+                read(arrival, new StoredFile(table, store, arrival.file(), content));
             }
         }
         noted.values().stream()
@@ -133,16 +142,24 @@ final class SplitReader {
             out.mark(new FileMark.Overwriting(entry.id()).toJson(table.stream()));
         }
         out.tag(entry.tag());
-        file.read(
-                (key, records) -> {
-                    ((ColumnarFile) records).keepTo(part.first(), part.end());
-                    return send(key, records);
-                },
-                this::isWanted,
-                false);
+        if (part.text().isPresent()) {
+            file.read(part.text().get(), this::send);
+        } else {
+            file.read(
+                    (key, records) -> {
+                        ((ColumnarFile) records).keepTo(part.first(), part.end());
+                        return send(key, records);
+                    },
+                    this::isWanted,
+                    false);
+        }
+        onlyEmptyFiles = false;
         boolean tagged = (action == Action.ADD || entry.is(Flag.TAGGED)) && out.keepsTags(columns.schema());
         FileMark.Read read = toMark(entry.loaded(tagged).holding(Optional.of(file.content())), true, file);
-        out.mark((part.first() == 0 ? read : new FileMark.ReadFurther(read)).toJson(table.stream()));
+        out.mark((part.first() == 0
+                        ? read
+                        : new FileMark.ReadFurther(read, file.digest().size()))
+                .toJson(table.stream()));
     }
 
     private boolean isWanted(String column) {

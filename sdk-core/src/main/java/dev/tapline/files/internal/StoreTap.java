@@ -16,6 +16,7 @@ import dev.tapline.files.internal.ledger.FileMark;
 import dev.tapline.files.internal.ledger.LoadedListing;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
+import dev.tapline.files.internal.table.TextPart;
 import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.internal.text.Names;
 import dev.tapline.spi.Checklist;
@@ -24,6 +25,7 @@ import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
+import dev.tapline.spi.internal.DividingTap;
 import dev.tapline.spi.internal.LoadedFiles;
 import dev.tapline.state.State;
 import java.util.ArrayList;
@@ -37,7 +39,13 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 
 /** The {@link FileTap} of any kind of store. */
-public final class StoreTap implements FileTap, LoadedFiles {
+public final class StoreTap implements FileTap, LoadedFiles, DividingTap {
+    /** Each part of a text costs a reading of its first rows, and a staged file. */
+    private static final long LEAST_PART_BYTES = 4 << 20;
+
+    private static final long MOST_PART_BYTES = 128 << 20;
+    private static final int PARTS_ON_A_CLUSTER = 8;
+
     private final Map<String, TableFiles> tables = new LinkedHashMap<>();
     private final Map<String, ConcurrentMap<String, ColumnType>> typesByPlan = new ConcurrentHashMap<>();
     private final Optional<Recipe<Tap>> recipe;
@@ -77,8 +85,15 @@ public final class StoreTap implements FileTap, LoadedFiles {
     public List<Split> plan(Catalog selected, State from) {
         List<Split> splits = new ArrayList<>();
         List<TableFiles> neverMatched = new ArrayList<>();
+        Map<String, FileLedger> ledgers = new HashMap<>();
+        Map<Long, String> etags = new HashMap<>();
+        for (CatalogStream stream : selected.streams()) {
+            FileLedger ledger = new FileLedger(table(stream.id()).table(), from.bookmark(stream.id()));
+            ledgers.put(stream.id(), ledger);
+            etags.putAll(ledger.etagsByStamp());
+        }
         Map<String, FileStore.Listing> listings = TableFiles.list(
-                selected.streams().stream().map(stream -> table(stream.id())).toList(), false);
+                selected.streams().stream().map(stream -> table(stream.id())).toList(), etags, false);
         for (CatalogStream stream : selected.streams()) {
             TableFiles files = table(stream.id());
             FileStore.Listing listing = requireNonNull(listings.get(stream.id()));
@@ -88,7 +103,7 @@ public final class StoreTap implements FileTap, LoadedFiles {
                     && bookmark.members().isEmpty()) {
                 neverMatched.add(files);
             }
-            splits.addAll(new TablePlanner(files, stream, listing, new FileLedger(files.table(), bookmark)).plan());
+            splits.addAll(new TablePlanner(files, stream, listing, requireNonNull(ledgers.get(stream.id()))).plan());
         }
         if (neverMatched.size() == selected.streams().size()) {
             throw new ConfigException(String.join(
@@ -106,6 +121,29 @@ public final class StoreTap implements FileTap, LoadedFiles {
     @Override
     public LoadedFiles.Plan planReload(CatalogStream stream, State from, Optional<String> key, boolean withLaterFiles) {
         return planner(stream, from).planAgain(files -> files.toReload(key, withLaterFiles), false);
+    }
+
+    /** Finding the cuts of a remote file means fetching it twice, which only a cluster makes up for. */
+    @Override
+    public List<Split> divide(Split planned, long share) {
+        long wanted = share == ANY_SHARE ? Math.min(MOST_PART_BYTES, planned.weight() / PARTS_ON_A_CLUSTER) : share;
+        long parts = Math.round((double) planned.weight() / Math.max(LEAST_PART_BYTES, wanted));
+        if (parts < 2) {
+            return List.of(planned);
+        }
+        FileSplit split = RecordJson.read(planned.work(), FileSplit.class);
+        TableFiles source = table(split.plan().table());
+        if (split.files().size() > 1
+                || split.part().isPresent()
+                || !TablePlanner.mayBeDivided(source.table(), split.files().get(0))
+                || (share != ANY_SHARE && source.store().isRemote())) {
+            return List.of(planned);
+        }
+        List<FileSplit> divided = split.inParts(TextPart.divide(
+                source.table(), source.store(), split.files().get(0).file(), parts));
+        return divided.stream()
+                .map(part -> new Split(planned.stream(), RecordJson.write(part), planned.weight() / divided.size()))
+                .toList();
     }
 
     @Override

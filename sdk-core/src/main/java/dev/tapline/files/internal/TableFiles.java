@@ -20,6 +20,12 @@ public record TableFiles(TableConfig table, FileStore store) {
 
     /** Returns the files of each table by its stream, in the order of reading. Tables in one location share a listing. */
     static Map<String, FileStore.Listing> list(Collection<TableFiles> tables, boolean forSampling) {
+        return list(tables, Map.of(), forSampling);
+    }
+
+    /** As {@link #list(Collection, boolean)}, given the ETags of files that need not be read, by their stamps. */
+    static Map<String, FileStore.Listing> list(
+            Collection<TableFiles> tables, Map<Long, String> etags, boolean forSampling) {
         Map<String, List<TableFiles>> byLocation = new LinkedHashMap<>();
         tables.forEach(files -> byLocation
                 .computeIfAbsent(files.table.location(), location -> new ArrayList<>())
@@ -28,7 +34,8 @@ public record TableFiles(TableConfig table, FileStore store) {
         for (List<TableFiles> together : byLocation.values()) {
             List<FileStore.Listing> found = together.get(0)
                     .store
-                    .listEach(together.stream().map(TableFiles::search).toList(), forSampling);
+                    .listEach(
+                            together.stream().map(files -> files.search(etags)).toList(), forSampling);
             for (int i = 0; i < found.size(); i++) {
                 FileStore.Listing listing = found.get(i);
                 listings.put(
@@ -45,8 +52,8 @@ public record TableFiles(TableConfig table, FileStore store) {
                 listing.files().stream().filter(table::isSinceStart).toList());
     }
 
-    private FileStore.Search search() {
-        return new FileStore.Search(table.filter().prefix(), table.filter().compile());
+    private FileStore.Search search(Map<Long, String> etags) {
+        return new FileStore.Search(table.filter().prefix(), table.filter().compile(), etags);
     }
 
     String origin() {

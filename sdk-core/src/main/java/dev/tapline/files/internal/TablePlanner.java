@@ -286,7 +286,9 @@ public final class TablePlanner {
                 table,
                 store,
                 files.stream()
-                        .filter(file -> file.file().size() >= 2 * partBytes && mayBeDivided(file))
+                        .filter(file -> file.file().size() >= 2 * partBytes
+                                && mayBeDivided(table, file)
+                                && Footers.has(table, store, file.file()))
                         .map(Arrival::file)
                         .toList(),
                 (entry, file) -> file.rowGroups());
@@ -301,11 +303,10 @@ public final class TablePlanner {
     }
 
     /** A file that may be quarantined must be read to its end before any of its rows is sent. */
-    private boolean mayBeDivided(Arrival arrival) {
+    static boolean mayBeDivided(TableConfig table, Arrival arrival) {
         return table.onBadFile() != TableConfig.OnBadFile.QUARANTINE
                 && Set.of(Arrival.Kind.NEW, Arrival.Kind.ALIKE, Arrival.Kind.CHANGED)
-                        .contains(arrival.kind())
-                && Footers.has(table, store, arrival.file());
+                        .contains(arrival.kind());
     }
 
     private static List<Share> divide(Arrival file, List<ColumnarFile.RowGroup> rowGroups, long partBytes) {
@@ -318,7 +319,8 @@ public final class TablePlanner {
             bytes += group.bytes();
             boolean last = end == rowGroups.size();
             if (last || (group.rows() > 0 && bytes + rowGroups.get(end).bytes() / 2 > partBytes)) {
-                parts.add(new Share(List.of(file), Optional.of(new FileSplit.Part(id, first, end, last)), bytes));
+                parts.add(new Share(
+                        List.of(file), Optional.of(new FileSplit.Part(id, first, end, last, Optional.empty())), bytes));
                 first = end;
                 bytes = 0;
             }

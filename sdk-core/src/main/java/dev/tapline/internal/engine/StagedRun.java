@@ -101,14 +101,8 @@ final class StagedRun {
         String pass = Integer.toString(++passes);
         State from = committed;
         List<Json> learned = List.copyOf(hints);
-        List<Split> splits = statistics
-                .meter()
-                .timed(
-                        Meter.Side.TAP,
-                        () -> !first
-                                ? schedule.next(from)
-                                : schedule.first(
-                                        learned.isEmpty() ? from : job.tap().advance(from, learned)));
+        Division division = statistics.meter().timed(Meter.Side.TAP, () -> plan(from, learned));
+        List<Split> splits = division.splits();
         Backlog backlog = new Backlog(
                 job,
                 streams,
@@ -135,17 +129,30 @@ final class StagedRun {
                         job.host().parallelism(),
                         job.host().executor());
             }
+            boolean unfinished = false;
             while (!segments.isDrained()) {
-                if (backlog.isDue()) {
+                if (!unfinished && backlog.isDue()) {
                     protocol.release(commit(id, from, backlog, backlog.takeCheckpoint()));
                 }
-                segments.next(wait)
-                        .ifPresentOrElse(
-                                backlog::add, () -> stagers.get(segments.head()).cutIfIdle());
+                Optional<Segment> next = segments.next(wait);
+                if (next.isPresent()) {
+                    backlog.add(next.get());
+                    unfinished = division.unfinished().get(next.get().split());
+                } else {
+                    stagers.get(segments.head()).cutIfIdle();
+                }
             }
         }
         streams.checkEnd();
         last = commit(id, from, backlog, first ? backlog.takeAll() : backlog.drain());
+    }
+
+    /** Only the first pass divides: a file that has changed under its parts may well be read in one piece. */
+    private Division plan(State from, List<Json> learned) {
+        List<Split> splits = !first
+                ? schedule.next(from)
+                : schedule.first(learned.isEmpty() ? from : job.tap().advance(from, learned));
+        return passes == 1 ? Division.of(splits, job, streams) : Division.none(splits);
     }
 
     private Pending commit(RunId id, State planned, Backlog backlog, Backlog.Checkpoint checkpoint) {

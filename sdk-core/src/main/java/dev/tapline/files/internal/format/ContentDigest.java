@@ -1,5 +1,6 @@
 package dev.tapline.files.internal.format;
 
+import dev.tapline.files.internal.store.Checksum;
 import java.util.BitSet;
 
 /**
@@ -22,9 +23,16 @@ public record ContentDigest(
         boolean hasTable,
         boolean endsInTotals,
         BitSet leftOut) {
-    /** Adds the row groups that follow. */
-    public ContentDigest and(ContentDigest next) {
+    /** Adds the part that follows, whose digest has that {@link RowDigest#size}. */
+    public ContentDigest and(ContentDigest next, long digested) {
+        long joined = digested == 0 ? rowDigest + next.rowDigest : Checksum.join(rowDigest, next.rowDigest, digested);
         return new ContentDigest(
-                checksum + next.checksum, rows + next.rows, rowDigest + next.rowDigest, firstRow, true, false, leftOut);
+                checksum + next.checksum,
+                rows + next.rows,
+                joined,
+                firstRow,
+                true,
+                endsInTotals || next.endsInTotals,
+                leftOut);
     }
 }

@@ -4,23 +4,31 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file or a sheet as people save it: finds the header, and keeps what cannot be data out of the rows. */
-final class CsvFile extends RecordFile {
+public final class CsvFile extends RecordFile {
     /** The records from the first title on, and how many lines above them {@code header_line} has left out. */
     record Start(LineSource lines, CsvLayout layout, int skipped) {}
 
+    /** What shows where the records start, from the one at the given line on. */
+    public record Quoting(char quote, char delimiter, long fromLine) {}
+
     private final CsvOptions options;
     private final CsvLayout layout;
-    private final LineSource scanner;
+    private LineSource scanner;
     private final Deque<Line> ahead = new ArrayDeque<>();
     private final @Nullable Line header;
     private final List<String> columns;
     private final List<Line> first;
     private final boolean isSmall;
     private int cellsPerRow;
+    private @Nullable Boolean namesValues;
+    private long lastScanned;
     private boolean ended;
 
     CsvFile(String name, TextWindow text, CsvOptions options, ColumnNaming naming) throws IOException {
@@ -32,7 +40,7 @@ final class CsvFile extends RecordFile {
         this.options = options;
         this.layout = start.layout();
         this.scanner = start.lines();
-        IntStream.range(0, start.skipped()).forEach(unused -> skipAsTold());
+        IntStream.range(0, start.skipped()).forEach(this::skipAsTold);
         this.header = options.hasHeader() ? readHeader() : null;
         Line names = options.fieldNames().isEmpty() ? header : null;
         this.cellsPerRow = names == null ? options.fieldNames().size() : names.width();
@@ -82,6 +90,24 @@ final class CsvFile extends RecordFile {
         return layout.delimiter() == delimiter;
     }
 
+    /** Returns nothing unless the rest is plain UTF-8, in which only quotes keep a line end from ending a record. */
+    public Optional<Quoting> quoting() {
+        return scanner instanceof CsvScanner text && text.isPlain() && hasRows() && !ended
+                ? Optional.of(new Quoting(options.quote(), layout.delimiter(), lastScanned))
+                : Optional.empty();
+    }
+
+    /** Goes on with the text from a later record. The function shows the rows from the top down to there. */
+    public void jumpTo(TextWindow rest, long line, Consumer<Predicate<Line>> rowsAbove) throws IOException {
+        scanner = new CsvScanner(rest, line, options, layout.delimiter(), layout.padded());
+        ahead.clear();
+        leaveStart(goesOn -> {
+            if (sample().stream().allMatch(goesOn)) {
+                rowsAbove.accept(goesOn);
+            }
+        });
+    }
+
     @Override
     boolean skipsAsFormerTotal(Line line) {
         return skipsAsTotal(line, false);
@@ -115,7 +141,7 @@ final class CsvFile extends RecordFile {
                 more = readAhead();
             }
             if (ahead.size() <= footer) {
-                ahead.forEach(unused -> skipAsTold());
+                ahead.forEach(line -> skipAsTold(line.number));
                 ahead.clear();
                 return null;
             }
@@ -189,7 +215,14 @@ final class CsvFile extends RecordFile {
                 && line.endsWith(0, header.text(0))
                 && line.text(1).equals(header.text(1))
                 && String.join(",", line.filled()).replace("\ufeff", "").equals(String.join(",", header.filled()))
-                && CsvShape.namesValues(header, first);
+                && headerNamesValues(header);
+    }
+
+    private boolean headerNamesValues(Line names) {
+        if (namesValues == null) {
+            namesValues = CsvShape.namesValues(names, first);
+        }
+        return namesValues;
     }
 
     private List<Line> above(Line line) {
@@ -253,6 +286,10 @@ final class CsvFile extends RecordFile {
             throw tooLong(scanner.lineNumber());
         } catch (WidthGuard.TooWide e) {
             throw tooWide(scanner.lineNumber());
+        }
+        if (line != null) {
+            checkEnd(lastScanned, line.number);
+            lastScanned = line.number;
         }
         if (line == null || !scanner.wasMended()) {
             return line;

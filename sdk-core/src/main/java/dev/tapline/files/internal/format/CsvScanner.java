@@ -81,6 +81,10 @@ final class CsvScanner implements LineSource {
         restart(firstLine);
     }
 
+    boolean isPlain() {
+        return utf8.isPresent();
+    }
+
     @Override
     public long lineNumber() {
         return number;

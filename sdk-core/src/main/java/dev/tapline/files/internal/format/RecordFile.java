@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,8 @@ public abstract class RecordFile implements Closeable {
     private @Nullable RowDigest digest;
     private @Nullable Line peeked;
     private int taken;
+    private long endLine = Long.MAX_VALUE;
+    private Consumer<Predicate<Line>> above = unused -> {};
 
     protected RecordFile(String name) {
         this.name = name;
@@ -132,6 +136,32 @@ public abstract class RecordFile implements Closeable {
         }
     }
 
+    /** Leaves the rows from a line on, and what there is to say of them, to another reader. */
+    public final void endBefore(long line) {
+        endLine = line;
+    }
+
+    /** Fails if the next reader starts between the starts of two successive records, and so within one. */
+    final void checkEnd(long line, long nextLine) {
+        if (line < endLine && endLine < nextLine) {
+            throw new IllegalStateException("A part starts in the middle of a record");
+        }
+    }
+
+    /** Leaves all that has been read to another reader, whose rows a function can show. */
+    final void leaveStart(Consumer<Predicate<Line>> rowsAbove) {
+        above = rowsAbove;
+        taken = sample.size();
+        skipped = 0;
+        notes.clear();
+        skippedLines.clear();
+    }
+
+    /** Shows the rows above those of this reader, from the top and some perhaps twice, while the test says to go on. */
+    public final void showAbove(Predicate<Line> goesOn) {
+        above.accept(goesOn);
+    }
+
     private @Nullable Line take() throws IOException {
         RowDigest soFar = requireNonNull(digest);
         if (taken == 0 && !sample.isEmpty() && !omitsCells()) {
@@ -148,7 +178,7 @@ public abstract class RecordFile implements Closeable {
         try {
             Line line = read();
             lastLine = line == null ? lastLine : line.number;
-            return line;
+            return lastLine < endLine ? line : null;
         } catch (RuntimeException e) {
             throw unexpected(name, "line " + (lastLine + 1) + " or soon after", e);
         }
@@ -175,11 +205,14 @@ public abstract class RecordFile implements Closeable {
     }
 
     /** Counts a line that a setting leaves out, and which therefore needs no warning. */
-    final void skipAsTold() {
-        skipped++;
+    final void skipAsTold(long line) {
+        skipped += line < endLine ? 1 : 0;
     }
 
     final void skip(Note kind, long line, String text) {
+        if (line >= endLine) {
+            return;
+        }
         skipped++;
         note(kind, line, text);
         List<Long> lines = skippedLines.computeIfAbsent(kind, unused -> new ArrayList<>());
@@ -218,7 +251,9 @@ public abstract class RecordFile implements Closeable {
     }
 
     final void note(Note kind, long line, String text) {
-        notes.computeIfAbsent(kind, unused -> name + ", line " + line + ": " + text);
+        if (line < endLine) {
+            notes.computeIfAbsent(kind, unused -> name + ", line " + line + ": " + text);
+        }
     }
 
     protected final DataException refusal(long line, String reason) {

@@ -61,6 +61,12 @@ public final class RowDigest {
         return firstRow;
     }
 
+    /** Returns how many bytes have gone into the checksum, which is none for a columnar file. */
+    public long size() {
+        flush();
+        return checksum.size();
+    }
+
     public long value() {
         flush();
         return checksum.getValue() + sum;

@@ -10,6 +10,7 @@ import dev.tapline.files.internal.format.ContentDigest;
 import dev.tapline.files.internal.infer.ColumnSets;
 import dev.tapline.files.internal.infer.ColumnType;
 import dev.tapline.files.internal.ledger.LoadedFile.Flag;
+import dev.tapline.files.internal.store.Checksum;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.internal.stored.RecordJson;
@@ -168,6 +169,18 @@ public final class FileLedger {
         return List.copyOf(filesById.values());
     }
 
+    /** Returns the ETags that a folder's files had when they were last stamped. */
+    public Map<Long, String> etagsByStamp() {
+        Map<Long, String> etags = new HashMap<>();
+        for (LoadedFile file : filesByPlace.values()) {
+            file.content()
+                    .map(content -> Checksum.etag(content.checksum()))
+                    .filter(etag -> file.listed().stamp() != 0 && file.listed().hasEtag(etag))
+                    .ifPresent(etag -> etags.put(file.listed().stamp(), etag));
+        }
+        return etags;
+    }
+
     /** Returns the file that was last seen in a {@linkplain Listed#place place}. */
     public Optional<LoadedFile> at(long place) {
         return Optional.ofNullable(filesByPlace.get(place));
@@ -219,7 +232,7 @@ public final class FileLedger {
             ContentDigest before =
                     requireNonNull(filesById.get(part.id())).content().orElseThrow();
             apply(further.read());
-            put(part.holding(part.content().map(before::and)), true);
+            put(part.holding(part.content().map(next -> before.and(next, further.digested()))), true);
         } else if (mark instanceof FileMark.Recognized recognized) {
             recognized.files().unpack().forEach(file -> put(file, false));
             format1.forget(recognized.adopted());

@@ -36,8 +36,12 @@ public sealed interface FileMark {
             NewestFile named)
             implements FileMark {}
 
-    /** More row groups of a file whose earlier ones have been marked. Its entry has the digests of these alone. */
-    record ReadFurther(Read read) implements FileMark {}
+    /**
+     * Another part of a file whose earlier ones have been marked. Its entry has the digests of this one alone.
+     *
+     * @param digested the {@code RowDigest.size} of the part
+     */
+    record ReadFurther(Read read, long digested) implements FileMark {}
 
     /** A file is about to be loaded again, so that its earlier bad records no longer count. */
     record Reloading(long id) implements FileMark {}

@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
  * @param time stands for the time of its modification
  * @param version stands for its ETag
  * @param partition stands for its folders' values, as {@link Partitions} says
+ * @param stamp is the {@linkplain FileStore.Entry#stamp entry's}
  */
-public record ListingDigest(long place, int name, int time, long version, long size, int partition) {
+public record ListingDigest(long place, int name, int time, long version, long size, int partition, long stamp) {
     private static final Pattern FORMAT = Pattern.compile("\\.(csv|tsv|json|jsonl|ndjson)$", Pattern.CASE_INSENSITIVE);
 
     public static ListingDigest of(FileStore store, FileStore.Entry file) {
@@ -25,7 +26,8 @@ public record ListingDigest(long place, int name, int time, long version, long s
                 (int) file.modified().toEpochMilli(),
                 digest(file.etag()),
                 file.size(),
-                Partitions.of(file.key()));
+                Partitions.of(file.key()),
+                file.stamp());
     }
 
     static long placeOf(FileStore store, String key) {
@@ -41,7 +43,15 @@ public record ListingDigest(long place, int name, int time, long version, long s
 
     /** Returns one in the same place that no file will match. */
     public ListingDigest ofUnknownVersion() {
-        return new ListingDigest(place, name, 0, 0, Long.MAX_VALUE, partition);
+        return new ListingDigest(place, name, 0, 0, Long.MAX_VALUE, partition, 0);
+    }
+
+    ListingDigest withStamp(long newer) {
+        return new ListingDigest(place, name, time, version, size, partition, newer);
+    }
+
+    boolean hasEtag(String etag) {
+        return version == digest(etag);
     }
 
     public boolean isSameVersion(ListingDigest other) {

@@ -17,7 +17,7 @@ import java.util.Set;
 /** The stored form of the ledger's entries: about 56 bytes each, in Base64 texts of up to 1,000. */
 public record PackedFiles(List<String> texts) {
     private static final int FILES_A_TEXT = 1_000;
-    private static final int MOST_BYTES = 96;
+    private static final int MOST_BYTES = 104;
     // The low four bits of an entry's first byte are its flags.
     private static final int HAS_MOVED = 1 << 4;
     private static final int HAS_CONTENT = 1 << 5;
@@ -25,6 +25,8 @@ public record PackedFiles(List<String> texts) {
     private static final int ENDS_IN_TOTALS = 1 << 7;
     // No entry starts so. The partition and the columns left out follow, and then the entry that they belong to.
     private static final byte PREFIX = (byte) ENDS_IN_TOTALS;
+    // Nor so. The stamp follows, and then the entry or its prefix.
+    private static final byte STAMPED = PREFIX + 1;
 
     public static PackedFiles of(List<LoadedFile> files) {
         List<String> texts = new ArrayList<>();
@@ -57,6 +59,9 @@ public record PackedFiles(List<String> texts) {
     private static void write(LoadedFile file, ByteBuffer bytes) {
         ListingDigest listed = file.listed();
         byte[] leftOut = leftOut(file);
+        if (listed.stamp() != 0) {
+            bytes.put(STAMPED).putLong(listed.stamp());
+        }
         if (listed.partition() != Partitions.NONE || leftOut.length > 0) {
             bytes.put(PREFIX)
                     .putInt(listed.partition())
@@ -91,6 +96,11 @@ public record PackedFiles(List<String> texts) {
 
     private static LoadedFile read(ByteBuffer bytes) {
         int bits = bytes.get();
+        long stamp = 0;
+        if (bits == STAMPED) {
+            stamp = bytes.getLong();
+            bits = bytes.get();
+        }
         int partition = Partitions.NONE;
         byte[] leftOut = {};
         if (bits == PREFIX) {
@@ -98,19 +108,19 @@ public record PackedFiles(List<String> texts) {
             leftOut = new byte[Short.toUnsignedInt(bytes.getShort())];
             bits = bytes.get(leftOut).get();
         }
-        return read(bytes, bits, partition, BitSet.valueOf(leftOut));
+        return read(bytes, bits, partition, BitSet.valueOf(leftOut), stamp);
     }
 
     private static byte[] leftOut(LoadedFile file) {
         return file.content().map(content -> content.leftOut().toByteArray()).orElse(new byte[0]);
     }
 
-    private static LoadedFile read(ByteBuffer bytes, int bits, int partition, BitSet leftOut) {
+    private static LoadedFile read(ByteBuffer bytes, int bits, int partition, BitSet leftOut, long stamp) {
         Set<Flag> flags = EnumSet.allOf(Flag.class);
         flags.removeIf(flag -> (bits & bit(flag)) == 0);
         long id = bytes.getLong();
         ListingDigest listed = new ListingDigest(
-                bytes.getLong(), bytes.getInt(), bytes.getInt(), bytes.getLong(), readCount(bytes), partition);
+                bytes.getLong(), bytes.getInt(), bytes.getInt(), bytes.getLong(), readCount(bytes), partition, stamp);
         long loadedFrom = (bits & HAS_MOVED) != 0 ? bytes.getLong() : listed.place();
         Optional<ContentDigest> content = (bits & HAS_CONTENT) == 0
                 ? Optional.empty()

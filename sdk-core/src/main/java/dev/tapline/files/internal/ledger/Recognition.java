@@ -124,6 +124,8 @@ public final class Recognition {
                 copies.put(file, known);
             } else if (known.is(Flag.UNEXAMINED) && table.isSinceStart(file)) {
                 unexamined.add(Arrival.of(file, Kind.UNEXAMINED, known));
+            } else if (listed.stamp() != 0 && listed.stamp() != known.listed().stamp()) {
+                recognized.add(known.seenAs(known.listed().withStamp(listed.stamp())));
             }
         } else if (table.isSinceStart(file)) {
             unmatched.put(file, listed);

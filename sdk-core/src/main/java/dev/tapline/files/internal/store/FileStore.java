@@ -15,8 +15,13 @@ public interface FileStore {
      *
      * @param key the file's path within the store, with {@code /} between its parts
      * @param etag changes whenever the content does
+     * @param stamp changes whenever the file is touched in any way; 0 where the ETag is cheap, or no stamp is sure
      */
-    record Entry(String key, long size, Instant modified, String etag) {}
+    record Entry(String key, long size, Instant modified, String etag, long stamp) {
+        public Entry(String key, long size, Instant modified, String etag) {
+            this(key, size, modified, etag, 0);
+        }
+    }
 
     /**
      * The files that can be read now.
@@ -34,8 +39,16 @@ public interface FileStore {
         }
     }
 
-    /** Stands for the files whose keys start with the prefix and pass the test. */
-    record Search(String prefix, Predicate<String> wanted) {
+    /**
+     * Stands for the files whose keys start with the prefix and pass the test.
+     *
+     * @param etags those that earlier listings found, by their files' {@linkplain Entry#stamp stamps}
+     */
+    record Search(String prefix, Predicate<String> wanted, Map<Long, String> etags) {
+        public Search(String prefix, Predicate<String> wanted) {
+            this(prefix, wanted, Map.of());
+        }
+
         boolean finds(String key) {
             return key.startsWith(prefix) && wanted.test(key);
         }

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
@@ -37,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A local folder and those below it, or one local file. A file's ETag is a checksum of its content, so that copying or touching it does not
- * load it again; the price is that each listing reads the files.
+ * load it again. The price is that a listing reads each file whose stamp it is not told.
  */
 public final class FolderStore implements FileStore {
     public static final String STILL_GROWING = "is still being written";
@@ -93,7 +92,7 @@ public final class FolderStore implements FileStore {
                 List<Entry> entries = new ArrayList<>();
                 for (Entry file : found.files()) {
                     checkName(file.key());
-                    Entry entry = forSampling ? file : checksummed(file, buffer);
+                    Entry entry = forSampling ? file : checksummed(file, search.etags(), buffer);
                     boolean caught = !forSampling && caughtGrowing.remove(file.key());
                     if (caught || entry.size() != file.size() || !staysQuiet(file, start, seen)) {
                         passedOver.put(file.key(), STILL_GROWING);
@@ -244,11 +243,11 @@ public final class FolderStore implements FileStore {
     public byte[] read(Entry file, long offset, int length) {
         Objects.checkFromIndexSize(offset, length, file.size());
         try (SeekableByteChannel channel = Files.newByteChannel(path(file.key()))) {
-            byte[] bytes = Channels.newInputStream(channel.position(offset)).readNBytes(length);
-            if (bytes.length < length || !isAsListed(file)) {
+            ByteBuffer bytes = ByteBuffer.allocate(length);
+            if (IOUtils.read(channel.position(offset), bytes) < length || !isAsListed(file)) {
                 throw changed(describe(file.key()));
             }
-            return bytes;
+            return bytes.array();
         } catch (ClosedByInterruptException e) {
             throw Threads.cancelled();
         } catch (IOException e) {
@@ -291,11 +290,16 @@ public final class FolderStore implements FileStore {
     }
 
     /** Reads one byte more than was listed, so that the size shows growth and a fast writer is not chased. */
-    private Entry checksummed(Entry file, byte[] buffer) throws IOException {
+    private Entry checksummed(Entry file, Map<Long, String> etags, byte[] buffer) throws IOException {
+        long stamp = FileStamp.of(path(file.key()), file);
+        String known = etags.get(stamp);
+        if (known != null) {
+            return new Entry(file.key(), file.size(), file.modified(), known, stamp);
+        }
         Checksum checksum = new Checksum();
         try (InputStream in = checksum.watching(Files.newInputStream(path(file.key())))) {
             long size = IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, file.size() + 1, buffer);
-            return new Entry(file.key(), size, file.modified(), checksum.etag());
+            return new Entry(file.key(), size, file.modified(), checksum.etag(), stamp);
         } catch (AccessDeniedException e) {
             // Opening it fails in turn, which names the file and lets it be quarantined.
             return new Entry(file.key(), file.size(), file.modified(), UNREADABLE);

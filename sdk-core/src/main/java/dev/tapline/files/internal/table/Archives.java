@@ -55,6 +55,13 @@ final class Archives {
         }
     }
 
+    static boolean isPacked(InputStream stored) throws IOException {
+        String magic = magic(new BufferedInputStream(stored, MAGIC_BYTES));
+        return magic.startsWith("504b0")
+                || magic.startsWith("1f8b")
+                || ZSTD.matcher(magic).matches();
+    }
+
     private static InputStream decompress(InputStream bytes) throws IOException {
         String magic = magic(bytes);
         if (magic.startsWith("1f8b")) {

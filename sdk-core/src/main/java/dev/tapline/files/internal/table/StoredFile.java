@@ -1,12 +1,16 @@
 package dev.tapline.files.internal.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tapline.data.DataException;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.files.internal.format.ByteRanges;
 import dev.tapline.files.internal.format.ColumnarFile;
 import dev.tapline.files.internal.format.ContentDigest;
+import dev.tapline.files.internal.format.CsvFile;
 import dev.tapline.files.internal.format.InputFormat;
 import dev.tapline.files.internal.format.InputFormats;
+import dev.tapline.files.internal.format.Line;
 import dev.tapline.files.internal.format.ReadAhead;
 import dev.tapline.files.internal.format.ReadOptions;
 import dev.tapline.files.internal.format.RecordFile;
@@ -18,6 +22,7 @@ import dev.tapline.files.internal.store.Checksum;
 import dev.tapline.files.internal.store.FetchAhead;
 import dev.tapline.files.internal.store.FileStore;
 import dev.tapline.files.internal.store.FolderStore;
+import dev.tapline.files.internal.store.RangedBytes;
 import dev.tapline.internal.io.Expansion;
 import java.io.EOFException;
 import java.io.IOException;
@@ -61,6 +66,7 @@ public final class StoredFile {
     private ColumnSets columnSets = ColumnSets.NONE;
     private boolean endsInTotals;
     private @Nullable ColumnarFile columnar;
+    private @Nullable TextPart part;
 
     public StoredFile(TableConfig table, FileStore store, FileStore.Entry entry, Supplier<InputStream> content) {
         this.content = content;
@@ -86,6 +92,7 @@ public final class StoredFile {
         digest = new RowDigest();
         columnSets = ColumnSets.NONE;
         columnar = null;
+        part = null;
         if (entry.size() == 0) {
             return;
         }
@@ -101,6 +108,30 @@ public final class StoredFile {
         } catch (IOException e) {
             throw explain(name, e);
         }
+    }
+
+    /** Reads one part of a text. It learns the header and the sample from the start of the file, as every part does. */
+    public void read(TextPart only, Visitor visitor) {
+        read((key, records) -> {
+            records.endBefore(only.endLine());
+            if (only.offset() > 0) {
+                Reader rest = new StrictDecoder(new RangedBytes(store, entry, only.offset()), UTF_8, MOST_PIECE_BYTES);
+                ((CsvFile) records).jumpTo(new TextWindow(rest), only.line(), test -> showAbove(only.line(), test));
+            }
+            return visitor.visit(key, records);
+        });
+        part = only;
+    }
+
+    private void showAbove(long line, Predicate<Line> goesOn) {
+        new StoredFile(table, store, entry, content).read((key, records) -> {
+            records.endBefore(line);
+            Line row = records.next();
+            while (row != null && goesOn.test(row)) {
+                row = records.next();
+            }
+            return false;
+        });
     }
 
     /** Reads the file for its content alone. */
@@ -129,7 +160,9 @@ public final class StoredFile {
     }
 
     private long contentChecksum() {
-        if (checksum.size() == entry.size()) {
+        if (part != null) {
+            return part.checksum();
+        } else if (checksum.size() == entry.size()) {
             return checksum.getValue();
         } else if (columnar == null) {
             // A decompressor need not read what follows its last frame, and a binary format reads only what it needs.
