@@ -25,8 +25,8 @@ public final class Bench {
         groups.put("threads", rig -> List.of(CsvToJsonLines.besideOneThread(rig), BareParser.besideOneThread(rig)));
         groups.put("td", rig -> List.of(CsvToTreasureData.comparison(rig)));
         groups.put("load", rig -> List.of(S3ToRedshift.comparison(rig)));
-        groups.put("read", rig -> List.of(RedshiftToSinger.comparison(rig)));
-        groups.put("postgres", rig -> List.of(PostgresToPostgres.comparison(rig)));
+        groups.put("read", FromRedshift::comparisons);
+        groups.put("postgres", FromPostgres::comparisons);
         groups.put("log", PostgresLog::comparisons);
         groups.put("features", rig -> List.of(Features.comparison(rig)));
         groups.put("scale", rig -> List.of(CsvToJsonLines.besideATenth(rig)));

@@ -28,7 +28,9 @@ enum Libraries {
             "com/zaxxer/",
             "software/amazon/",
             "org/reactivestreams/",
-            "org/apache/httpcomponents/");
+            "org/apache/httpcomponents/"),
+    POSTGRES_AND_PARQUET(POSTGRES.pathParts, PARQUET.pathParts),
+    REDSHIFT_AND_PARQUET(REDSHIFT.pathParts, PARQUET.pathParts);
 
     private static final List<String> OF_CORE = List.of(
             "tapline-core-",

@@ -1,10 +1,13 @@
 package dev.tapline.benchmarks;
 
 import dev.tapline.Taps;
+import dev.tapline.Targets;
 import dev.tapline.data.Row;
 import dev.tapline.export.FileFormat;
+import dev.tapline.export.FilesTargetConfig;
 import dev.tapline.files.FilesConfig;
 import dev.tapline.spi.Tap;
+import dev.tapline.spi.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -28,6 +31,23 @@ final class ParquetJobs {
         return List.of(
                 comparison("CSV to Parquet", rig, csv, "parquet"),
                 comparison("Parquet to JSON Lines", rig, parquet, "jsonl"));
+    }
+
+    /** Takes a job that copies a table into {@link #target}. */
+    static Comparison besideJdbc(
+            String name, Rig rig, Libraries libraries, Class<? extends Child.Job> job, BareJdbc.Driver driver) {
+        return new Comparison(
+                side(name, rig, () -> rig.run(libraries, job), "parquet"),
+                BareJdbc.side(rig, driver),
+                Comparison.Metric.CPU,
+                1.7);
+    }
+
+    static Target target(Path folder) {
+        return Targets.files(FilesTargetConfig.builder()
+                .path(folder.resolve("out"))
+                .format(FileFormat.parquet())
+                .build());
     }
 
     private static Comparison comparison(String name, Rig rig, Path input, String format) {

@@ -45,7 +45,7 @@ final class S3ToRedshift {
                 new Comparison.Side("CSV on S3 to Redshift", check -> {
                     Cost cost = rig.run(Libraries.REDSHIFT, WithTapline.class);
                     if (check) {
-                        rig.run(Libraries.REDSHIFT, RedshiftToSinger.BareJdbc.class, "orders", true);
+                        rig.run(Libraries.REDSHIFT, BareJdbc.class, "orders", true, BareJdbc.Driver.REDSHIFT);
                         rig.data().fingerprint().require(rig.printed().get(0));
                     }
                     sandbox.redshift().execute("DROP TABLE orders");
