@@ -89,7 +89,8 @@ class WritingTest extends ParquetFixture {
     @Test
     void manyRowsComeBackValueForValueWithStatistics() {
         String query = "SELECT i, CASE WHEN i % 7 > 0 THEN 'text ' || hash(i) END s, 'kind ' || i % 5 k,"
-                + " (i * 1.001 - 9000)::DECIMAL(30,3) d, md5(i::TEXT)::UUID u, i / 3 r, i % 2 = 0 b FROM range(45000) r(i)";
+                + " (i * 1.001 - 9000)::DECIMAL(30,3) d, md5(i::TEXT)::UUID u, i / 3 r, i % 2 = 0 b,"
+                + " CASE WHEN i > 30000 AND i % 3 = 0 THEN -i END late, NULL::INT never FROM range(45000) r(i)";
         Path source = scratch.resolve("source.parquet");
         duck("COPY (" + query + ") TO '" + source + "'");
 
@@ -101,11 +102,16 @@ class WritingTest extends ParquetFixture {
                 .containsExactly("45000");
         assertThat(firsts("SELECT count(*) FROM " + all())).containsExactly("45000");
         assertThat(duck("SELECT compression, stats_min_value, stats_max_value, stats_null_count FROM parquet_metadata("
-                        + all() + ") WHERE path_in_schema IN ('i', 'k', 'd')"))
+                        + all() + ") WHERE path_in_schema IN ('i', 'k', 'd', 'late')"))
                 .containsExactly(
                         List.of("ZSTD", "0", "44999", "0"),
                         List.of("ZSTD", "kind 0", "kind 4", "0"),
-                        List.of("ZSTD", "-9000.000", "36043.999", "0"));
+                        List.of("ZSTD", "-9000.000", "36043.999", "0"),
+                        List.of("ZSTD", "-44997", "-30003", "40001"));
+        assertThat(firsts("SELECT path_in_schema FROM parquet_metadata(" + all()
+                        + ") WHERE encodings LIKE '%DICTIONARY%'"))
+                .contains("k")
+                .doesNotContain("i", "s", "r");
     }
 
     @Test

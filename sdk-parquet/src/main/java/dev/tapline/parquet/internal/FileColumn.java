@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
@@ -36,7 +35,7 @@ import org.apache.parquet.schema.Types;
 record FileColumn(Column column, Type stored, boolean nanos) {
     /** Writes a cell that has a value. It is for one thread. */
     interface Encoder {
-        void write(ColumnVector vector, int row, ColumnWriter to);
+        void write(ColumnVector vector, int row, ColumnChunk to);
     }
 
     private static final String UNSIZED_KEY = "tapline.unsized_decimals";
@@ -45,7 +44,6 @@ record FileColumn(Column column, Type stored, boolean nanos) {
     private static final int INT32_DIGITS = 9;
     private static final int USUAL_SCALE = 18;
     private static final int NANOS_A_MICRO = 1_000;
-    private static final int DEFINED = 1;
 
     /** Returns the first way that holds some rows of a column. Text holds anything. */
     static FileColumn choose(Column column, ColumnVector vector, int rows) {
@@ -98,9 +96,10 @@ record FileColumn(Column column, Type stored, boolean nanos) {
     boolean holds(ColumnVector vector, int rows) {
         IntPredicate holds = switch (stored.kind()) {
             case DECIMAL ->
-                row -> stored.equals(column.type())
-                        || (stored.scale() == USUAL_SCALE && vector.isPacked(row))
-                        || stored.holds((BigDecimal) vector.value(row));
+                stored.equals(column.type())
+                        ? null
+                        : row -> (stored.scale() == USUAL_SCALE && vector.isPacked(row))
+                                || stored.holds((BigDecimal) vector.value(row));
             case DATE -> row -> vector.number(row) == (int) vector.number(row);
             case TIME -> row -> nanos || vector.number(row) % NANOS_A_MICRO == 0;
             case TIMESTAMP -> row -> (nanos || vector.detail(row) % NANOS_A_MICRO == 0) && isInRange(vector, row);
@@ -150,21 +149,20 @@ record FileColumn(Column column, Type stored, boolean nanos) {
 
     Encoder encoder() {
         return switch (stored.kind()) {
-            case BOOLEAN -> (vector, row, to) -> to.write(vector.number(row) != 0, 0, DEFINED);
+            case BOOLEAN -> (vector, row, to) -> to.write(vector.number(row) != 0);
             case INTEGER, DATE ->
                 stored.equals(Type.INTEGER)
-                        ? (vector, row, to) -> to.write(vector.number(row), 0, DEFINED)
-                        : (vector, row, to) -> to.write((int) vector.number(row), 0, DEFINED);
+                        ? (vector, row, to) -> to.write(vector.number(row))
+                        : (vector, row, to) -> to.write((int) vector.number(row));
             case DECIMAL -> decimals();
             case DOUBLE ->
                 stored.width() == 0
-                        ? (vector, row, to) -> to.write(vector.real(row), 0, DEFINED)
-                        : (vector, row, to) -> to.write((float) vector.real(row), 0, DEFINED);
+                        ? (vector, row, to) -> to.write(vector.real(row))
+                        : (vector, row, to) -> to.write((float) vector.real(row));
             case TEXT, JSON -> stored.equals(Type.UUID) ? uuids() : FileColumn::writeText;
-            case TIME -> (vector, row, to) -> to.write(vector.number(row) / (nanos ? 1 : NANOS_A_MICRO), 0, DEFINED);
-            case TIMESTAMP -> (vector, row, to) -> to.write(ticks(vector, row), 0, DEFINED);
-            case BINARY ->
-                (vector, row, to) -> to.write(Binary.fromReusedByteArray((byte[]) vector.value(row)), 0, DEFINED);
+            case TIME -> (vector, row, to) -> to.write(vector.number(row) / (nanos ? 1 : NANOS_A_MICRO));
+            case TIMESTAMP -> (vector, row, to) -> to.write(ticks(vector, row));
+            case BINARY -> (vector, row, to) -> to.write(Binary.fromReusedByteArray((byte[]) vector.value(row)));
         };
     }
 
@@ -185,15 +183,15 @@ record FileColumn(Column column, Type stored, boolean nanos) {
     private Encoder decimals() {
         int scale = stored.scale();
         if (stored.precision() <= INT32_DIGITS) {
-            return (vector, row, to) -> to.write((int) Decimals.unscaled(vector, row, scale), 0, DEFINED);
+            return (vector, row, to) -> to.write((int) Decimals.unscaled(vector, row, scale));
         } else if (stored.precision() <= ColumnVector.DECIMAL_DIGITS) {
-            return (vector, row, to) -> to.write(Decimals.unscaled(vector, row, scale), 0, DEFINED);
+            return (vector, row, to) -> to.write(Decimals.unscaled(vector, row, scale));
         }
         ByteBuffer bytes = ByteBuffer.allocate(Decimals.WIDE_BYTES);
         Binary reused = Binary.fromReusedByteArray(bytes.array());
         return (vector, row, to) -> {
             Decimals.putUnscaled(vector, row, scale, bytes);
-            to.write(reused, 0, DEFINED);
+            to.write(reused);
         };
     }
 
@@ -206,15 +204,15 @@ record FileColumn(Column column, Type stored, boolean nanos) {
                 at += text[at] == '-' ? 1 : 0;
                 bytes[i] = (byte) (HexFormat.fromHexDigit(text[at]) << 4 | HexFormat.fromHexDigit(text[at + 1]));
             }
-            to.write(reused, 0, DEFINED);
+            to.write(reused);
         };
     }
 
     // Bytes that are said to be reused are copied by a dictionary or statistic that keeps them, and so pin no batch.
-    private static void writeText(ColumnVector vector, int row, ColumnWriter to) {
+    private static void writeText(ColumnVector vector, int row, ColumnChunk to) {
         Binary text = vector.kind() == Type.Kind.TEXT && vector.isPacked(row)
                 ? Binary.fromReusedByteArray(vector.utf8(), (int) vector.number(row), vector.detail(row))
                 : Binary.fromConstantByteArray(Values.text(vector.value(row)).getBytes(UTF_8));
-        to.write(text, 0, DEFINED);
+        to.write(text);
     }
 }

@@ -3,7 +3,6 @@ package dev.tapline.parquet.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.Batch;
-import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.export.FileFormat;
 import dev.tapline.export.internal.OutputFormat;
@@ -11,13 +10,12 @@ import dev.tapline.export.internal.RowSpool;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
@@ -53,7 +51,7 @@ final class ParquetRows implements OutputFormat.BatchWriter {
     private record Layout(
             List<FileColumn> columns, MessageType schema, ParquetProperties properties, ParquetFileWriter file) {}
 
-    private record Group(ColumnChunkPageWriteStore pages, ColumnWriteStore values) {}
+    private record Group(ColumnChunkPageWriteStore pages, List<ColumnChunk> columns) {}
 
     private record Waiting(RowSpool spool, RowSpool.Group rows) {}
 
@@ -155,19 +153,13 @@ final class ParquetRows implements OutputFormat.BatchWriter {
         Layout file = requireNonNull(layout);
         Group open = group == null ? beginGroup(file) : group;
         group = open;
-        List<ColumnDescriptor> descriptors = file.schema().getColumns();
-        for (int i = 0; i < descriptors.size(); i++) {
-            write(
-                    given.vector(i),
-                    given.size(),
-                    file.columns().get(i).encoder(),
-                    open.values().getColumnWriter(descriptors.get(i)));
-        }
-        for (int row = 0; row < given.size(); row++) {
-            open.values().endRecord();
+        long bytes = 0;
+        for (int i = 0; i < open.columns().size(); i++) {
+            open.columns().get(i).add(given.vector(i), given.size());
+            bytes += open.columns().get(i).size();
         }
         rows += given.size();
-        if (rows >= GROUP_ROWS || open.values().getBufferedSize() >= GROUP_BYTES) {
+        if (rows >= GROUP_ROWS || bytes >= GROUP_BYTES) {
             endRowGroup();
         }
     }
@@ -175,26 +167,17 @@ final class ParquetRows implements OutputFormat.BatchWriter {
     private void endRowGroup() throws IOException {
         if (group != null) {
             Layout file = requireNonNull(layout);
-            try (ColumnChunkPageWriteStore pages = group.pages();
-                    ColumnWriteStore values = group.values()) {
+            try (ColumnChunkPageWriteStore pages = group.pages()) {
                 file.file().startBlock(rows);
-                values.flush();
+                for (ColumnChunk column : group.columns()) {
+                    column.end();
+                }
                 pages.flushToFileWriter(file.file());
                 file.file().endBlock();
             }
             group = null;
             chunks += file.columns().size();
             rows = 0;
-        }
-    }
-
-    private static void write(ColumnVector vector, int rows, FileColumn.Encoder encoder, ColumnWriter to) {
-        for (int row = 0; row < rows; row++) {
-            if (vector.hasValue(row)) {
-                encoder.write(vector, row, to);
-            } else {
-                to.writeNull(0, 0);
-            }
         }
     }
 
@@ -212,7 +195,6 @@ final class ParquetRows implements OutputFormat.BatchWriter {
                 .withValuesWriterFactory(new DefaultV1ValuesWriterFactory())
                 .withDictionaryPageSize((int) Math.min(MOST_DICTIONARY_BYTES, dictionaryBytes))
                 .withStatisticsTruncateLength(STATISTIC_BYTES)
-                .withSizeStatisticsEnabled(false)
                 .build();
         ParquetFileWriter file = new ParquetFileWriter(
                 new Sink(out), schema, ParquetFileWriter.Mode.CREATE, GROUP_BYTES, 0, null, properties);
@@ -225,7 +207,12 @@ final class ParquetRows implements OutputFormat.BatchWriter {
         ParquetProperties properties = file.properties();
         ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
                 Codecs.compressor(codec), schema, properties.getAllocator(), STATISTIC_BYTES, true);
-        return new Group(pages, properties.newColumnWriteStore(schema, pages, pages));
+        List<ColumnChunk> columns = new ArrayList<>();
+        for (ColumnDescriptor column : schema.getColumns()) {
+            FileColumn.Encoder encoder = file.columns().get(columns.size()).encoder();
+            columns.add(new ColumnChunk(encoder, column, properties, pages.getPageWriter(column)));
+        }
+        return new Group(pages, columns);
     }
 
     /** The caller's stream, which it closes itself. */
