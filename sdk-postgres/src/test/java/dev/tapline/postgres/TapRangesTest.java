@@ -26,7 +26,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TapRangesTest extends TapFixture {
@@ -37,16 +36,14 @@ class TapRangesTest extends TapFixture {
     private final PostgresTap tap = tap(Map.of("split_megabytes", 1));
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "(id int PRIMARY KEY, pad text) | t.\\\"id\\\" >=",
-                "(id int, pad text) | ctid >=",
-                "(k uuid PRIMARY KEY DEFAULT gen_random_uuid(), id int, pad text) | ctid >=",
+    @ValueSource(
+            strings = {
+                "(id int PRIMARY KEY, pad text)",
+                "(id int, pad text)",
                 "(id int, pad text) PARTITION BY LIST ((id % 3)); CREATE TABLE a PARTITION OF t FOR VALUES IN (0);"
-                        + " CREATE TABLE b PARTITION OF t DEFAULT | ctid >="
+                        + " CREATE TABLE b PARTITION OF t DEFAULT"
             })
-    void rangesShareTheSnapshotOfTheirPlan(String definition, String condition) {
+    void rangesShareTheSnapshotOfTheirPlan(String definition) {
         sql("CREATE TABLE t " + definition + FILL);
         List<String> plans = new ArrayList<>();
 
@@ -59,7 +56,7 @@ class TapRangesTest extends TapFixture {
                 stream -> stream);
 
         assertThat(ids(rows)).isEqualTo(range(1, ROWS));
-        assertThat(plans).singleElement().asString().contains(condition);
+        assertThat(plans).singleElement().asString().contains("ctid >=");
         assertThat(sql("SELECT pid FROM pg_stat_activity WHERE query LIKE '%pg_export_snapshot()'"))
                 .isEmpty();
     }

@@ -1,7 +1,6 @@
 package dev.tapline.postgres.internal.read;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.Type;
 import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.Endpoint;
@@ -82,8 +81,7 @@ public final class RangeReader implements BulkReader {
 
     /** Returns conditions that divide all of a table's rows between them: one, unless the table is large. */
     public List<String> wholeTable(Session session, Source source) throws SQLException {
-        Optional<Cut> cut = cut(session, source, Optional.empty());
-        return cut.isEmpty() ? List.of(Source.EVERY_ROW) : byKeyOrPage(session, cut.get());
+        return cut(session, source, Optional.empty()).map(RangeReader::byPage).orElse(List.of(Source.EVERY_ROW));
     }
 
     @Override
@@ -158,7 +156,7 @@ public final class RangeReader implements BulkReader {
                     : stream.divided(
                             highest.get(),
                             (condition, order) -> (key.isEmpty()
-                                            ? byKeyOrPage(session, cut)
+                                            ? byPage(cut)
                                             : byReplicationKey(session, cut, key.get(), condition))
                                     .stream()
                                             .map(range -> RecordJson.write(
@@ -173,23 +171,12 @@ public final class RangeReader implements BulkReader {
         return between(key.sql(), cut.table().bounds(session, key, condition, ranges));
     }
 
-    /** Ranges of a key that is not stored in order, such as a random UUID, would each visit most of the pages. */
-    private static List<String> byKeyOrPage(Session session, Cut cut) throws SQLException {
-        TableSample table = cut.table();
-        Source source = table.source();
-        for (SourceColumn column : source.columns()) {
-            if (source.key().indexOf(column.name()) == 0
-                    && column.valueType().kind() == Type.Kind.INTEGER
-                    && !column.nullable()
-                    && table.isIndexed(session, column)
-                    && !table.isScattered(session, column)) {
-                return between(column.sql(), table.bounds(session, column, Source.EVERY_ROW, cut.ranges()));
-            }
-        }
+    /** Pages cost the server less than ranges of a key, even of one that is stored in order. */
+    private static List<String> byPage(Cut cut) {
         return between(
                 Source.ALIAS + ".ctid",
                 IntStream.range(1, cut.ranges())
-                        .mapToObj(i -> "'(" + table.pages() * i / cut.ranges() + ",0)'")
+                        .mapToObj(i -> "'(" + cut.table().pages() * i / cut.ranges() + ",0)'")
                         .toList());
     }
 

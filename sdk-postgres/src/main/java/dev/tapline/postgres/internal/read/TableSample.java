@@ -64,17 +64,6 @@ record TableSample(Source source, long bytes, long pages) {
                         column.name());
     }
 
-    /** Says whether the statistics show that each range of a column has rows all over the table. */
-    boolean isScattered(Session session, SourceColumn column) throws SQLException {
-        return 0
-                < session.number(
-                        "SELECT count(*) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace JOIN pg_stats ON"
-                                + " schemaname = nspname AND tablename = relname"
-                                + " WHERE c.oid = to_regclass(?) AND attname = ? AND abs(correlation) < 0.9",
-                        source.from(),
-                        column.name());
-    }
-
     private String sampled() {
         return source.from() + " " + Source.ALIAS + " TABLESAMPLE SYSTEM ("
                 + Math.min(100, 100.0 * SAMPLE_BYTES / bytes) + ")";
