@@ -121,7 +121,8 @@ class TapValuesTest extends TapFixture {
     void longValuesAndRandomFloatsAreExact() {
         sql(
                 "SELECT setseed(0.5); CREATE TABLE t AS SELECT id, (random() * 10 ^ (id % 70 - 35))::real AS r,"
-                        + " random() * 10 ^ (id % 600 - 300) AS d, CASE id WHEN 1 THEN repeat('é\\', 50000) END AS s,"
+                        + " CASE WHEN id = 2 THEN '-0' WHEN id % 2 = 0 THEN round((random() - 0.5) * 10 ^ (id % 19)) / 10 ^ (id % 17)"
+                        + " ELSE random() * 10 ^ (id % 600 - 300) END AS d, CASE id WHEN 1 THEN repeat('é\\', 50000) END AS s,"
                         + " CASE id WHEN 1 THEN (repeat('7', 3000) || '.5')::numeric END AS n FROM generate_series(1, 3000) id");
 
         List<Row> rows = read(tap(), stream -> stream);

@@ -3,16 +3,21 @@ package dev.tapline.jdbc.internal.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Times;
 import dev.tapline.files.internal.cells.PlainSpelling;
 import java.math.BigInteger;
+import java.util.stream.DoubleStream;
 
 /** Sets a vector's cell from a value as PostgreSQL and Redshift print it, which for the usual values takes no object. */
 @FunctionalInterface
 public interface TextCell {
+    /** A double holds every whole number of so many digits. */
+    int EXACT_DIGITS = 15;
+
     /** Returns false if the text is left to {@link SourceColumn#read}. The cell may then have been set. */
     boolean read(byte[] text, int from, int to, ColumnVector into, int row);
 
@@ -72,9 +77,17 @@ public interface TextCell {
 
     private static TextCell real() {
         char[] digits = new char["-2.2250738585072014e-308".length()];
+        ColumnVector parts = new ColumnVector(Column.of("", Type.DECIMAL), 1);
+        double[] powers =
+                DoubleStream.iterate(1, power -> power * 10).limit(EXACT_DIGITS).toArray();
         return (text, from, to, into, row) -> {
             int length = to - from;
-            if (length > digits.length || text[to - 1] > '9') {
+            if (length <= EXACT_DIGITS && PlainSpelling.DECIMAL_POINT.read(text, from, to, parts, 0)) {
+                // Both operands are exact, so the quotient is the nearest double.
+                double size = Math.abs(parts.number(0)) / powers[parts.detail(0)];
+                into.setNumber(row, Double.doubleToLongBits(text[from] == '-' ? -size : size));
+                return true;
+            } else if (length > digits.length || text[to - 1] > '9') {
                 return false;
             }
             for (int i = 0; i < length; i++) {

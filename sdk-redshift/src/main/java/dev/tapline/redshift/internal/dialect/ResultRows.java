@@ -1,7 +1,6 @@
 package dev.tapline.redshift.internal.dialect;
 
 import dev.tapline.data.internal.ColumnVector;
-import dev.tapline.data.internal.Values;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.RowSink;
 import dev.tapline.jdbc.internal.read.Source;
@@ -62,7 +61,8 @@ final class ResultRows implements Session.RowHandler {
                     case BOOL -> (result, at, into, row) -> packed(result.getBoolean(at) ? 1 : 0, result, into, row);
                     case FLOAT8 -> real(TextCell.of(column));
                     case NUMERIC -> ResultRows::decimal;
-                    case VARCHAR, DATE, TIMESTAMP, TIMESTAMPTZ -> printed(TextCell.of(column));
+                    case VARCHAR -> printed((text, from, to, into, row) -> into.setIfUtf8(row, text, from, to - from));
+                    case DATE, TIMESTAMP, TIMESTAMPTZ -> printed(TextCell.of(column));
                     default -> null;
                 });
     }
@@ -99,9 +99,7 @@ final class ResultRows implements Session.RowHandler {
                 into.set(row, null);
                 return 0;
             }
-            return Values.isUtf8(text, 0, text.length) && parser.read(text, 0, text.length, into, row)
-                    ? text.length
-                    : UNUSUAL;
+            return parser.read(text, 0, text.length, into, row) ? text.length : UNUSUAL;
         };
     }
 }
