@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -138,6 +139,47 @@ class SingerCodecTest {
                     .isInstanceOf(DataException.class)
                     .hasMessageContaining("line 2 of input");
         }
+    }
+
+    @Test
+    void aLineIsJudgedByItselfWhateverSurroundsIt() {
+        String good = record("\"id\":1");
+        for (int length = 1; length < good.length() - 1; length++) {
+            String broken = good.substring(0, length) + "\n" + good.substring(length);
+
+            assertThatThrownBy(() -> rows(SCHEMA + good + broken + good)).hasMessageContaining("line 3 of input");
+        }
+        assertThatThrownBy(() -> rows(SCHEMA + good + good.strip() + good)).hasMessageContaining("line 3 of input");
+        String late = "{\"record\":{\"id\":1},\"type\":\"RECORD\",\"stream\":\"s\"}\n";
+        String padded = good.strip() + " ".repeat(20_000) + "\r\n";
+        assertThat(rows(SCHEMA
+                        + (good + late + good + "\n\ufeff" + good + padded + good.replace(",", " , ")).repeat(5)))
+                .map(Row::toString)
+                .hasSize(30)
+                .containsOnly("{\"id\":1}");
+    }
+
+    @Test
+    void readsNumbersAsTheJdkDoes() {
+        Random random = new Random(3);
+        List<String> numbers = Stream.concat(
+                        Stream.of("0", "-0.0", "0.00", "1e3"),
+                        Stream.generate(
+                                () -> BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(20))
+                                        .toPlainString()))
+                .limit(5_000)
+                .toList();
+
+        List<Row> rows = rows(SCHEMA.replace("\"at\":", "\"d\":{\"type\":\"number\",\"format\":\"double\"},\"at\":")
+                + numbers.stream()
+                        .map(number -> record("\"id\":1,\"n\":#,\"d\":#,\"j\":[#]".replace("#", number)))
+                        .collect(Collectors.joining()));
+
+        assertThat(rows)
+                .map(row -> Arrays.asList(row.get("n"), row.get("d"), row.get("j")))
+                .isEqualTo(numbers.stream()
+                        .map(text -> List.of(new BigDecimal(text), Double.valueOf(text), Json.parse("[" + text + "]")))
+                        .toList());
     }
 
     @Test

@@ -201,6 +201,51 @@ class SingerInputTest extends SingerFixture {
         assertThat(sync(lines).run().rowsWritten()).isEqualTo(5);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            'properties':{'a':{'type':'string'}}                                 | 'a':'x'       | 'a':1
+            'properties':{'a':{'type':'string'}}                                 | 'a':1,'a':'x' | 'a':1
+            'properties':{'a':{'type':['integer','object']}}                     | 'a':1.0       | 'a':1.5
+            'properties':{'a':{'type':'string','maxLength':1}}                   | 'a':'x'       | 'a':'xx'
+            'properties':{'a':{'items':{'type':'null'}}}                         | 'a':[null]    | 'a':[1]
+            'properties':{'a':{}},'additionalProperties':false                   | 'a':1         | 'a':1,'b':1
+            'properties':{'a':{},'b':{}},'required':['a']                        | 'a':1,'b':1   | 'b':1
+            'properties':{'a':{},'b':{}},'maxProperties':1                       | 'a':1         | 'a':1,'b':1
+            'properties':{'a':{}},'allOf':[{'properties':{'a':{'maximum':1}}}]   | 'a':1         | 'a':2
+            'properties':{'a':{},'b':{'$ref':'#'}},'required':['a']              | 'a':1         | 'a':1,'b':{}
+            """)
+    void validationIsAsStrictAfterGoodRecords(String rules, String good, String bad) {
+        sync(schemaOf("{" + rules + "}") + (record(good) + record(good) + record(bad)).repeat(2), VALIDATED)
+                .run();
+
+        assertThat(rejected).map(BadRecord::line).containsExactly(4L, 7L);
+    }
+
+    @Test
+    void ofManyStatesFewerAreSentAndEachFollowsExactlyItsRecords() {
+        StringBuilder lines = new StringBuilder(N);
+        for (int n = 1; n <= 5_000; n++) {
+            lines.append(record("'n':" + n)).append("{'type':'STATE','value':{'n':" + n + "}}\n");
+        }
+        ByteArrayOutputStream relayed = new ByteArrayOutputStream();
+
+        Sync.from(tap(lines + record("'n':5001"))).to(Targets.singer(relayed)).run();
+
+        long records = 0;
+        List<Long> states = new ArrayList<>();
+        for (String line : relayed.toString(UTF_8).lines().toList()) {
+            Json.Obj message = Json.parse(line).asObject();
+            if (message.find("record").isPresent()) {
+                assertThat(message.objectAt("record").get("n").asLong()).isEqualTo(++records);
+            } else if (message.find("value").isPresent()) {
+                states.add(message.objectAt("value").get("n").asLong());
+                assertThat(states).endsWith(records);
+            }
+        }
+        assertThat(records).isEqualTo(5_001);
+        assertThat(states).hasSizeBetween(1_001, 1_100).endsWith(5_000L);
+    }
+
     @Test
     void validationReadsNothingOutsideTheSchema() throws IOException {
         Path other = Files.writeString(folder.resolve("other.json"), "{}");

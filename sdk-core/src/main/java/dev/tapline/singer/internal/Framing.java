@@ -67,15 +67,17 @@ final class Framing {
         sendsControl = true;
     }
 
-    void state(Json.Obj message) {
-        Json.Obj own = message.objectAt(KEY);
-        awaitsEnd &= !isSet(own, "end");
-        Json.Obj incomplete = own.objectAt("incomplete");
-        incomplete
-                .members()
-                .keySet()
-                .forEach(stream ->
-                        out.incomplete(stream, incomplete.textAt(stream).orElse("")));
+    /** Takes a STATE's member {@link #KEY}. */
+    void state(Json.Obj own) {
+        if (!own.members().isEmpty()) {
+            awaitsEnd &= !isSet(own, "end");
+            Json.Obj incomplete = own.objectAt("incomplete");
+            incomplete
+                    .members()
+                    .keySet()
+                    .forEach(stream ->
+                            out.incomplete(stream, incomplete.textAt(stream).orElse("")));
+        }
         sendsStates = true;
         sendsControl = true;
         endsInControl = true;

@@ -1,5 +1,7 @@
 package dev.tapline.singer.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -14,6 +16,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream into lines of bytes without copying them. The last line need not end in a line break. */
 public final class Lines {
@@ -29,7 +32,33 @@ public final class Lines {
             .build();
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
     private static final long ONES = 0x0101010101010101L;
+
+    /** The rest of the line, after which the parser finds its input at an end. */
+    private final class Feed extends InputStream {
+        int at;
+        // Like the parser's offsets once they are cut to 32 bits, this may overflow.
+        int given;
+        int brace;
+
+        @Override
+        public int read(byte[] into, int offset, int most) {
+            int count = Math.min(most, end - at);
+            System.arraycopy(buffer, at, into, offset, count);
+            if (at == brace) {
+                into[offset] = '{';
+            }
+            at += count;
+            given += count;
+            return count > 0 ? count : -1;
+        }
+
+        @Override
+        public int read() {
+            throw new UnsupportedOperationException();
+        }
+    }
 
     private final InputStream in;
     private final String source;
@@ -39,6 +68,10 @@ public final class Lines {
     private int next;
     private int filled;
     private long number;
+    // A parser costs as much to make as several fields do to read, so one is fed line after line.
+    private final Feed feed = new Feed();
+    private @Nullable JsonParser parser;
+    private int nextEnd = -1;
 
     public Lines(InputStream in, String source) {
         this.in = in;
@@ -49,15 +82,10 @@ public final class Lines {
     public boolean advance() throws IOException {
         number++;
         start = next;
-        int scanned = start;
-        while (true) {
-            end = lineEnd(scanned);
-            if (end >= 0) {
-                next = end + 1;
-                return true;
-            }
+        end = nextEnd;
+        while (end < 0) {
             makeRoom();
-            scanned = filled;
+            int scanned = filled;
             int read = in.read(buffer, filled, buffer.length - filled);
             if (read < 0) {
                 end = filled;
@@ -65,12 +93,16 @@ public final class Lines {
                 return end > start;
             }
             filled += read;
+            end = lineEnd(scanned);
         }
+        next = end + 1;
+        nextEnd = lineEnd(next);
+        return true;
     }
 
     /** Says whether another whole line has arrived already. */
     public boolean hasBufferedLine() {
-        return lineEnd(next) >= 0;
+        return nextEnd >= 0;
     }
 
     /** Returns where the next line feed is, or -1. It skips eight bytes at a time, by the usual test for a zero byte. */
@@ -88,8 +120,8 @@ public final class Lines {
         return at < filled ? at : -1;
     }
 
-    /** Returns a parser of the line from this offset on. */
-    JsonParser parser(int offset) throws IOException {
+    /** Returns a parser of the line. To use it for the next line too, read one object and see that it {@link #isAtEnd}. */
+    JsonParser parser() throws IOException {
         if (number == 1
                 && length() > 1
                 && (buffer[start] == (byte) 0xFF
@@ -98,7 +130,45 @@ public final class Lines {
                         || buffer[start + 1] == 0)) {
             throw new DataException("it is UTF-16 or binary, and Singer messages must be UTF-8 text");
         }
-        return JSON.createParser(buffer, start + offset, length() - offset);
+        return parser(startsWith(BYTE_ORDER_MARK) ? start + BYTE_ORDER_MARK.length : start, false);
+    }
+
+    /** Returns a parser of an object that starts at a place in the buffer, whatever stands there in place of its brace. */
+    JsonParser parserFrom(int place) throws IOException {
+        return parser(place, true);
+    }
+
+    private JsonParser parser(int place, boolean braced) throws IOException {
+        feed.at = place;
+        feed.brace = braced ? place : -1;
+        if (parser == null || parser.isClosed()) {
+            feed.given = 0;
+            parser = JSON.createParser(feed);
+        }
+        return parser;
+    }
+
+    /** Returns the place in the buffer of the parser's token. */
+    int place(JsonParser parser) {
+        return feed.at - feed.given + (int) parser.currentTokenLocation().getByteOffset();
+    }
+
+    boolean startsWith(byte[] head) {
+        return length() >= head.length && Arrays.equals(buffer, start, start + head.length, head, 0, head.length);
+    }
+
+    /** Returns the line up to a place in the buffer. */
+    byte[] upTo(int place) {
+        return Arrays.copyOfRange(buffer, start, place);
+    }
+
+    /** Says whether the object that the parser has read has nothing after it. */
+    boolean isAtEnd(JsonParser parser) {
+        int at = place(parser) + 1;
+        while (at < end && (buffer[at] == '\r' || buffer[at] == ' ' || buffer[at] == '\t')) {
+            at++;
+        }
+        return at == end;
     }
 
     public Json json() {

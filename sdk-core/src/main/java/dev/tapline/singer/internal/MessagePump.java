@@ -4,22 +4,33 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
+import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.singer.SingerOptions;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Split;
+import dev.tapline.state.State;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Sends a stream of Singer messages to a tap's output, in batches, holding a bounded number of rows in all. */
+/**
+ * Sends a stream of Singer messages to a tap's output, in batches, holding a bounded number of rows in all. Each STATE that
+ * it sends ends a batch, so once a tap has sent very many, one is dropped if the next has arrived already.
+ */
 public final class MessagePump {
     private static final long MOST_BYTES_HELD = 4 << 20;
     private static final int BYTES_A_VALUE = 24;
+    private static final int STATES_ALL_SENT = 1_000;
+    private static final int MOST_RECORDS_BEHIND = 1_000;
+
+    private record Read(Message.RecordMessage record, String source, long line, int length) {}
 
     private final Output out;
     private final Map<String, StreamBuffer> streams = new LinkedHashMap<>();
@@ -28,6 +39,10 @@ public final class MessagePump {
     private final Framing framing;
     private final Catalog catalog;
 
+    // The records after a STATE that is still waiting.
+    private final List<Read> behind = new ArrayList<>();
+    private @Nullable State waiting;
+    private long states;
     private long bytesHeld;
 
     private MessagePump(Output out, Catalog catalog) {
@@ -42,8 +57,9 @@ public final class MessagePump {
         SingerReader reader =
                 new SingerReader(lines, source, new StreamSchemas(options, catalog), intake::reject, out::warn);
         try {
-            for (Optional<Message> next = reader.next(); next.isPresent(); next = reader.next()) {
-                intake.take(next.get(), reader.lines());
+            Runnable beforeWaiting = intake::sendState;
+            for (Optional<Message> next; (next = reader.next(beforeWaiting)).isPresent(); ) {
+                intake.take(next.get(), reader);
             }
         } finally {
             reader.closeBatch();
@@ -52,35 +68,60 @@ public final class MessagePump {
         intake.streams.values().forEach(StreamBuffer::settle);
     }
 
-    private void take(Message message, Lines from) {
+    private void take(Message message, SingerReader reader) {
+        Lines from = reader.lines();
         if (message instanceof Message.RecordMessage record) {
-            Schema schema = record.row().schema();
-            StreamBuffer buffer = buffer(schema.stream());
-            framing.record(schema.stream());
-            if (!schema.equals(buffer.shown())) {
-                checkFields(
-                        schema.stream(),
-                        from.source(),
-                        from.number(),
-                        record.row().toJson());
-                buffer.show(schema);
+            behind.add(new Read(record, from.source(), from.number(), from.length()));
+            if (waiting == null || behind.size() == MOST_RECORDS_BEHIND) {
+                sendState();
             }
-            buffer.add(record, from.source(), from.length());
-            holding.add(buffer);
-            bytesHeld += from.length() + (long) BYTES_A_VALUE * schema.columns().size();
-            if (bytesHeld >= MOST_BYTES_HELD) {
-                flush();
+        } else if (message instanceof Message.StateMessage state) {
+            addRecords();
+            framing.state(reader.framing());
+            waiting = state.state();
+            if (++states <= STATES_ALL_SENT) {
+                sendState();
             }
         } else if (message instanceof Message.SchemaMessage schema) {
+            sendState();
             declare(schema.schema(), from.json().asObject());
-        } else if (message instanceof Message.StateMessage state) {
-            flush();
-            framing.state(from.json().asObject());
-            out.mark(state.state().json());
         } else if (message instanceof Message.ActivateVersionMessage activate) {
+            sendState();
             framing.activation(activate.stream());
             buffer(activate.stream()).settle();
             out.activate(activate.stream(), activate.version());
+        }
+    }
+
+    /** Sends the STATE that is waiting, if any, between the records before it and those behind it. */
+    private void sendState() {
+        if (waiting != null) {
+            flush();
+            out.mark(waiting.json());
+            waiting = null;
+        }
+        addRecords();
+    }
+
+    private void addRecords() {
+        behind.forEach(this::add);
+        behind.clear();
+    }
+
+    private void add(Read read) {
+        Row row = read.record().row();
+        Schema schema = row.schema();
+        StreamBuffer buffer = buffer(schema.stream());
+        framing.record(schema.stream());
+        if (!schema.equals(buffer.shown())) {
+            checkFields(schema.stream(), read.source(), read.line(), row.toJson());
+            buffer.show(schema);
+        }
+        buffer.add(read.record(), read.source(), read.length());
+        holding.add(buffer);
+        bytesHeld += read.length() + (long) BYTES_A_VALUE * schema.columns().size();
+        if (bytesHeld >= MOST_BYTES_HELD) {
+            flush();
         }
     }
 
@@ -113,6 +154,7 @@ public final class MessagePump {
     }
 
     private void reject(BadRecord bad) {
+        sendState();
         // Transforms meet the schema first, so that a mistyped mask fails the run before any value is shown.
         buffer(bad.stream()).introduce();
         framing.record(bad.stream());

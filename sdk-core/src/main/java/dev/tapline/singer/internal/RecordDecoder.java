@@ -7,6 +7,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
+import dev.tapline.internal.io.JsonValues;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashSet;
@@ -63,13 +64,10 @@ final class RecordDecoder {
         return declared;
     }
 
-    /** Reads the object that the parser is at. The parser's input begins at {@code offset} of {@code bytes}. */
-    void decode(JsonParser parser, byte[] bytes, int offset) throws IOException {
-        int start = rules.validator().isPresent()
-                ? (int) parser.currentTokenLocation().getByteOffset()
-                : 0;
+    /** Reads the object that a parser of these lines is at. */
+    void decode(JsonParser parser, Lines lines) throws IOException {
+        RecordValidator validator = rules.validator().orElse(null);
         Schema schema = row.schema();
-
         boolean flattens = !rules.flat().nests().isEmpty();
         flaw = Optional.empty();
         flattened.clear();
@@ -85,17 +83,21 @@ final class RecordDecoder {
             JsonToken token = parser.nextToken();
             int position = inOrder ? expected : schema.indexOf(name);
             expected = position + 1;
+            int start = validator != null && token.isStructStart() ? lines.place(parser) : -1;
             if (flattens && rules.flat().involves(name)) {
-                flatten(name, Scalars.json(parser, bytes, offset));
+                flatten(name, JsonValues.read(parser));
             } else if (position < 0 && isDeselected(name)) {
                 parser.skipChildren();
             } else if (position < 0 || !row.setPlainly(position, parser, token)) {
-                row.set(name, Scalars.json(parser, bytes, offset));
+                row.set(name, JsonValues.read(parser));
+            }
+            if (validator != null && !validator.accepts(name, token, parser)) {
+                validator.add(name, token, parser, lines, start);
             }
         }
-        if (rules.validator().isPresent() && flaw.isEmpty()) {
-            int end = (int) parser.currentTokenLocation().getByteOffset() + 1;
-            flaw = rules.validator().get().check(bytes, offset + start, end - start);
+        if (validator != null) {
+            Optional<RecordFault> fault = validator.check();
+            flaw = flaw.isPresent() ? flaw : fault;
         }
     }
 

@@ -1,9 +1,14 @@
 package dev.tapline.singer.internal;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaException;
 import com.networknt.schema.SchemaRegistry;
@@ -12,21 +17,47 @@ import com.networknt.schema.SpecificationVersion;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Checks records against all of a JSON Schema. The only class that needs the optional validator library. */
+/**
+ * Checks records against all of a JSON Schema: {@link #add} the fields of one, and then {@link #check} it. The only class
+ * that needs the optional validator library.
+ *
+ * <p>Most fields have no rule but their type. Once the library has passed a string in such a field it would pass every
+ * string, so it is not shown those again, unless the schema has a rule that looks at several fields.
+ */
 final class RecordValidator {
     private static final Pattern DRAFT_4_ONLY = Pattern.compile("\"exclusiveM(in|ax)imum\":(true|false)");
     private static final Pattern BEFORE_2020 = Pattern.compile("\"items\":\\[|\"dependencies\":");
+    private static final Pattern MAY_REFER_TO_ROOT = Pattern.compile("\"\\$ref\":\"(?!#/)|\\$(recursive|dynamic)Ref");
+    private static final String REMARKS = "title|description|default|examples|inclusion|selected|x-.*";
+    private static final Pattern ONLY_TYPE = Pattern.compile("type|format|" + REMARKS);
+    private static final Pattern FIELD_BY_FIELD =
+            Pattern.compile("type|properties|additionalProperties|required|definitions|\\$defs|\\$schema|" + REMARKS);
+    private static final Optional<RecordFault> NOT_FINITE =
+            Optional.of(new RecordFault("", "a number that is not finite cannot meet the schema's rules for it."));
+
+    /** A field that has no rule but its type. The {@code integer} may be 1.0 and not 1.5, so only a number takes all fractions. */
+    private record Typed(boolean takesFractions, EnumSet<JsonToken> passed) {}
 
     // Exact decimals, or -4.8 would not be a multiple of 0.0001.
     private final ObjectMapper trees = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
+    private final ObjectReader values = trees.readerFor(JsonNode.class);
+    private final Map<String, Typed> typed = new HashMap<>();
+    private final ObjectNode record = trees.createObjectNode();
+    private final List<Runnable> lessons = new ArrayList<>();
+    private boolean unreadable;
     private final Schema schema;
     private final Predicate<String> selected;
 
@@ -39,18 +70,63 @@ final class RecordValidator {
                                 .formatAssertionsEnabled(false)
                                 .build())
                         .schemaLoader(loader -> loader.block(address -> true)));
+        Json.Obj rules = jsonSchema.without("$schema");
+        if (isMadeOf(FIELD_BY_FIELD, rules)
+                && !MAY_REFER_TO_ROOT.matcher(rules.toString()).find()) {
+            // The decoder checks these.
+            rules = rules.without("required");
+            rules.objectAt("properties").members().forEach((name, field) -> {
+                if (field instanceof Json.Obj object && isMadeOf(ONLY_TYPE, object)) {
+                    boolean number = object.find("type").toString().contains("\"number\"");
+                    typed.put(name, new Typed(number, EnumSet.noneOf(JsonToken.class)));
+                }
+            });
+        }
         try {
-            this.schema = registry.getSchema(
-                    trees.readTree(jsonSchema.without("$schema").toString()));
+            this.schema = registry.getSchema(trees.readTree(rules.toString()));
             schema.initializeValidators();
         } catch (IOException | SchemaException e) {
             throw unusable(e);
         }
     }
 
-    Optional<RecordFault> check(byte[] bytes, int offset, int length) throws IOException {
+    /** Says whether a field's value, which began with this token and has been read, is known to pass. */
+    boolean accepts(String name, JsonToken token, JsonParser parser) throws IOException {
+        Typed field = typed.get(name);
+        return field != null && field.passed().contains(token) && !parser.isNaN();
+    }
+
+    /** Adds the value that the parser has just read. An object or array began at the place {@code start}. */
+    void add(String name, JsonToken token, JsonParser parser, Lines lines, int start) throws IOException {
+        Typed field = typed.get(name);
+        if (field != null && (field.takesFractions() || token != JsonToken.VALUE_NUMBER_FLOAT) && !parser.isNaN()) {
+            lessons.add(() -> field.passed().add(token));
+        }
         try {
-            return schema.validate(trees.readTree(bytes, offset, length)).stream()
+            JsonNode value = token.isStructStart()
+                    ? values.readValue(lines.buffer(), start, lines.place(parser) + 1 - start)
+                    : values.readValue(parser);
+            if (record.replace(name, value) != null) {
+                // The library will not see the first value of a key that is given twice.
+                lessons.clear();
+            }
+        } catch (NumberFormatException e) {
+            unreadable = true;
+        }
+    }
+
+    /** Judges the record, and starts the next. */
+    Optional<RecordFault> check() {
+        try {
+            if (unreadable) {
+                return NOT_FINITE;
+            }
+            List<com.networknt.schema.Error> errors = schema.validate(record);
+            if (errors.isEmpty()) {
+                lessons.forEach(Runnable::run);
+                return Optional.empty();
+            }
+            return errors.stream()
                     .map(error -> new RecordFault(
                             error.getInstanceLocation().getNameCount() > 0
                                     ? error.getInstanceLocation().getName(0)
@@ -60,14 +136,21 @@ final class RecordValidator {
                     .filter(flaw -> flaw.column().isEmpty() || selected.test(flaw.column()))
                     .findFirst();
         } catch (NumberFormatException e) {
-            return Optional.of(
-                    new RecordFault("", "a number that is not finite cannot meet the schema's rules for it."));
+            return NOT_FINITE;
         } catch (SchemaException e) {
             throw unusable(e);
         } catch (StackOverflowError e) {
             throw new DataException(
                     "the stream's schema cannot be used to validate records: it refers to itself without end");
+        } finally {
+            record.removeAll();
+            lessons.clear();
+            unreadable = false;
         }
+    }
+
+    private static boolean isMadeOf(Pattern keywords, Json.Obj schema) {
+        return schema.members().keySet().stream().allMatch(keywords.asMatchPredicate());
     }
 
     /** Most taps name no draft, so the keywords that changed their meaning have to tell. */

@@ -7,6 +7,7 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.data.internal.Times;
+import dev.tapline.internal.io.JsonValues;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Set;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one JSON value of a record as a typed value. */
 public final class Scalars {
     private static final String UTC = "+00:00";
+    // A decimal of so many digits becomes the nearest double by one division.
+    private static final int EXACT_DIGITS = 15;
 
     private static final Set<Type.Kind> NUMBERS_FIT =
             Set.of(Type.Kind.TEXT, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.DOUBLE);
@@ -42,21 +45,6 @@ public final class Scalars {
             case DECIMAL -> token.isNumeric() && !parser.isNaN() ? decimal(parser) : null;
             default -> null;
         };
-    }
-
-    /** Returns the whole value that the parser is at, given where its input begins. */
-    static Json json(JsonParser parser, byte[] bytes, int offset) throws IOException {
-        if (parser.currentToken() == JsonToken.VALUE_STRING) {
-            return new Json.Str(parser.getText());
-        } else if (parser.currentToken() == JsonToken.VALUE_NULL) {
-            return Json.Null.INSTANCE;
-        } else if (!parser.currentToken().isStructStart()) {
-            return Json.parse(parser.getText());
-        }
-        int start = (int) parser.currentTokenLocation().getByteOffset();
-        parser.skipChildren();
-        int end = (int) parser.currentTokenLocation().getByteOffset() + 1;
-        return Json.parse(bytes, offset + start, end - start);
     }
 
     /** Returns a value other than null as one of a type, or null if that type cannot hold it. */
@@ -116,8 +104,9 @@ public final class Scalars {
     }
 
     private static @Nullable BigDecimal decimal(JsonParser parser) throws IOException {
+        BigDecimal number = JsonValues.shortNumber(parser);
         try {
-            return parser.getDecimalValue();
+            return number != null ? number : parser.getDecimalValue();
         } catch (NumberFormatException e) {
             return null;
         }
@@ -130,6 +119,10 @@ public final class Scalars {
 
     // 1e999 overflows a double, which is not the same as a tap that writes Infinity.
     private static @Nullable Double finiteUnlessNamed(JsonParser parser) throws IOException {
+        BigDecimal number = JsonValues.shortNumber(parser);
+        if (number != null && number.signum() != 0 && parser.getTextLength() <= EXACT_DIGITS) {
+            return number.doubleValue();
+        }
         double value = parser.getDoubleValue();
         return Double.isFinite(value) || Casts.isNotFinite(parser.getText()) ? value : null;
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
@@ -12,6 +13,7 @@ import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.data.internal.Times;
+import dev.tapline.internal.io.JsonValues;
 import dev.tapline.singer.SingerOptions;
 import dev.tapline.state.State;
 import java.io.CharConversionException;
@@ -43,12 +45,23 @@ public final class SingerReader {
         @Nullable
         RecordDecoder decoded;
 
-        int recordOffset = -1;
-        boolean delete;
+        boolean abridged;
+        int recordPlace = -1;
+        Json.Obj framing = NO_MEMBERS;
+
+        @Nullable
+        Json state;
     }
 
     /** A BATCH message whose files are being read. */
     private record OpenBatch(Envelope message, RecordDecoder decoder, BatchManifest files) {}
+
+    /** How the last RECORD began, with its type and stream, and then the quote that opens the next key. The next most likely begins alike. */
+    private record Head(byte[] text, String stream) {}
+
+    private static final Json.Obj NO_MEMBERS = Json.object();
+
+    private static final SerializedString RECORD = new SerializedString("record");
 
     private final Lines messages;
     private final StreamSchemas declarations;
@@ -56,6 +69,8 @@ public final class SingerReader {
     private final Consumer<String> warnings;
     private final Set<String> unknownTypes = new HashSet<>();
     private Lines lines;
+    private @Nullable Head head;
+    private Json.Obj framing = NO_MEMBERS;
     private @Nullable OpenBatch batch;
 
     /**
@@ -88,7 +103,15 @@ public final class SingerReader {
      * @throws DataException naming the line, if it is not a whole Singer message
      */
     public Optional<Message> next() {
+        return next(() -> {});
+    }
+
+    /** Also runs a task whenever it may have to wait for more input. */
+    Optional<Message> next(Runnable beforeWaiting) {
         while (true) {
+            if (!lines.hasBufferedLine()) {
+                beforeWaiting.run();
+            }
             Envelope envelope = new Envelope();
             Message message = null;
             try {
@@ -126,6 +149,11 @@ public final class SingerReader {
         return lines;
     }
 
+    /** Returns the member {@link Framing#KEY} of the last STATE. */
+    Json.Obj framing() {
+        return framing;
+    }
+
     /** Closes the batch file that is being read, if any. */
     void closeBatch() {
         if (batch != null) {
@@ -134,27 +162,37 @@ public final class SingerReader {
     }
 
     private @Nullable Message read(Envelope envelope) throws IOException {
-        try (JsonParser parser = lines.parser(0)) {
-            JsonToken first = parser.nextToken();
-            if (first == null) {
-                return null;
-            } else if (first == JsonToken.START_OBJECT && batch != null) {
-                envelope.type = "RECORD";
-                envelope.version = batch.message().version;
-                envelope.timeExtracted = batch.message().timeExtracted;
-                envelope.decoded = batch.decoder();
-                batch.decoder().decode(parser, lines.buffer(), lines.start());
-            } else if (first == JsonToken.START_OBJECT) {
-                scan(parser, envelope);
-            }
-            if (first != JsonToken.START_OBJECT || parser.nextToken() != null) {
-                throw new DataException("it is not one JSON object. Does the tap log to stdout?");
-            }
+        JsonParser parser;
+        if (head != null && batch == null && lines.startsWith(head.text())) {
+            envelope.type = "RECORD";
+            envelope.stream = head.stream();
+            parser = lines.parserFrom(lines.start() + head.text().length - 2);
+            envelope.abridged = true;
+        } else {
+            parser = lines.parser();
         }
+        JsonToken first = parser.nextToken();
+        if (first == null) {
+            return null;
+        } else if (first == JsonToken.START_OBJECT && batch != null) {
+            envelope.type = "RECORD";
+            envelope.version = batch.message().version;
+            envelope.timeExtracted = batch.message().timeExtracted;
+            envelope.decoded = batch.decoder();
+            batch.decoder().decode(parser, lines);
+        } else if (first == JsonToken.START_OBJECT) {
+            scan(parser, envelope);
+        }
+        if (first != JsonToken.START_OBJECT || !lines.isAtEnd(parser)) {
+            throw new DataException("it is not one JSON object. Does the tap log to stdout?");
+        }
+        return envelope.type.equals("RECORD") ? record(envelope) : control(envelope);
+    }
+
+    private @Nullable Message control(Envelope envelope) {
         return switch (envelope.type) {
-            case "RECORD" -> record(envelope);
             case "SCHEMA" -> new Message.SchemaMessage(declarations.declare(stream(envelope), whole()));
-            case "STATE" -> whole().find("value").map(SingerReader::state).orElse(null);
+            case "STATE" -> state(envelope);
             case "ACTIVATE_VERSION" ->
                 new Message.ActivateVersionMessage(
                         stream(envelope),
@@ -176,44 +214,54 @@ public final class SingerReader {
     }
 
     private void scan(JsonParser parser, Envelope envelope) throws IOException {
-        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        for (int members = 0; ; members++) {
+            boolean isRecord = parser.nextFieldName(RECORD);
+            if (parser.currentToken() != JsonToken.FIELD_NAME) {
+                return;
+            }
+            if (isRecord
+                    && members == 2
+                    && !envelope.abridged
+                    && envelope.type.equals("RECORD")
+                    && !envelope.stream.isEmpty()) {
+                head = new Head(lines.upTo(lines.place(parser) + 1), envelope.stream);
+            }
+            String key = parser.currentName();
             JsonToken token = parser.nextToken();
-            if (envelope.decoded != null && (key.equals("type") || key.equals("stream") || key.equals("record"))) {
+            if (envelope.decoded != null && (isRecord || key.equals("type") || key.equals("stream"))) {
                 throw new DataException("it has the key \"" + key + "\" twice");
-            } else if (key.equals("version") && token != JsonToken.VALUE_NULL) {
-                envelope.version = version(parser);
-            } else if (token == JsonToken.VALUE_STRING) {
-                switch (key) {
-                    case "type" -> envelope.type = parser.getText().toUpperCase(Locale.ROOT);
-                    case "stream" -> envelope.stream = parser.getText();
-                    case "time_extracted" ->
-                        envelope.timeExtracted = Optional.ofNullable(Times.timestamp(parser.getText()));
-                    default -> {}
-                }
-            } else if (token == JsonToken.START_OBJECT && key.equals("schema")) {
-                skipSchema(parser);
-            } else if (token == JsonToken.START_OBJECT && key.equals(Framing.KEY)) {
-                envelope.delete = saysDelete(parser);
-            } else if (token == JsonToken.START_OBJECT && key.equals("record")) {
-                RecordDecoder decoder = envelope.type.equals("RECORD") ? declarations.decoder(envelope.stream) : null;
-                if (decoder != null) {
-                    decoder.decode(parser, lines.buffer(), lines.start());
-                    envelope.decoded = decoder;
+            } else if (isRecord && token == JsonToken.START_OBJECT) {
+                envelope.decoded = envelope.type.equals("RECORD") ? declarations.decoder(envelope.stream) : null;
+                if (envelope.decoded != null) {
+                    envelope.decoded.decode(parser, lines);
                 } else {
-                    envelope.recordOffset = (int) parser.currentTokenLocation().getByteOffset();
+                    envelope.recordPlace = lines.place(parser);
                 }
+            } else {
+                scanMember(parser, key, token, envelope);
             }
             parser.skipChildren();
         }
     }
 
-    private static boolean saysDelete(JsonParser parser) throws IOException {
-        boolean delete = false;
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            delete |= parser.nextToken() == JsonToken.VALUE_TRUE && name.equals(Framing.DELETE);
-            parser.skipChildren();
+    private void scanMember(JsonParser parser, String key, JsonToken token, Envelope envelope) throws IOException {
+        if (key.equals("version") && token != JsonToken.VALUE_NULL) {
+            envelope.version = version(parser);
+        } else if (token == JsonToken.VALUE_STRING) {
+            switch (key) {
+                case "type" -> envelope.type = parser.getText().toUpperCase(Locale.ROOT);
+                case "stream" -> envelope.stream = parser.getText();
+                case "time_extracted" ->
+                    envelope.timeExtracted = Optional.ofNullable(Times.timestamp(parser.getText()));
+                default -> {}
+            }
+        } else if (token == JsonToken.START_OBJECT && key.equals("schema")) {
+            skipSchema(parser);
+        } else if (token == JsonToken.START_OBJECT && key.equals(Framing.KEY)) {
+            envelope.framing = JsonValues.read(parser).asObject();
+        } else if (token == JsonToken.START_OBJECT && key.equals("value") && envelope.type.equals("STATE")) {
+            envelope.state = JsonValues.read(parser);
         }
-        return delete;
     }
 
     /** Counts the columns on the way, since a tree of too many would fill the heap before it was refused. */
@@ -244,17 +292,20 @@ public final class SingerReader {
         RecordDecoder decoder = envelope.decoded;
         if (decoder == null) {
             decoder = decoder(envelope);
-            if (envelope.recordOffset < 0) {
+            if (envelope.recordPlace < 0) {
                 throw new DataException("a RECORD needs an object named \"record\"");
             }
-            try (JsonParser parser = lines.parser(envelope.recordOffset)) {
-                parser.nextToken();
-                decoder.decode(parser, lines.buffer(), lines.start() + envelope.recordOffset);
-            }
+            JsonParser parser = lines.parserFrom(envelope.recordPlace);
+            parser.nextToken();
+            decoder.decode(parser, lines);
+            // It holds the rest of the line, which has been read already.
+            parser.close();
             envelope.decoded = decoder;
         }
         Message message = decoder.finish(lines, envelope.version, envelope.timeExtracted);
-        return envelope.delete && message instanceof Message.RecordMessage record
+        return !envelope.framing.members().isEmpty()
+                        && Framing.isSet(envelope.framing, Framing.DELETE)
+                        && message instanceof Message.RecordMessage record
                 ? new Message.RecordMessage(record.row().asDelete(), record.version(), record.timeExtracted())
                 : message;
     }
@@ -274,7 +325,13 @@ public final class SingerReader {
         return decoder;
     }
 
-    private static Message state(Json value) {
+    private @Nullable Message state(Envelope envelope) {
+        Json value =
+                envelope.state != null ? envelope.state : whole().find("value").orElse(null);
+        framing = envelope.framing;
+        if (value == null) {
+            return null;
+        }
         if (!(value instanceof Json.Obj object)) {
             throw new DataException("the \"value\" of a STATE message must be an object");
         }
