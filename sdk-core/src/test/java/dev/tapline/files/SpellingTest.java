@@ -104,6 +104,24 @@ class SpellingTest extends FolderFixture {
     }
 
     @Test
+    void nullValuesAndDeclaredSizesHoldFarIntoAFile() {
+        write(
+                "a.csv",
+                "n,x,s\n" + "1,1.5,ab\n".repeat(20_000) + "-9,-9,éé\n1,-9.0,ab\n40000,1.5,ab\n1,10.5,ab\n1,1.5,abc\n");
+
+        var report = sync(table -> table.nullValues("-9")
+                        .columnType("n", Type.INT16)
+                        .columnType("x", Type.decimal(2, 1))
+                        .columnType("s", Type.text(2)))
+                .onBadRecord(bad -> {})
+                .run();
+
+        assertThat(report.rowsRejected()).isEqualTo(3);
+        assertThat(rows().subList(20_000, rows().size()))
+                .containsExactly("{\"n\":null,\"x\":null,\"s\":\"éé\"}", "{\"n\":1,\"x\":-9.0,\"s\":\"ab\"}");
+    }
+
+    @Test
     void aNullValueMayBeAJsonNumber() {
         write("a.jsonl", "{\"n\": -999}\n{\"n\": 5}\n");
 

@@ -8,6 +8,7 @@ import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
@@ -67,8 +68,8 @@ public final class Cells {
                 || ((cell instanceof String || cell instanceof Json.Str) && isUsuallyMissing(text(cell)));
     }
 
-    public boolean hasNullValues() {
-        return hasNullValues;
+    public List<String> nullValues() {
+        return spelling.nullValues();
     }
 
     /** Says whether a cell is one of the user's {@code null_values}, which may well be a number or a date. */
@@ -165,7 +166,7 @@ public final class Cells {
             case TEXT -> PlainSpelling.TEXT;
             case BOOLEAN -> PlainSpelling.BOOLEAN;
             case INTEGER -> PlainSpelling.INTEGER;
-            case DECIMAL ->
+            case DECIMAL, DOUBLE ->
                 switch (mark(notation)) {
                     case DECIMAL_POINT -> PlainSpelling.DECIMAL_POINT;
                     case DECIMAL_COMMA -> PlainSpelling.DECIMAL_COMMA;

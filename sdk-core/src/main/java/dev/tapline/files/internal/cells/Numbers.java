@@ -53,8 +53,9 @@ public final class Numbers {
 
     /** Returns a number that is whole and fits 64 bits. */
     static @Nullable Long whole(BigDecimal number) {
-        boolean fits = (number.scale() <= 0 || number.stripTrailingZeros().scale() <= 0)
-                && number.toBigInteger().bitLength() < Long.SIZE;
+        boolean fits = (number.scale() == 0 && number.precision() <= SAFE_LONG_DIGITS)
+                || ((number.scale() <= 0 || number.stripTrailingZeros().scale() <= 0)
+                        && number.toBigInteger().bitLength() < Long.SIZE);
         return fits ? Long.valueOf(number.longValue()) : null;
     }
 

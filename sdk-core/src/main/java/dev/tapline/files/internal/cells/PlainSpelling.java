@@ -6,6 +6,7 @@ import dev.tapline.data.Column;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Times;
+import java.math.BigDecimal;
 import java.util.Arrays;
 
 /**
@@ -97,8 +98,16 @@ public enum PlainSpelling {
             return false;
         } else if (mark == NO_MARK) {
             into.setNumber(row, start == from ? value : -value);
+            return true;
+        }
+        long unscaled = start == from ? value : -value;
+        int scale = Math.max(0, to - wholeEnd - 1);
+        if (into.kind() == Type.Kind.DOUBLE) {
+            into.setNumber(
+                    row,
+                    Double.doubleToLongBits(BigDecimal.valueOf(unscaled, scale).doubleValue()));
         } else {
-            into.setNumber(row, start == from ? value : -value, Math.max(0, to - wholeEnd - 1));
+            into.setNumber(row, unscaled, scale);
         }
         return true;
     }

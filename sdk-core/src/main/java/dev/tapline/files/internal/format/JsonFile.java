@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Limits;
+import dev.tapline.internal.io.JsonValues;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,13 +27,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonFile extends RecordFile {
     private static final int HEAD_CHARS = 1 << 18;
-    private static final int LONG_RECORD_CHARS = 1 << 20;
     private static final Pattern NOT_LINES = Pattern.compile("\\s*(\\[\\s*[{\\]]|\\{[ \t]*\\R\\s*\")");
     private static final Pattern RUN_TOGETHER = Pattern.compile("}\\s*\\{");
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNameLength(Limits.RECORD_SIZE)
+                    .build())
+            .build();
+    private static final JsonFactory RECORDS = FACTORY.rebuild()
+            .streamReadConstraints(FACTORY.streamReadConstraints()
+                    .rebuild()
+                    .maxNestingDepth(Limits.NESTING)
+                    .maxNumberLength(Limits.NUMBER_DIGITS)
+                    .maxStringLength(Integer.MAX_VALUE)
                     .build())
             .build();
 
@@ -43,6 +51,8 @@ final class JsonFile extends RecordFile {
     private final Map<String, Integer> positionsByName = new HashMap<>();
     private final Map<String, Integer> positionsByKey = new HashMap<>();
     private final Deque<String> restOfLine = new ArrayDeque<>();
+    private final List<String> keys = new ArrayList<>();
+    private final List<Json> values = new ArrayList<>();
     private long number;
 
     JsonFile(String name, TextWindow text, ColumnNaming naming) throws IOException {
@@ -136,53 +146,58 @@ final class JsonFile extends RecordFile {
         }
     }
 
-    /** Counts a record's keys without making its tree, which for too many would fill the heap. */
-    private void checkWidth(String record) {
-        try (JsonParser parser = FACTORY.createParser(record)) {
-            parser.nextToken();
-            for (int keys = 1; parser.nextFieldName() != null; keys++) {
-                checkColumns(number, keys);
-                parser.nextToken();
-                parser.skipChildren();
-            }
-        } catch (IOException notJson) {
-            // Parsing it names the mistake.
-        }
-    }
-
     private Line parse(String record) {
-        if (record.length() > LONG_RECORD_CHARS) {
-            checkWidth(record);
+        boolean whole = readMembers(record);
+        checkColumns(number, keys.size());
+        if (!whole) {
+            return queueObjects(record) ? parse(restOfLine.remove()) : Line.unreadable(number, record, mistake(record));
         }
-        Json json;
-        try {
-            json = Json.parse(record);
-        } catch (DataException e) {
-            if (queueObjects(record)) {
-                return parse(restOfLine.remove());
-            }
-            String reason = String.valueOf(e.getMessage()).replace(" at line 1, column ", " at column ");
-            return Line.unreadable(number, record, reason + ". Each line must hold whole JSON objects.");
+        int[] positions = new int[keys.size()];
+        for (int i = 0; i < positions.length; i++) {
+            positions[i] = position(keys.get(i));
         }
-        if (!(json instanceof Json.Obj object)) {
-            return Line.unreadable(number, record, "each line must be a JSON object");
-        }
-        int[] positions =
-                object.members().keySet().stream().mapToInt(this::position).toArray();
         @Nullable Object[] cells = new Object[columns.size()];
-        int member = 0;
-        for (Json value : object.members().values()) {
-            int position = positions[member++];
-            if (cells[position] != null) {
+        for (int i = 0; i < positions.length; i++) {
+            // Of one key that is given twice, the last counts.
+            if (cells[positions[i]] != null && keys.indexOf(keys.get(i)) == i) {
                 return Line.unreadable(
                         number,
                         record,
-                        "two of its keys would both be the column " + columns.get(position)
+                        "two of its keys would both be the column " + columns.get(positions[i])
                                 + ". Set column_names to keep.");
             }
-            cells[position] = value;
+            cells[positions[i]] = values.get(i);
         }
         return new Line(number, (long) record.length() + cells.length, cells, "", record);
+    }
+
+    /** Says whether a record is one object. It stops at too many keys, whose values would fill the heap. */
+    private boolean readMembers(String record) {
+        keys.clear();
+        values.clear();
+        try (JsonParser parser = RECORDS.createParser(record)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                return false;
+            }
+            for (String key; keys.size() <= Limits.COLUMNS && (key = parser.nextFieldName()) != null; ) {
+                keys.add(key);
+                parser.nextToken();
+                values.add(JsonValues.read(parser));
+            }
+            return parser.nextToken() == null;
+        } catch (IOException | DataException notJson) {
+            return false;
+        }
+    }
+
+    private static String mistake(String record) {
+        try {
+            var unused = Json.parse(record);
+            return "each line must be a JSON object";
+        } catch (DataException e) {
+            return String.valueOf(e.getMessage()).replace(" at line 1, column ", " at column ")
+                    + ". Each line must hold whole JSON objects.";
+        }
     }
 
     private int position(String key) {

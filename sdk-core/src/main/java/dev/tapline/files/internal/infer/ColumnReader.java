@@ -1,5 +1,7 @@
 package dev.tapline.files.internal.infer;
 
+import dev.tapline.data.Column;
+import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Values;
@@ -11,6 +13,7 @@ import dev.tapline.files.internal.cells.PlainSpelling;
 import dev.tapline.files.internal.cells.Spelling;
 import dev.tapline.files.internal.format.Line;
 import dev.tapline.files.internal.format.RecordFile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,10 @@ public final class ColumnReader {
     private Type type;
     private Notation notation = Notation.PLAIN;
     private Cells.Reader reader;
-    private PlainSpelling plain;
+    private PlainSpelling plain = PlainSpelling.NONE;
+    // What the plain spelling makes of the user's null_values, such as -999.
+    private List<Object> mayBeNull = List.of();
+    private boolean takesAllPlain;
     private List<Notation> doubt = List.of();
     private @Nullable Notation sampleNotation;
     private boolean caughtUp;
@@ -49,7 +55,7 @@ public final class ColumnReader {
         this.currency = ofTable.currency();
         this.type = ofTable.type();
         this.reader = reader(type, notation);
-        this.plain = cells.plain(type, notation);
+        choosePlain();
     }
 
     public ColumnType type() {
@@ -67,7 +73,7 @@ public final class ColumnReader {
 
     /** Sets a cell's value if that can be had straight from its bytes, as it mostly can. */
     public boolean readBytes(Line line, ColumnVector into, int row) {
-        return !cells.hasNullValues() && line.readBytes(position, plain, into, row);
+        return line.readBytes(position, plain, into, row) && (takesAllPlain || stands(into, row));
     }
 
     /** Sets a cell's value or null, or returns false if it {@linkplain #canRead cannot}. */
@@ -80,7 +86,10 @@ public final class ColumnReader {
                 || type.kind() == Type.Kind.TEXT
                 || type.equals(Type.JSON)
                 || !isNull(cell)) {
-            if (cell instanceof String text && plain.read(text, into, row)) {
+            String text = cell instanceof Json.Str json && readsJsonText()
+                    ? json.value()
+                    : cell instanceof String csv ? csv : null;
+            if (text != null && plain.read(text, into, row) && (takesAllPlain || stands(into, row))) {
                 return true;
             }
             value = reader.read(cell);
@@ -145,7 +154,35 @@ public final class ColumnReader {
     public void setType(Type changed) {
         type = changed;
         reader = reader(type, notation);
-        plain = cells.plain(type, notation);
+        choosePlain();
+    }
+
+    private void choosePlain() {
+        Type whole = Type.of(type.kind());
+        plain = cells.plain(whole, notation);
+        mayBeNull = new ArrayList<>();
+        for (String word : plain == PlainSpelling.TEXT ? List.<String>of() : cells.nullValues()) {
+            ColumnVector cell = new ColumnVector(Column.of("", whole), 1);
+            if (plain.read(word, cell, 0)) {
+                mayBeNull.add(cell.value(0));
+            }
+        }
+        takesAllPlain = type.equals(whole) && mayBeNull.isEmpty();
+    }
+
+    /** Takes a value back that is too large for its column or may stand for null. */
+    private boolean stands(ColumnVector into, int row) {
+        Object value = into.value(row);
+        boolean stands = type.fits(value) && !mayBeNull.contains(value);
+        if (!stands) {
+            into.clear(row);
+        }
+        return stands;
+    }
+
+    /** A JSON string is never taken for a number or boolean that has been inferred. */
+    private boolean readsJsonText() {
+        return plain == PlainSpelling.TEXT || plain == PlainSpelling.DATE || plain == PlainSpelling.TIMESTAMP;
     }
 
     /** Says why the last cell that {@link #adaptTo} refused is in doubt, or is empty if it simply does not fit. */
