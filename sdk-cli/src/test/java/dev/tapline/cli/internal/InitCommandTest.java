@@ -51,6 +51,8 @@ class InitCommandTest extends CommandFixture {
     void anUnknownTypeIsWrongUsage() {
         assertThat(run("init", "--tap", "postgress", "--target", "files").failedWith(2))
                 .contains("\"postgres\"");
+        assertThat(run("init", "--tap", "github", "--target", "files").failedWith(2))
+                .contains("process");
     }
 
     private static List<String> withProcess(List<String> types) {

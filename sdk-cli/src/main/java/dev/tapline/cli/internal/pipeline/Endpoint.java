@@ -37,9 +37,7 @@ public record Endpoint(String type, Optional<Json> config, Json.Obj override, Op
     record Program(List<String> command, Map<String, String> environment, boolean propertiesFlag) {}
 
     static Endpoint read(Settings section, Providers<?> providers, Path folder) {
-        String type = type(
-                section,
-                Stream.concat(providers.names().stream(), Stream.of(PROCESS)).toList());
+        String type = type(section, types(providers));
         Json.Obj override = section.parsed(
                         "override", "the settings that take the place of the config's", Json::asObject)
                 .orElse(Json.object());
@@ -49,6 +47,10 @@ public record Endpoint(String type, Optional<Json> config, Json.Obj override, Op
                 override,
                 type.equals(PROCESS) ? Optional.of(program(section)) : Optional.empty(),
                 folder);
+    }
+
+    static List<String> types(Providers<?> providers) {
+        return Stream.concat(providers.names().stream(), Stream.of(PROCESS)).toList();
     }
 
     static String type(Settings section, List<String> types) {

@@ -1,6 +1,8 @@
 package dev.tapline.cli.internal.pipeline;
 
+import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
+import dev.tapline.internal.text.Names;
 import dev.tapline.lookup.Provider;
 import dev.tapline.lookup.Providers;
 import java.util.ArrayList;
@@ -43,9 +45,14 @@ public final class PipelineTemplate {
 
     /** Returns the keys of the settings that it has written. */
     private List<String> connector(String role, String typed, Providers<?> providers) {
-        String type = typed.strip();
+        List<String> types = Endpoint.types(providers);
+        String type = types.stream()
+                .filter(typed.strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new ConfigException(
+                        "There is no " + role + " of the type \"" + typed + "\". " + Names.hint(typed, types)));
         lines.add("");
-        if (type.equalsIgnoreCase(Endpoint.PROCESS)) {
+        if (type.equals(Endpoint.PROCESS)) {
             lines.add("""
                     # Runs an outside Singer %1$s.
                     %1$s:
@@ -54,10 +61,7 @@ public final class PipelineTemplate {
                       config: {}  # Its settings, or the path of their file""".formatted(role));
             return List.of();
         }
-        Provider<?> provider = providers.named(providers.names().stream()
-                .filter(type::equalsIgnoreCase)
-                .findFirst()
-                .orElse(type));
+        Provider<?> provider = providers.named(type);
         Json.Obj schema = provider.settingsSchema();
         comment("", provider.description());
         lines.add(role + ":");
