@@ -4,7 +4,6 @@ import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Values;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,22 +14,26 @@ import org.jspecify.annotations.Nullable;
  * #isAbsent} tells the two apart. Byte arrays are shared, not copied, so do not change them.
  */
 public final class Row {
-    /** Stands for a null value. A slot that is itself null is absent, so that a new row's array needs no filling. */
+    /** A slot that is itself null is absent, so that a new row's array needs no filling. */
     private enum Marker {
-        NULL
+        NULL,
+        /** The value is among those {@linkplain #leftOut left out}. */
+        UNFIT
     }
+
+    private static final Json.Obj NOTHING = Json.object();
 
     private final Schema schema;
     private final @Nullable Object[] values;
     private final long line;
     private final boolean delete;
-    private final List<String> leftOut;
+    private final Json.Obj leftOut;
 
     private Row(Schema schema, @Nullable Object[] values, long line, boolean delete) {
-        this(schema, values, line, delete, List.of());
+        this(schema, values, line, delete, NOTHING);
     }
 
-    private Row(Schema schema, @Nullable Object[] values, long line, boolean delete, List<String> leftOut) {
+    private Row(Schema schema, @Nullable Object[] values, long line, boolean delete, Json.Obj leftOut) {
         this.leftOut = leftOut;
         this.schema = schema;
         this.values = values;
@@ -51,36 +54,30 @@ public final class Row {
     }
 
     /**
-     * Reads what {@link #toJson} wrote. Members that the schema lacks are {@linkplain #leftOut left out}. A tap should
-     * hand its objects to {@code Batcher.addJson} instead, which keeps them, and makes a bad value a bad record.
-     *
-     * @throws DataException if a value has no exact form in its column's type
+     * Reads what {@link #toJson} wrote. A member that has no column, or no exact form in its column's type, is
+     * {@linkplain #leftOut kept aside}. A tap's {@code Batcher} gives the first a column, and makes the second a bad
+     * record. Anywhere else, reading such a value throws a {@link DataException}. {@code fromJson(schema,
+     * json).as(schema)} drops the members that have no column, and throws at once for a value that does not fit.
      */
     public static Row fromJson(Schema schema, Json.Obj json) {
         Builder row = builder(schema);
+        Map<String, Json> rest = new LinkedHashMap<>(json.members());
         for (int i = 0; i < schema.columns().size(); i++) {
             Column column = schema.columns().get(i);
-            Json given = json.members().get(column.name());
+            Json given = rest.get(column.name());
             Object value = given == null || given instanceof Json.Null ? given : Casts.to(column.type(), given);
             if (value != null && (column.nullable() || !(value instanceof Json.Null))) {
                 row.set(i, value);
+                rest.remove(column.name());
             } else if (given != null) {
-                throw new DataException("Column \"" + column.name() + "\" of stream " + schema.stream()
-                        + (value == null ? " has a value that is not of type " + column.type() : " cannot be null")
-                        + ". For onBadRecord to get such records, a tap adds them with Batcher.addJson.");
+                row.values[i] = Marker.UNFIT;
             }
         }
-        List<String> undeclared = json.members().keySet().stream()
-                .filter(name -> schema.indexOf(name) < 0)
-                .toList();
-        return new Row(schema, row.values, 0, false, undeclared);
+        return new Row(schema, row.values, 0, false, rest.isEmpty() ? NOTHING : new Json.Obj(rest));
     }
 
-    /**
-     * Names the members that {@link #fromJson} found no column for; none for any other row. A tap's {@code Batcher} warns
-     * of them in the report.
-     */
-    public List<String> leftOut() {
+    /** Returns the members that {@link #fromJson} found no column for, or that did not fit theirs; none for any other row. */
+    public Json.Obj leftOut() {
         return leftOut;
     }
 
@@ -102,7 +99,18 @@ public final class Row {
     /** Returns the value at a position from 0, or null if it is null or absent. */
     public @Nullable Object get(int position) {
         Object value = values[position];
-        return value instanceof Marker ? null : value;
+        if (value == Marker.UNFIT) {
+            throw unfit(schema.columns().get(position));
+        }
+        return value == Marker.NULL ? null : value;
+    }
+
+    private DataException unfit(Column column) {
+        return new DataException("Column \"" + column.name() + "\" of stream " + schema.stream()
+                + (leftOut.find(column.name()).isPresent()
+                        ? " has a value that is not of type " + column.type()
+                        : " cannot be null")
+                + ". Mend the record, or declare the column otherwise.");
     }
 
     /** Returns a value or null, and throws a {@link ConfigException} if there is no such column. */
@@ -168,7 +176,11 @@ public final class Row {
         Map<String, Json> members = new LinkedHashMap<>();
         for (int i = 0; i < values.length; i++) {
             if (!isAbsent(i)) {
-                members.put(schema.columns().get(i).name(), Values.json(get(i)));
+                String name = schema.columns().get(i).name();
+                members.put(
+                        name,
+                        Values.json(
+                                values[i] == Marker.UNFIT ? leftOut.members().get(name) : get(i)));
             }
         }
         return new Json.Obj(members);

@@ -6,12 +6,11 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.internal.text.Names;
 import dev.tapline.spi.internal.ColumnBatcher;
 import dev.tapline.spi.internal.JsonRows;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +27,6 @@ public final class Batcher {
     private final OptionalLong version;
     private final List<Row> rows = new ArrayList<>();
     private final Map<Schema, JsonRows> grown = new HashMap<>();
-    private final Set<String> warnedOf = new HashSet<>();
 
     private long sourceBytes;
 
@@ -56,13 +54,24 @@ public final class Batcher {
         this.version = version;
     }
 
-    /** Adds a row whose source text was about {@code size} bytes long. A change of schema starts a new batch. */
+    /**
+     * Adds a row whose source text was about {@code size} bytes long. A change of schema starts a new batch. What {@link
+     * Row#fromJson} has kept aside is treated as by {@link #addJson}.
+     */
     public void add(Row row, long size) {
-        if (!row.leftOut().isEmpty() && warnedOf.add(row.schema().stream())) {
-            tapOutput.ifPresent(output -> output.warn("Stream " + row.schema().stream() + " has fields that its schema"
-                    + " lacks, which Row.fromJson has left out: " + Names.list(row.leftOut())
-                    + ". Declare them, or add the objects with Batcher.addJson."));
+        if (row.leftOut().members().isEmpty()) {
+            // Once a schema has grown, all its rows take the new one, or each would start a batch.
+            JsonRows growing = grown.isEmpty() ? null : grown.get(row.schema());
+            gather(growing == null ? row : row.as(growing.schema()), size);
+        } else {
+            Map<String, Json> members = new LinkedHashMap<>(row.toJson().members());
+            row.leftOut().members().forEach(members::putIfAbsent);
+            typed(row.schema(), new Json.Obj(members), row.line())
+                    .ifPresent(whole -> gather(row.isDelete() ? whole.asDelete() : whole, size));
         }
+    }
+
+    private void gather(Row row, long size) {
         if (!rows.isEmpty() && !rows.get(0).schema().equals(row.schema())) {
             flush();
         }
@@ -81,6 +90,11 @@ public final class Batcher {
      * @throws DataException at a bad record, unless the user has chosen to go on
      */
     public void addJson(Schema schema, Json.Obj object, long line) {
+        typed(schema, object, line)
+                .ifPresent(row -> gather(row, object.toString().length()));
+    }
+
+    private Optional<Row> typed(Schema schema, Json.Obj object, long line) {
         JsonRows growing = grown.computeIfAbsent(schema, same -> new JsonRows(schema, schema.key(), List.of()));
         // The schema keeps a column that the source has renamed, so only the object shows that a hidden one has gone.
         if (object.members().keySet().stream().anyMatch(name -> growing.schema().indexOf(name) < 0)) {
@@ -91,8 +105,7 @@ public final class Batcher {
                     List.of(Set.copyOf(growing.schema().names()))));
         }
         growing.learn(List.of(object), List.of());
-        growing.row(object, source, line, this::reject)
-                .ifPresent(row -> add(row, object.toString().length()));
+        return growing.row(object, source, line, this::reject);
     }
 
     private void reject(BadRecord bad) {

@@ -39,12 +39,32 @@ class BatcherTest {
     }
 
     @Test
-    void fromJsonKeepsToItsSchemaAndSaysWhatItLeftOut() {
+    void soDoesARowFromJson() {
+        List<BadRecord> bad = new ArrayList<>();
         BiConsumer<Batcher, Json.Obj> add = (batcher, object) -> batcher.add(Row.fromJson(SCHEMA, object), 1);
 
-        assertThat(sync(add, "{'id':1,'new':true}").run().warnings()).anyMatch(text -> text.contains("left out: new"));
-        assertThat(target.rows("items")).containsExactly(Row.of(SCHEMA, 1));
-        assertThatThrownBy(sync(add, "{'id':'x'}")::run).hasMessageContainingAll("stream items", "addJson");
+        sync(add, "{'id':1,'new':true}", "{'id':'x'}", "{'id':3}")
+                .onBadRecord(bad::add)
+                .run();
+
+        assertThat(target.rows("items")).map(Row::toString).containsExactly("{\"id\":1,\"new\":true}", "{\"id\":3}");
+        assertThat(bad).singleElement().asString().startsWith("stream items, log, column id");
+        assertThatThrownBy(sync(add, "{'id':'x'}")::run).hasMessageContaining("Bad record in stream items");
+    }
+
+    @Test
+    void aRowFromJsonKeepsTheChangesMadeToIt() {
+        List<Row> rows = new ArrayList<>();
+        Batcher batcher = new Batcher(batch -> rows.addAll(batch.rows()));
+        Row row = Row.fromJson(SCHEMA, Json.object().with("id", "x").with("new", 2));
+
+        batcher.add(row.with("id", 1).asDelete(), 1);
+        batcher.add(row.with("id", 2).as(SCHEMA), 1);
+        batcher.flush();
+
+        assertThat(rows).map(Row::toString).containsExactly("delete {\"id\":1,\"new\":2}", "{\"id\":2}");
+        assertThatThrownBy(() -> row.get("id")).hasMessageContainingAll("stream items", "not of type integer");
+        assertThatThrownBy(() -> row.as(SCHEMA)).hasMessageContaining("not of type integer");
     }
 
     private Sync sync(BiConsumer<Batcher, Json.Obj> add, String... objects) {
