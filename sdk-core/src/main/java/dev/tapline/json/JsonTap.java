@@ -199,6 +199,17 @@ public final class JsonTap implements Tap {
         new PageReader(declared, key, stream, split.work().objectAt("from"), out).read(fetch, ascending);
     }
 
+    /** The objects of an incremental stream are known by their values. */
+    @Override
+    public boolean mayResend(CatalogStream stream) {
+        return stream.replication() != Replication.FULL_TABLE;
+    }
+
+    @Override
+    public boolean learnsColumns() {
+        return true;
+    }
+
     @Override
     public State advance(State from, List<Json> marks) {
         Json.Obj last = marks.get(marks.size() - 1).asObject();

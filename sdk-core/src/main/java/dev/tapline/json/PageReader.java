@@ -12,6 +12,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Values;
 import dev.tapline.internal.incremental.NewRows;
+import dev.tapline.internal.incremental.ReadClock;
 import dev.tapline.internal.stored.StoredFormat;
 import dev.tapline.spi.Batcher;
 import dev.tapline.spi.Output;
@@ -44,7 +45,9 @@ final class PageReader {
     private final Set<String> seen = new HashSet<>();
     private final Set<String> expected;
     private final Batcher batcher;
+    private final ReadClock clock = new ReadClock();
     private long objectSize;
+    private boolean checkpointDue;
     private @Nullable NewRows fresh;
 
     PageReader(Schema declared, List<String> key, CatalogStream stream, Json.Obj from, Output out) {
@@ -98,9 +101,8 @@ final class PageReader {
                 out.warn("Stream " + declared.stream() + " is declared ascending, but " + pages.name() + " is not in"
                         + " the order of " + field.orElseThrow() + ". Have the source sort by it, or remove"
                         + " ascending(): a run that fails after a checkpoint would skip the rows that come late.");
-            } else if (inOrder && fresh != null && pages.hasNext()) {
-                fresh.checkpoint().ifPresent(this::mark);
             }
+            checkpointDue = inOrder;
         }
         if (fresh != null) {
             mark(fresh.finish());
@@ -120,7 +122,7 @@ final class PageReader {
         for (Json item : page.items) {
             if (item instanceof Json.Obj object) {
                 objectSize = object.toString().length();
-                rows.row(object, source, 0, out::reject).ifPresent(fresh == null ? this::add : fresh::offer);
+                rows.row(object, source, 0, out::reject).ifPresent(this::offer);
             } else {
                 out.reject(new BadRecord(
                         declared.stream(),
@@ -133,6 +135,19 @@ final class PageReader {
             }
         }
         batcher.flush();
+    }
+
+    /** A checkpoint waits for the end of a tie, since a table without a key must get equal rows in one commit. */
+    private void offer(Row row) {
+        NewRows increment = fresh;
+        if (increment == null) {
+            add(row);
+            return;
+        } else if (checkpointDue && increment.isInOrder() && increment.isHighest(row)) {
+            checkpointDue = false;
+            increment.checkpoint().ifPresent(this::mark);
+        }
+        increment.offer(row);
     }
 
     private void add(Row row) {
@@ -168,7 +183,7 @@ final class PageReader {
                     + " Type.TEXT if it sorts as text.");
         }
         rows.fix(name);
-        fresh = new NewRows(rows.schema(), NewRows.work(stream, name, from), out, this::add);
+        fresh = new NewRows(rows.schema(), NewRows.work(stream, name, from), out, this::add, Optional.of(clock));
     }
 
     private static boolean isOrdered(Type type) {

@@ -79,6 +79,14 @@ public interface Tap extends AutoCloseable {
         return false;
     }
 
+    /**
+     * Says whether the tap learns its columns as it reads, so that a row which it {@linkplain #mayResend resends} may
+     * come under other columns and types. A table then knows a row by the fields that have a value. False by default.
+     */
+    default boolean learnsColumns() {
+        return false;
+    }
+
     /** Returns what the report of every run should say of this tap, such as a setting that has no effect. */
     default List<String> warnings() {
         return List.of();

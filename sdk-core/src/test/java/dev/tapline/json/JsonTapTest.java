@@ -24,6 +24,7 @@ import dev.tapline.json.JsonTap.Request;
 import dev.tapline.memory.MemoryTarget;
 import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Target;
+import dev.tapline.state.State;
 import dev.tapline.state.StateStore;
 import dev.tapline.transform.Transforms;
 import java.io.IOException;
@@ -32,6 +33,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,11 +41,13 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonTapTest {
@@ -130,6 +134,110 @@ class JsonTapTest {
 
         assertThat(ids()).containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
         assertThat(requests.get(requests.size() - 1).since()).contains("2024-01-01T09:45:00Z");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true", "true,false", "false,true", "false,false"})
+    void anObjectThatChangesBehindTheCursorOfARunLongerThanTheLookbackIsSentOnce(boolean keyed, boolean epoch) {
+        Supplier<Object> now = () ->
+                epoch ? (Object) System.currentTimeMillis() : Instant.now().toString();
+        Map<Integer, Object> changedAt = new HashMap<>(Map.of(1, now.get(), 2, now.get()));
+        AtomicInteger secondPages = new AtomicInteger();
+        JsonTap tap = Taps.json("s", request -> {
+            int id = request.cursor().isEmpty() ? 1 : 2;
+            if (id == 2 && secondPages.incrementAndGet() == 1) {
+                for (int changed : List.of(1, 2)) {
+                    Thread.sleep(20);
+                    changedAt.put(changed, now.get());
+                }
+            }
+            return Page.of(List.of(Json.object().with("id", id).with("at", changedAt.get(id))), id == 1 ? 2 : null);
+        });
+        Sync sync = sync((keyed ? tap.withKey("id") : tap).incremental("at"))
+                .select("s", stream -> stream.withMetadata("lookback", 0));
+
+        assertThat(Stream.generate(sync::run).limit(3).map(SyncReport::rowsRead))
+                .containsExactly(2L, 1L, 0L);
+        assertThat(ids()).containsExactlyInAnyOrderElementsOf(keyed ? List.of(1L, 2L) : List.of(1L, 2L, 1L));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1700000000,1699999400",
+        "1700000000000,1699999400000",
+        "1700000000000000000,1699999400000000000",
+        "1700000000.25,1699999400.5"
+    })
+    void aTimeSince1970LooksBackAsFarAsATimestamp(String newest, String tenMinutesEarlier) {
+        Sync sync = sync(Taps.json("s", request -> Page.of(source)).incremental("at"));
+        add("{'id':1,'at':" + newest + "}");
+        sync.run();
+        sync.run();
+        add("{'id':2,'at':" + tenMinutesEarlier + "}");
+
+        assertThat(Stream.generate(sync::run).limit(2).map(SyncReport::rowsRead))
+                .containsExactly(1L, 0L);
+    }
+
+    @Test
+    void aTableWithoutAKeyKnowsItsRowsAfterAnOlderStateWhateverTheirColumnsThen() {
+        Sync sync = sync(tap().incremental("at"));
+        add("{'id':1,'at':10000,'n':1,'day':'2024-01-01'}");
+        sync.run();
+        State older = sync.run().state();
+        add("{'id':2,'at':20000,'n':100,'day':'2024-01-02','closed':null,'cost':null}");
+        sync.run();
+        add(
+                "{'id':3,'at':30000,'n':1.5,'day':'2024-01-03T10:00:00Z','closed':'2024-01-03T11:00:00+01:00','cost':1.50}");
+        add("{'id':4,'at':40000}", "{'id':4,'at':40000}");
+        sync.run();
+        assertThat(store.compareAndSet(store.load().next("restore", older, Optional.empty())))
+                .isTrue();
+        // The pages now start elsewhere, so every column of the second object gets another type.
+        source.remove(0);
+        add("{'id':4,'at':40000}", "{'id':5,'at':50000,'new':true}");
+
+        assertThat(sync.run().rowsWritten()).isEqualTo(2);
+        assertThat(ids()).containsExactlyInAnyOrder(1L, 2L, 3L, 4L, 4L, 4L, 5L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'id':2,'at':5000}", "{'id':2}"})
+    void equalObjectsAllLandAcrossCheckpointsRunsAndNewColumns(String twin) {
+        Sync sync = sync(Taps.json("s", request -> {
+                            int page = request.cursor().map(Integer::valueOf).orElse(0);
+                            return Page.of(source.subList(page, page + 1), page + 1 < source.size() ? page + 1 : null);
+                        })
+                        .incremental("at")
+                        .ascending())
+                .withCheckpoints(1, Duration.ofMillis(1));
+        add("{'id':1,'at':1}", twin, twin, "{'id':3,'at':5001}", "{'id':4,'at':5002,'new':1}");
+        sync.run();
+        assertThat(ids()).containsExactlyInAnyOrder(1L, 2L, 2L, 3L, 4L);
+        source.add(1, source.get(1));
+        sync.run();
+        sync.run();
+
+        assertThat(ids()).containsExactlyInAnyOrder(1L, 2L, 2L, 2L, 3L, 4L);
+    }
+
+    @Test
+    void aDateThatWidensDoesNotMakeAnObjectNew() {
+        add("{'id':1,'at':1,'day':'2024-01-01'}", "{'id':2,'at':1}", "{'id':3,'at':1,'day':'2024-01-01T10:00:00Z'}");
+        Sync sync = sync(tap().incremental("at"));
+
+        assertThat(Stream.generate(sync::run).limit(2).map(SyncReport::rowsRead))
+                .containsExactly(3L, 0L);
+    }
+
+    @Test
+    void aRefusalNamesThePageAndTheStream() {
+        add("{'id':1}", "{'id':2}", "{'id':3}");
+        beforePage = request -> request.cursor().ifPresent(cursor -> {
+            throw new TaplineException("HTTP 403");
+        });
+
+        assertThatThrownBy(sync(tap())::run).hasMessageContaining("page 2 of stream s: HTTP 403");
     }
 
     @Test

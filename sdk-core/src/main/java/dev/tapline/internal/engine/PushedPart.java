@@ -30,7 +30,7 @@ public final class PushedPart implements AutoCloseable {
         Attempt attempt = new Stager.Place(run, "1", partition, schema.stream())
                 .unshared()
                 .attempt(0, OptionalLong.empty(), false);
-        Route route = new Route(schema, Optional.empty(), Optional.empty(), output -> Optional.empty());
+        Route route = new Route(schema, Optional.empty(), Optional.empty(), (selected, output) -> Optional.empty());
         PartWriter opened = target.open(attempt, schema, PushedPart::fail);
         this.schema = schema;
         this.writer = opened;

@@ -22,8 +22,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +38,12 @@ final class Route {
     private final int[] key;
     private final Optional<RowDigests> digests;
 
-    /** With a salt, each row is tagged with a digest of its selected values, as the tap sent them. */
+    /** With digests, which are asked for by the selected schema and the output, each row gets a tag of the values that the tap sent. */
     Route(
             Schema input,
             Optional<CatalogStream> entry,
             Optional<Transform> transform,
-            Function<Schema, Optional<String>> saltForOutput) {
+            BiFunction<Schema, Schema, Optional<RowDigests>> digestsFor) {
         // What the catalog leaves out of a column, it leaves out of the column's aliases.
         UnaryOperator<String> folded =
                 name -> transform.map(t -> Chain.foldedName(t, name)).orElse(name);
@@ -57,7 +57,7 @@ final class Route {
         this.selection = entry.flatMap(e -> selection(input, selected, e, folded));
         this.function = bound.map(Transform.Bound::function);
         this.key = output.key().stream().mapToInt(output::indexOf).toArray();
-        this.digests = saltForOutput.apply(output).map(salt -> new RowDigests(selected, salt));
+        this.digests = digestsFor.apply(selected, output);
     }
 
     boolean accepts(Schema schema) {

@@ -6,9 +6,12 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.data.internal.TextBuffer;
+import dev.tapline.data.internal.Times;
+import dev.tapline.data.internal.Values;
 import dev.tapline.internal.text.Digests;
 import java.math.BigDecimal;
 import java.security.MessageDigest;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -22,13 +25,17 @@ final class RowDigests {
     private final MessageDigest sha = Digests.sha256();
     private final byte[] salt;
     private final int[] positions;
+    private final List<String> names;
+    private final boolean byFields;
     private final TextBuffer text = new TextBuffer();
 
-    RowDigests(Schema schema, String salt) {
+    /** With {@code byFields}, the digests are those of a tap that learns its columns as it reads. */
+    RowDigests(Schema schema, String salt, boolean byFields) {
+        this.byFields = byFields;
         this.salt = salt.getBytes(UTF_8);
         // By name, since a column that is retyped moves to the end of its table.
-        this.positions =
-                schema.names().stream().sorted().mapToInt(schema::indexOf).toArray();
+        this.names = schema.names().stream().sorted().toList();
+        this.positions = names.stream().mapToInt(schema::indexOf).toArray();
     }
 
     List<String> of(Columns columns) {
@@ -42,6 +49,31 @@ final class RowDigests {
     private String of(ColumnVector[] vectors, int row) {
         text.truncate(0);
         text.put(salt);
+        if (byFields) {
+            putFields(vectors, row);
+        } else {
+            putCells(vectors, row);
+        }
+        return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(sha.digest(text.toByteArray()), BYTES));
+    }
+
+    /** A field's type depends on the page that first has it, so a time or a number counts the same as its text. */
+    private void putFields(ColumnVector[] vectors, int row) {
+        for (int i = 0; i < vectors.length; i++) {
+            if (vectors[i].hasValue(row)) {
+                String value = Values.text(vectors[i].value(row));
+                Instant time = Times.timestamp(value);
+                putSized(names.get(i));
+                putSized(time == null ? value : Times.format(time));
+            }
+        }
+    }
+
+    private void putSized(String part) {
+        text.put((part.length() + ":" + part).getBytes(UTF_8));
+    }
+
+    private void putCells(ColumnVector[] vectors, int row) {
         for (ColumnVector vector : vectors) {
             if (vector.hasValue(row)) {
                 switch (vector.kind()) {
@@ -53,6 +85,5 @@ final class RowDigests {
             }
             text.put(vector.hasValue(row) ? ',' : ';');
         }
-        return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(sha.digest(text.toByteArray()), BYTES));
     }
 }

@@ -20,6 +20,7 @@ import dev.tapline.internal.text.Names;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.TwoPhaseTarget;
+import dev.tapline.spi.internal.JsonRows;
 import dev.tapline.state.State;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -170,11 +171,17 @@ final class Streams {
 
     /** Names the way in which a stream's digests are made, without giving away their salt. */
     String digestsName(String source) {
-        List<String> columns = entry(source).orElseThrow().selectedSchema().names();
-        return Digests.hex(
-                16,
-                requireNonNull(salts.get(source)),
-                Json.of(new TreeSet<>(columns)).toString());
+        CatalogStream stream = entry(source).orElseThrow();
+        // The digests of a growing stream depend only on the columns that are left out.
+        boolean grows = job.tap().learnsColumns();
+        List<String> columns = stream.schema().names().stream()
+                .filter(name -> stream.isSelected(name) != grows)
+                .toList();
+        return (grows ? JsonRows.BY_FIELDS : "")
+                + Digests.hex(
+                        16,
+                        requireNonNull(salts.get(source)),
+                        Json.of(new TreeSet<>(columns)).toString());
     }
 
     /** Says whether the destination keeps one row of each key. A Singer target is expected to. */
@@ -212,10 +219,11 @@ final class Streams {
 
     Route route(Schema input) {
         String source = input.stream();
-        Route route = new Route(input, entry(source), job.transform(aliases(source)), output -> {
+        Route route = new Route(input, entry(source), job.transform(aliases(source)), (columns, output) -> {
             Optional<String> salt = Optional.ofNullable(salts.get(source)).filter(any -> !upserts(output));
             salt.ifPresent(any -> digested.add(source));
-            return salt.filter(any -> tagging);
+            return salt.filter(any -> tagging)
+                    .map(text -> new RowDigests(columns, text, job.tap().learnsColumns()));
         });
         claim(source, route.output().stream());
         return route;

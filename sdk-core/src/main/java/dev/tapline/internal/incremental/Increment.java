@@ -5,6 +5,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.TransientException;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Output;
+import dev.tapline.spi.internal.JsonRows;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -77,7 +78,9 @@ public final class Increment<R> {
         // A catalog need not list the columns, and then does not show that they have changed.
         String columns = new TreeSet<>(layout.selected()).toString();
         this.matchedBy = out.repeatsMatchedBy(layout.schema())
-                .map(way -> way.equals(Output.BY_KEY) ? way : Digests.hex(16, way, columns))
+                .map(way -> way.equals(Output.BY_KEY) || way.startsWith(JsonRows.BY_FIELDS)
+                        ? way
+                        : Digests.hex(16, way, columns))
                 .orElse("");
         this.before = value.map(
                 at -> Window.read(bookmark.find(WINDOW), layout.keyColumn().type(), at));
@@ -96,7 +99,7 @@ public final class Increment<R> {
     /**
      * Sends the rows at and below the bookmark that the destination lacks. No mark may fall among them.
      *
-     * @param highest the highest key past the bookmark, which says where the next window starts
+     * @param highest the key whose lookback is the next window: as a rule, the highest past the bookmark
      * @throws ConfigException if only the user can say what is to be done with them
      */
     public <X extends Exception> void lookBack(Optional<Object> highest, RangeScan<R, X> scan) throws X {
@@ -180,6 +183,11 @@ public final class Increment<R> {
 
     boolean isUpserted() {
         return matchedBy.equals(Output.BY_KEY);
+    }
+
+    /** Says whether the destination adds only the copies of a row that it lacks. */
+    boolean isCounted() {
+        return !matchedBy.isEmpty() && !isUpserted();
     }
 
     private WindowWriter writer() {

@@ -25,6 +25,10 @@ public final class Lookback {
     private static final Duration DEFAULT_TIME = Duration.ofMinutes(15);
     private static final long DEFAULT_VALUES = 1_000;
     private static final Duration LONGEST = Duration.ofDays(36_500);
+    // The years 2001 to 2096.
+    private static final long FIRST_EPOCH_SECOND = 1_000_000_000;
+    private static final long LAST_EPOCH_SECOND = 4_000_000_000L;
+    private static final long NANOS_A_SECOND = 1_000_000_000;
     private static final Instant YEAR_ONE = Instant.parse("0001-01-01T00:00:00Z");
 
     private final UnaryOperator<Object> stepBack;
@@ -84,6 +88,27 @@ public final class Lookback {
     /** Returns a lookback that stops at the value where the stream starts. */
     public Lookback notBelow(Object start) {
         return new Lookback(value -> lower(value, higher(start, floor(value))), chosen);
+    }
+
+    /** Returns a lookback that also spans the default time below a number that may be a time since 1970. */
+    Lookback orDefaultTime() {
+        return new Lookback(value -> lower(floor(value), since1970Minus(value, DEFAULT_TIME)), chosen);
+    }
+
+    /**
+     * Goes back from a number that may be seconds, milliseconds, microseconds or nanoseconds since 1970, and returns any
+     * other value as it is. A higher value never gives a lower result.
+     */
+    static Object since1970Minus(Object value, Duration time) {
+        long whole = value instanceof Long || value instanceof BigDecimal ? ((Number) value).longValue() : 0;
+        for (long perSecond = 1; perSecond <= NANOS_A_SECOND; perSecond *= 1_000) {
+            long first = FIRST_EPOCH_SECOND * perSecond;
+            if (whole >= first && whole < LAST_EPOCH_SECOND * perSecond) {
+                long floor = Math.max(first, whole + Math.floorDiv(-time.toNanos(), NANOS_A_SECOND / perSecond));
+                return value instanceof Long ? (Object) floor : BigDecimal.valueOf(floor);
+            }
+        }
+        return value;
     }
 
     /** Returns the lowest value that is read again from a bookmark. It is never above the bookmark. */

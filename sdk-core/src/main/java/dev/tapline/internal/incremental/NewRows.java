@@ -31,6 +31,11 @@ public final class NewRows {
 
     /** Takes what {@link #work} made. */
     public NewRows(Schema schema, Json.Obj work, Output out, Consumer<Row> send) {
+        this(schema, work, out, send, Optional.empty());
+    }
+
+    /** The clock is for a web API, which changes while it is read, and often gives its times as numbers. */
+    public NewRows(Schema schema, Json.Obj work, Output out, Consumer<Row> send, Optional<ReadClock> clock) {
         String column = work.get("key").asText();
         this.key = schema.column(column);
         Json.Obj saved = work.objectAt("from");
@@ -38,15 +43,17 @@ public final class NewRows {
         Set<String> excluded = Set.copyOf(work.get("excluded").asTexts());
         List<String> selected =
                 schema.names().stream().filter(name -> !excluded.contains(name)).toList();
+        Optional<Json> distance = work.find(Lookback.SETTING);
+        Lookback lookback = Lookback.of(key, distance);
         Increment<Row> increment = new Increment<>(
                 new RowLayout<>(schema, selected, column, Row::get),
-                Lookback.of(key, work.find(Lookback.SETTING)),
+                clock.isPresent() && distance.isEmpty() ? lookback.orDefaultTime() : lookback,
                 bookmark.find(VALUE).map(value -> typed(key, value)),
                 bookmark,
                 out,
                 send);
         increment.passOver(listedIn(bookmark));
-        this.rows = new UnorderedIncrement<>(increment);
+        this.rows = new UnorderedIncrement<>(increment, clock);
     }
 
     /** Returns an incremental stream's replication key, or throws a {@link ConfigException} if it has none. */
@@ -77,6 +84,11 @@ public final class NewRows {
 
     public void offer(Row row) {
         rows.offer(row);
+    }
+
+    /** Says whether a row's key is above all so far, so that a checkpoint just before it parts no equal rows. */
+    public boolean isHighest(Row row) {
+        return rows.isHighest(row);
     }
 
     /** Says whether no row so far has had a lower key than the one before it. */

@@ -6,6 +6,7 @@ import dev.tapline.data.internal.Values;
 import dev.tapline.internal.text.Digests;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,9 @@ public final class RowLayout<R> {
     private static String canonical(Object value, boolean withScale) {
         if (!withScale && value instanceof BigDecimal number) {
             return Values.text(number.stripTrailingZeros());
+        } else if (!withScale && value instanceof LocalDate) {
+            // As a timestamp, to which the column may widen between two runs.
+            return value + "T00:00:00Z";
         }
         // How a double prints differs between Java releases.
         return value instanceof Double number ? Double.toHexString(number) : Values.text(value);

@@ -43,17 +43,23 @@ public final class UnorderedIncrement<R> {
     private final Set<Long> identitiesHeld = new HashSet<>();
     private final List<R> waiting = new ArrayList<>();
     private final Queue<Entry> newest = new PriorityQueue<>(Comparator.comparing(Entry::key, Values::compare));
+    private final Optional<ReadClock> clock;
     private @Nullable Object highest;
+    /** The highest key that the source had reached when the read began. The next lookback is measured from it. */
+    private @Nullable Object settled;
+
     private @Nullable Object previous;
     private boolean inOrder = true;
     private boolean checkpointed;
     private long sinceCheckpoint;
 
-    /** Takes an increment that nothing else will use. */
-    public UnorderedIncrement(Increment<R> increment) {
+    /** Takes an increment that nothing else will use, and a clock if the source changes while it is read. */
+    public UnorderedIncrement(Increment<R> increment, Optional<ReadClock> clock) {
+        this.clock = clock;
         this.increment = increment;
         this.layout = increment.layout();
         this.bookmark = increment.window().map(Window::top).orElse(null);
+        this.settled = bookmark;
         this.floor = increment
                 .window()
                 .map(window ->
@@ -69,6 +75,11 @@ public final class UnorderedIncrement<R> {
     /** Says whether no row so far has had a lower key than the one before it. */
     public boolean isInOrder() {
         return inOrder;
+    }
+
+    boolean isHighest(R row) {
+        Object key = layout.key(row);
+        return highest != null && !key.equals(RowLayout.NO_KEY) && Values.compare(key, highest) > 0;
     }
 
     /** Takes the source's next row. */
@@ -93,7 +104,9 @@ public final class UnorderedIncrement<R> {
      */
     public Optional<Result> checkpoint() {
         Object top = highest;
+        // A table that counts copies must get them together, and a row without a key may have one on any later page.
         if (top == null
+                || (increment.isCounted() && !withoutKey.isEmpty())
                 || sinceCheckpoint * WINDOW_ROWS_A_NEW_ROW < inLookback.size() + withoutKey.size() + newest.size()) {
             return Optional.empty();
         } else if (!checkpointed) {
@@ -117,7 +130,7 @@ public final class UnorderedIncrement<R> {
     private Json sendHeld() {
         inLookback.sort(Comparator.comparing(layout::key, Values::compare));
         increment.lookBack(
-                Optional.ofNullable(highest),
+                Optional.ofNullable(settled),
                 (from, to, rows) -> inLookback.stream()
                         .filter(row -> Values.compare(layout.key(row), from) >= 0)
                         .forEach(rows));
@@ -140,7 +153,9 @@ public final class UnorderedIncrement<R> {
     private void sendNew(Object key, R row) {
         sinceCheckpoint++;
         highest = highest == null ? key : Lookback.higher(highest, key);
-        Object nextFloor = increment.lookback().floor(highest);
+        Object reached = clock.isPresent() ? clock.get().atStart(key) : key;
+        settled = settled == null ? reached : Lookback.higher(settled, reached);
+        Object nextFloor = increment.lookback().floor(settled);
         if (Values.compare(key, nextFloor) >= 0) {
             newest.add(new Entry(key, layout.digest(row)));
         }

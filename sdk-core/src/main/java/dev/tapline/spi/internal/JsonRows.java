@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * a table's column. Columns keep their positions. Not thread-safe.
  */
 public final class JsonRows {
+    /** Starts the name of the digests by which a table knows such rows. They stay the same when a column is added. */
+    public static final String BY_FIELDS = "fields-";
+
     private static final int DATE_LENGTH = "2000-01-01".length();
     private static final Pattern ZONE = Pattern.compile("([Zz]|[+-]\\d\\d(:?\\d\\d)?)$");
 

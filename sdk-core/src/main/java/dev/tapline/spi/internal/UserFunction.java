@@ -33,7 +33,10 @@ public final class UserFunction {
             throw new DataException(failed + ": " + e.getMessage(), e);
         } catch (ConfigException e) {
             throw new ConfigException(failed + ": " + e.getMessage(), e);
-        } catch (TaplineException | CancellationException e) {
+        } catch (TaplineException e) {
+            // A subclass keeps its type, which the caller may act on.
+            throw e.getClass() == TaplineException.class ? new TaplineException(failed + ": " + e.getMessage(), e) : e;
+        } catch (CancellationException e) {
             throw e;
         } catch (Exception e) {
             Throwable fault = e instanceof UncheckedIOException ? e.getCause() : e;

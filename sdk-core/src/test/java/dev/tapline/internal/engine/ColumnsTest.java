@@ -116,7 +116,7 @@ class ColumnsTest {
         String text =
                 "saltff,true,1970-01-01,100.5,4607182418800017408,-5,;\"é\\\"\\n\\u0001\",12:00:00,1970-01-01T00:00:00.001Z,";
 
-        assertThat(new RowDigests(EVERY_KIND, "salt").of(new Columns(EVERY_KIND, List.of(row))))
+        assertThat(new RowDigests(EVERY_KIND, "salt", false).of(new Columns(EVERY_KIND, List.of(row))))
                 .containsExactly(Base64.getUrlEncoder()
                         .encodeToString(Arrays.copyOf(Digests.sha256().digest(text.getBytes(UTF_8)), 15)));
     }
@@ -155,7 +155,11 @@ class ColumnsTest {
     }
 
     private static Route route(Schema schema, Transform transform) {
-        return new Route(schema, Optional.empty(), Optional.of(transform), output -> Optional.of("salt"));
+        return new Route(
+                schema,
+                Optional.empty(),
+                Optional.of(transform),
+                (selected, output) -> Optional.of(new RowDigests(selected, "salt", false)));
     }
 
     private static List<Row> randomRows() {
