@@ -297,6 +297,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Tests wait for servers about half the time. -->
+            <forkCount>2</forkCount>
             <!-- An odd zone, locale and charset, so that code which leans on the JVM's defaults fails. -->
             <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1 -XX:TieredStopAtLevel=1</argLine>
             <environmentVariables>

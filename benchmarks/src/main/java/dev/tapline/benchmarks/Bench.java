@@ -20,7 +20,7 @@ public final class Bench {
         Map<String, Function<Rig, List<Comparison>>> groups = new LinkedHashMap<>();
         groups.put("start", StartUp::comparisons);
         groups.put("singer", rig -> List.of(SingerToRows.comparison(rig)));
-        groups.put("jsonl", rig -> List.of(CsvToJsonLines.besideDuckDb(rig)));
+        groups.put("jsonl", CsvToJsonLines::besideDuckDb);
         groups.put("parquet", ParquetJobs::besideDuckDb);
         groups.put("threads", rig -> List.of(CsvToJsonLines.besideOneThread(rig), BareParser.besideOneThread(rig)));
         groups.put("td", rig -> List.of(CsvToTreasureData.comparison(rig)));
@@ -29,7 +29,7 @@ public final class Bench {
         groups.put("postgres", FromPostgres::comparisons);
         groups.put("log", PostgresLog::comparisons);
         groups.put("features", rig -> List.of(Features.comparison(rig)));
-        groups.put("scale", rig -> List.of(CsvToJsonLines.besideATenth(rig)));
+        groups.put("scale", rig -> List.of(CsvToJsonLines.atTenTimesTheRows(rig)));
         return groups;
     }
 

@@ -22,12 +22,18 @@ final class CsvToJsonLines {
 
     private CsvToJsonLines() {}
 
-    static Comparison besideDuckDb(Rig rig) {
+    static List<Comparison> besideDuckDb(Rig rig) {
+        return List.of(
+                besideDuckDb("CSV to JSON Lines", rig, rig.data(), 1, 1),
+                besideDuckDb("8 CSV files to JSON Lines", rig, rig.data(), 8, 1));
+    }
+
+    private static Comparison besideDuckDb(String name, Rig rig, SampleData data, int files, double limit) {
         return new Comparison(
-                side("CSV to JSON Lines", rig, rig.data(), WithTapline.class, 1, THREADS),
-                side("DuckDB", rig, rig.data(), WithDuckDb.class, 1, THREADS),
+                side(name, rig, data, WithTapline.class, files, THREADS),
+                side("DuckDB", rig, data, WithDuckDb.class, files, THREADS),
                 Comparison.Metric.WALL,
-                1.5);
+                limit);
     }
 
     static Comparison besideOneThread(Rig rig) {
@@ -38,13 +44,10 @@ final class CsvToJsonLines {
                 1 / 1.6);
     }
 
-    static Comparison besideATenth(Rig rig) {
+    /** The growth with the rows is this job's cost over that of {@link #besideDuckDb(Rig)}. */
+    static Comparison atTenTimesTheRows(Rig rig) {
         SampleData tenTimes = new SampleData(rig.folder(), rig.data().size() * 10);
-        return new Comparison(
-                side("CSV to JSON Lines, 10 times the rows", rig, tenTimes, WithTapline.class, 1, THREADS),
-                side("the usual rows", rig, rig.data(), WithTapline.class, 1, THREADS),
-                Comparison.Metric.WALL,
-                11);
+        return besideDuckDb("CSV to JSON Lines, 10 times the rows", rig, tenTimes, 1, 0.8);
     }
 
     private static Comparison.Side side(

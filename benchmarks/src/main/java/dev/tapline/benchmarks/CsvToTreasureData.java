@@ -53,7 +53,7 @@ final class CsvToTreasureData {
                     return cost;
                 }),
                 Comparison.Metric.CPU,
-                1.5);
+                1);
     }
 
     private static Fingerprint unpacked(Path file) {

@@ -59,7 +59,7 @@ final class S3ToRedshift {
                     return cost;
                 }),
                 Comparison.Metric.CPU,
-                1.5);
+                1);
     }
 
     private static boolean isCompressed(Path plain, Path compressed) {

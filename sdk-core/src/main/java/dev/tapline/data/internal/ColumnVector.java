@@ -38,6 +38,7 @@ public final class ColumnVector {
     /** Longer text is not worth a second copy in memory. */
     public static final int LONGEST_PACKED_TEXT = 1 << 14;
 
+    private static final int DOUBLE_DIGITS = 15;
     private static final byte ABSENT = 0;
     private static final byte NULL = 1;
     private static final byte PACKED = 2;
@@ -59,6 +60,8 @@ public final class ColumnVector {
     private @Nullable Object[] boxes = {};
     private byte[] utf8 = {};
     private int utf8Size;
+    // So much of the text is known to have nothing that JSON escapes, or -1 if some has.
+    private int plainSize;
 
     /** Makes a vector of absent cells. */
     public ColumnVector(Column column, int capacity) {
@@ -115,9 +118,26 @@ public final class ColumnVector {
         return Double.longBitsToDouble(numbers[row]);
     }
 
+    /** Returns the double that gives back a packed decimal of at most 15 digits, and NaN for a longer one. */
+    public double shortDecimal(int row) {
+        // Both operands are exact, so the quotient is the nearest double.
+        return Math.abs(numbers[row]) < TextBuffer.POWERS[DOUBLE_DIGITS]
+                ? (double) numbers[row] / TextBuffer.POWERS[details[row]]
+                : Double.NaN;
+    }
+
     /** Returns the bytes of all packed text, which must not be changed. */
     public byte[] utf8() {
         return utf8;
+    }
+
+    /** Says whether JSON may have to escape any packed text. One look at it all is faster than one at each cell. */
+    boolean needsEscapes() {
+        if (plainSize >= 0 && plainSize != utf8Size) {
+            ByteWords words = new ByteWords(utf8);
+            plainSize = words.nextSpecial(0, utf8Size, ' ', (byte) '"', (byte) '\\') < utf8Size ? -1 : utf8Size;
+        }
+        return plainSize < 0;
     }
 
     /** Returns any cell as a row holds it. */
@@ -265,6 +285,7 @@ public final class ColumnVector {
     ColumnVector pick(int[] rows) {
         ColumnVector picked = new ColumnVector(column, rows.length);
         picked.utf8 = utf8;
+        picked.utf8Size = utf8Size;
         for (int i = 0; i < rows.length; i++) {
             picked.states[i] = states[rows[i]];
             picked.numbers[i] = numbers[rows[i]];

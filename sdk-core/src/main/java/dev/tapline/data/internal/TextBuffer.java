@@ -20,7 +20,7 @@ import java.util.stream.LongStream;
  */
 public final class TextBuffer {
     private static final int LONG_DIGITS = 18;
-    private static final long[] POWERS =
+    static final long[] POWERS =
             LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
     private static final int SHORT_DOUBLE_SCALE = 8;
     private static final int SECONDS_A_DAY = 86_400;
@@ -31,13 +31,56 @@ public final class TextBuffer {
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
 
-    /** Writes a packed cell of one kind. */
-    interface Form {
-        void write(ColumnVector vector, int row, TextBuffer out);
+    /** Writes a packed cell of one kind. With a method for each, the JIT compiler has small jobs in place of a large one. */
+    enum Form {
+        BOOLEAN {
+            @Override
+            void write(ColumnVector vector, int row, TextBuffer out) {
+                out.put(vector.number(row) != 0 ? TRUE : FALSE);
+            }
+        },
+        INTEGER {
+            @Override
+            void write(ColumnVector vector, int row, TextBuffer out) {
+                out.whole(vector.number(row));
+            }
+        },
+        DECIMAL {
+            @Override
+            void write(ColumnVector vector, int row, TextBuffer out) {
+                out.scaled(vector.number(row), vector.detail(row));
+            }
+        },
+        DOUBLE {
+            @Override
+            void write(ColumnVector vector, int row, TextBuffer out) {
+                out.real(vector.real(row));
+            }
+        },
+        DATE {
+            @Override
+            void write(ColumnVector vector, int row, TextBuffer out) {
+                out.date(vector.number(row));
+            }
+        },
+        TIMESTAMP {
+            @Override
+            void write(ColumnVector vector, int row, TextBuffer out) {
+                out.timestamp(vector.number(row), vector.detail(row));
+            }
+        },
+        OTHER;
+
+        void write(ColumnVector vector, int row, TextBuffer out) {
+            out.put(Values.text(vector.value(row)).getBytes(UTF_8));
+        }
     }
 
     private byte[] bytes = new byte[2 * LONGEST_SCALAR];
     private int size;
+    private final byte[] lastDate = new byte[LONGEST_SCALAR];
+    private int lastDateLength;
+    private long lastDay = Long.MIN_VALUE;
 
     public int size() {
         return size;
@@ -81,17 +124,15 @@ public final class TextBuffer {
         }
     }
 
-    // With a method for each kind, the JIT compiler has several small jobs in place of one large one.
     static Form form(Type.Kind kind) {
         return switch (kind) {
-            case BOOLEAN -> (vector, row, out) -> out.put(vector.number(row) != 0 ? TRUE : FALSE);
-            case INTEGER -> (vector, row, out) -> out.whole(vector.number(row));
-            case DECIMAL -> (vector, row, out) -> out.scaled(vector.number(row), vector.detail(row));
-            case DOUBLE -> (vector, row, out) -> out.real(vector.real(row));
-            case DATE -> (vector, row, out) -> out.date(vector.number(row));
-            case TIMESTAMP -> (vector, row, out) -> out.timestamp(vector.number(row), vector.detail(row));
-            default ->
-                (vector, row, out) -> out.put(Values.text(vector.value(row)).getBytes(UTF_8));
+            case BOOLEAN -> Form.BOOLEAN;
+            case INTEGER -> Form.INTEGER;
+            case DECIMAL -> Form.DECIMAL;
+            case DOUBLE -> Form.DOUBLE;
+            case DATE -> Form.DATE;
+            case TIMESTAMP -> Form.TIMESTAMP;
+            default -> Form.OTHER;
         };
     }
 
@@ -120,7 +161,7 @@ public final class TextBuffer {
         int copied = (int) vector.number(row);
         int end = copied + vector.detail(row);
         put('"');
-        for (int at = copied; at < end; at++) {
+        for (int at = vector.needsEscapes() ? copied : end; at < end; at++) {
             int b = text[at] & 0xff;
             if (b < ' ' || b == '"' || b == '\\') {
                 put(text, copied, at);
@@ -172,7 +213,20 @@ public final class TextBuffer {
         put('Z');
     }
 
+    /** Rows that follow each other are often of one day. */
     private void date(long epochDay) {
+        if (epochDay == lastDay) {
+            put(lastDate, 0, lastDateLength);
+            return;
+        }
+        int start = size;
+        anyDate(epochDay);
+        lastDay = epochDay;
+        lastDateLength = size - start;
+        System.arraycopy(bytes, start, lastDate, 0, lastDateLength);
+    }
+
+    private void anyDate(long epochDay) {
         LocalDate date = LocalDate.ofEpochDay(epochDay);
         reserve(LONGEST_SCALAR);
         if (date.getYear() < 0 || date.getYear() > 9999) {

@@ -30,7 +30,7 @@ public final class RecordJson {
 
     private record Member(String name, Method accessor, java.lang.reflect.Type type) {}
 
-    private record Shape(Constructor<?> constructor, List<Member> members) {}
+    private record Shape(Constructor<?> constructor, List<Member> members, boolean saysItsKind) {}
 
     private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
         @Override
@@ -46,7 +46,8 @@ public final class RecordJson {
                     .toArray(Class<?>[]::new)));
             constructor.setAccessible(true);
             members.forEach(member -> member.accessor().setAccessible(true));
-            return new Shape(constructor, members);
+            return new Shape(
+                    constructor, members, Stream.of(type.getInterfaces()).anyMatch(Class::isSealed));
         }
     };
 
@@ -55,10 +56,11 @@ public final class RecordJson {
     /** Writes a record. One that implements a sealed interface says which it is. */
     public static Json.Obj write(Object record) {
         Map<String, Json> json = new LinkedHashMap<>();
-        if (Stream.of(record.getClass().getInterfaces()).anyMatch(Class::isSealed)) {
+        Shape shape = SHAPES.get(record.getClass());
+        if (shape.saysItsKind()) {
             json.put(KIND, Json.of(record.getClass().getSimpleName()));
         }
-        for (Member member : SHAPES.get(record.getClass()).members()) {
+        for (Member member : shape.members()) {
             json.put(member.name(), toJson(reflect(() -> member.accessor().invoke(record))));
         }
         return new Json.Obj(json);

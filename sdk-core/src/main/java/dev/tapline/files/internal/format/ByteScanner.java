@@ -72,7 +72,7 @@ final class ByteScanner {
         DelimitedCellGrabber tokenizer =
                 new DelimitedCellGrabber(new ByteArrayInputStream(lines), quote, NO_ESCAPE, delimiter, false, false);
         CellBlock block = new CellBlock(lines, cellsInBlock + cellsInBlock / 8);
-        nextNonAscii = nonAscii(lines, 0);
+        nextNonAscii = block.words.nextNonAscii(0, lines.length);
         int start = 0;
         for (int end; start < lines.length && (end = cutRecord(tokenizer, block, start)) != DECLINED; ) {
             start = end;
@@ -138,7 +138,7 @@ final class ByteScanner {
         } else {
             block.add(from, to, decoded);
         }
-        nextNonAscii = nextNonAscii < to ? nonAscii(block.utf8, to) : nextNonAscii;
+        nextNonAscii = nextNonAscii < to ? block.words.nextNonAscii(to, block.utf8.length) : nextNonAscii;
         return decoded.indexOf('\ufffd') < 0;
     }
 
@@ -155,13 +155,5 @@ final class ByteScanner {
             count += bytes[at] == quote ? 1 : 0;
         }
         return count;
-    }
-
-    private static int nonAscii(byte[] text, int from) {
-        int at = from;
-        while (at < text.length && text[at] >= 0) {
-            at++;
-        }
-        return at;
     }
 }

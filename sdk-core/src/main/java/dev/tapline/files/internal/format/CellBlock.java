@@ -2,6 +2,7 @@ package dev.tapline.files.internal.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.tapline.data.internal.ByteWords;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ final class CellBlock {
     private static final int NO_BYTES = -1;
 
     final byte[] utf8;
+    final ByteWords words;
     private int[] starts;
     private int[] ends;
     private @Nullable String[] decoded;
@@ -17,6 +19,7 @@ final class CellBlock {
 
     CellBlock(byte[] utf8, int expectedCells) {
         this.utf8 = utf8;
+        this.words = new ByteWords(utf8);
         this.starts = new int[expectedCells + 1];
         this.ends = new int[starts.length];
         this.decoded = new String[starts.length];

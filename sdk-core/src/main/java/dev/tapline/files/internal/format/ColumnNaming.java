@@ -19,6 +19,7 @@ public enum ColumnNaming {
     /** As they are, less any spaces around them. */
     KEEP;
 
+    private static final Pattern CLEAN_ALREADY = Pattern.compile("[a-z0-9_]*");
     private static final Pattern SEPARATORS = Pattern.compile("[ /:,?().\\-\u00a0\r\n\t]");
     private static final String SIGN = "[^\\p{L}\\p{N}\\p{M}_]";
     private static final Pattern OTHER_SIGNS = Pattern.compile(SIGN);
@@ -47,6 +48,9 @@ public enum ColumnNaming {
     }
 
     private static String clean(String header) {
+        if (CLEAN_ALREADY.matcher(header).matches() && !header.contains("__")) {
+            return header;
+        }
         String name = Normalizer.normalize(header.strip().toLowerCase(Locale.ROOT), Normalizer.Form.NFD);
         name = LATIN_ACCENTS.matcher(name).replaceAll("");
         name = OTHER_SIGNS.matcher(SEPARATORS.matcher(name).replaceAll("_")).replaceAll("");

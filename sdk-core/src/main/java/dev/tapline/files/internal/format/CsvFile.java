@@ -56,7 +56,7 @@ public final class CsvFile extends RecordFile {
     }
 
     private static Start start(TextWindow text, CsvOptions options) throws IOException {
-        String announced = CsvLayout.announced(text.peek(CsvLayout.HEAD_CHARS));
+        String announced = CsvLayout.announced(text);
         int firstLine = Math.max(options.headerLine(), announced.isEmpty() ? 1 : 2);
         int skipped = 0;
         for (int line = 1; line < firstLine; line++) {

@@ -55,20 +55,22 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
     }
 
     /** Returns the separator that a first line such as {@code sep=;} announces, or empty. */
-    static String announced(String head) {
-        Matcher line = SEP_LINE.matcher(head);
+    static String announced(TextWindow text) throws IOException {
+        Matcher line = SEP_LINE.matcher(text.peek(5).contains("=") ? text.peek(HEAD_CHARS) : "");
         return line.lookingAt() ? line.group(1) : "";
     }
 
     private static Reading best(String head, CsvOptions options, String given) throws IOException {
         if (!given.isEmpty() && head.contains(given)) {
-            return read(head, options, given.charAt(0));
+            return read(head, options, given.charAt(0), false);
         }
+        List<Character> candidates = CANDIDATES.stream()
+                .filter(candidate ->
+                        candidate == ',' || (head.indexOf(candidate) >= 0 && options.maySeparate(candidate)))
+                .toList();
         List<Reading> readings = new ArrayList<>();
-        for (char candidate : CANDIDATES) {
-            if (candidate == ',' || (head.indexOf(candidate) >= 0 && options.maySeparate(candidate))) {
-                readings.add(read(head, options, candidate));
-            }
+        for (char candidate : candidates) {
+            readings.add(read(head, options, candidate, candidates.size() > 1));
         }
         Reading best = readings.stream()
                 .max(Comparator.comparing((Reading r) -> r.width() > 1)
@@ -79,17 +81,25 @@ record CsvLayout(char delimiter, int titles, boolean padded) {
                         .thenComparingInt(Reading::width))
                 .orElseThrow();
         // tap-s3 ignores its delimiter setting, so one that a file does not have gives way to one that it plainly has.
-        return given.isEmpty() || best.cutsFirstLine() ? best : read(head, options, given.charAt(0));
+        return given.isEmpty() || best.cutsFirstLine() ? best : read(head, options, given.charAt(0), false);
     }
 
-    private static Reading read(String head, CsvOptions options, char delimiter) throws IOException {
+    /** Without a rival, it stops once no line that could be the header has turned out wider than the first. */
+    private static Reading read(String head, CsvOptions options, char delimiter, boolean hasRival) throws IOException {
         CsvScanner scanner = new CsvScanner(new TextWindow(new StringReader(head)), 1, options, delimiter, false);
         List<Line> lines = new ArrayList<>();
         long flawed = 0;
+        int widest = 0;
         for (Line line; lines.size() < LINES_EXAMINED && (line = scanner.next()) != null; ) {
             if (line.extent() > 0) {
                 lines.add(line);
                 flawed += scanner.wasMended() ? 1 : 0;
+                widest = Math.max(widest, line.extent());
+                if (!hasRival
+                        && lines.size() > MOST_TITLES
+                        && widest == lines.get(0).extent()) {
+                    break;
+                }
             }
         }
         if (head.length() == HEAD_CHARS && lines.size() > 1 && lines.size() < LINES_EXAMINED) {

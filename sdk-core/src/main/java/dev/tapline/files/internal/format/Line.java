@@ -79,6 +79,15 @@ public final class Line {
         return position >= width ? null : block == null ? cells[position] : block.text(firstCell + position);
     }
 
+    /** Returns how many of its cells are not null. */
+    int presentCells() {
+        int count = 0;
+        for (int i = 0; i < width; i++) {
+            count += (block != null && block.hasBytes(firstCell + i)) || cell(i) != null ? 1 : 0;
+        }
+        return count;
+    }
+
     /** Returns a range of its cells, with null for those past its end. */
     @Nullable
     Object[] cells(int from, int to) {
@@ -97,7 +106,7 @@ public final class Line {
     void addCellsTo(RowDigest digest) {
         for (int i = 0; i < width; i++) {
             if (block != null && block.isAscii(firstCell + i)) {
-                digest.addAscii(block.utf8, block.start(firstCell + i), block.end(firstCell + i));
+                digest.addAscii(block.words, block.start(firstCell + i), block.end(firstCell + i));
             } else {
                 Object cell = cell(i);
                 digest.addCell(cell == null || cell instanceof String ? (String) cell : Values.text(cell));

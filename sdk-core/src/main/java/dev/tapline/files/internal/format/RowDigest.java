@@ -1,8 +1,10 @@
 package dev.tapline.files.internal.format;
 
+import dev.tapline.data.internal.ByteWords;
 import dev.tapline.files.internal.store.Checksum;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +13,16 @@ import org.jspecify.annotations.Nullable;
  * whatever has become of their line ends, their compression or the totals below them. Ledgers depend on its value.
  */
 public final class RowDigest {
-    private static final int BUFFER_CHARS = 1 << 10;
+    private static final int BUFFER_BYTES = 1 << 12;
     private static final char NO_CELL = 0xFFFF;
     private static final char END_OF_ROW = 0xFFFE;
 
     private final Checksum checksum = new Checksum();
-    private final char[] chars = new char[BUFFER_CHARS];
-    private final ByteBuffer bytes = ByteBuffer.allocate(2 * BUFFER_CHARS).order(ByteOrder.LITTLE_ENDIAN);
+    // The checksum is of UTF-16. Past its limit, the buffer has room for the eight characters of one step.
+    private final ByteBuffer chars =
+            ByteBuffer.allocate(BUFFER_BYTES + 2 * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final CharBuffer asChars = chars.asCharBuffer();
+    private final char[] piece = new char[BUFFER_BYTES / Character.BYTES];
     private int held;
     private long rows;
     private long sum;
@@ -72,51 +77,48 @@ public final class RowDigest {
         return checksum.getValue() + sum;
     }
 
-    /** Adds a cell as {@link #addCell} would add its text. */
-    void addAscii(byte[] text, int from, int to) {
+    /** Adds a cell as {@link #addCell} would add its text, eight bytes at a time. */
+    void addAscii(ByteWords text, int from, int to) {
         put((char) (to - from));
-        for (int at = from; at < to; ) {
-            if (held == BUFFER_CHARS) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            if (held >= BUFFER_BYTES) {
                 flush();
             }
-            int count = Math.min(to - at, BUFFER_CHARS - held);
-            for (int i = 0; i < count; i++) {
-                chars[held + i] = (char) text[at + i];
-            }
-            held += count;
-            at += count;
+            long eight = text.at(at);
+            chars.putLong(held, widened(eight)).putLong(held + Long.BYTES, widened(eight >>> Integer.SIZE));
+            held += Character.BYTES * Math.min(Long.BYTES, to - at);
         }
+    }
+
+    /** Makes four characters of the lower four bytes. */
+    private static long widened(long bytes) {
+        long pairs = (bytes & 0xFFFF) | (bytes & 0xFFFF0000L) << Character.SIZE;
+        return (pairs | pairs << Byte.SIZE) & 0x00FF00FF00FF00FFL;
     }
 
     void addCell(@Nullable String cell) {
-        if (cell == null) {
-            put(NO_CELL);
-            return;
+        put(cell == null ? NO_CELL : (char) cell.length());
+        for (int from = 0, count; cell != null && from < cell.length(); from += count) {
+            if (held >= BUFFER_BYTES) {
+                flush();
+            }
+            count = Math.min(cell.length() - from, (BUFFER_BYTES - held) / Character.BYTES);
+            cell.getChars(from, from + count, piece, 0);
+            asChars.put(held / Character.BYTES, piece, 0, count);
+            held += Character.BYTES * count;
         }
-        int length = cell.length();
-        put((char) length);
-        int from = 0;
-        while (length - from > BUFFER_CHARS - held) {
-            int to = from + BUFFER_CHARS - held;
-            cell.getChars(from, to, chars, held);
-            held = BUFFER_CHARS;
-            flush();
-            from = to;
-        }
-        cell.getChars(from, length, chars, held);
-        held += length - from;
     }
 
     private void put(char value) {
-        if (held == BUFFER_CHARS) {
+        if (held >= BUFFER_BYTES) {
             flush();
         }
-        chars[held++] = value;
+        chars.putChar(held, value);
+        held += Character.BYTES;
     }
 
     private void flush() {
-        bytes.asCharBuffer().put(chars, 0, held);
-        checksum.update(bytes.array(), 0, 2 * held);
+        checksum.update(chars.array(), 0, held);
         held = 0;
     }
 }

@@ -17,8 +17,6 @@ final class SampleBudget {
     void spend(Line line) {
         rows++;
         chars += line.length;
-        for (int i = 0; i < line.width(); i++) {
-            cells += line.cell(i) == null ? 0 : 1;
-        }
+        cells += line.presentCells();
     }
 }

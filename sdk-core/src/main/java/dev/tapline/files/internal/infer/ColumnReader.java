@@ -218,10 +218,15 @@ public final class ColumnReader {
     private Notation sampleNotation(Type widest) {
         if (sampleNotation == null) {
             Notation shown = Notation.PLAIN;
+            Cells.Reader asShown = reader(widest, shown);
             for (Line line : file.sample()) {
                 Object cell = line.fault.isEmpty() ? line.cell(position) : null;
-                List<Notation> fitting = cell == null ? List.of() : fitting(widest, cell);
-                shown = fitting.size() == 1 ? shown.and(fitting.get(0)) : shown;
+                // A cell that fits the notation so far shows no other.
+                List<Notation> fitting = cell == null || asShown.read(cell) != null ? List.of() : fitting(widest, cell);
+                if (fitting.size() == 1) {
+                    shown = shown.and(fitting.get(0));
+                    asShown = reader(widest, shown);
+                }
             }
             sampleNotation = shown;
         }

@@ -1,5 +1,6 @@
 package dev.tapline.files.internal.table;
 
+import dev.tapline.data.internal.ByteWords;
 import dev.tapline.files.internal.format.CsvFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,9 +26,9 @@ final class RecordStarts {
     private final byte quote;
     private final byte delimiter;
     private final long fromLine;
-    private final boolean[] matters = new boolean[1 << Byte.SIZE];
     // The byte before the first that was fetched is kept in front of it.
-    private final byte[] buffer = new byte[BUFFER_BYTES + 1];
+    private final byte[] buffer = new byte[1 + BUFFER_BYTES];
+    private final ByteWords words = new ByteWords(buffer);
     private long bufferOffset = -1;
     private int at = 1;
     private int end = 1;
@@ -39,7 +40,6 @@ final class RecordStarts {
         this.quote = (byte) quoting.quote();
         this.delimiter = (byte) quoting.delimiter();
         this.fromLine = quoting.fromLine();
-        matters[quote] = matters['\r'] = matters['\n'] = true;
     }
 
     /** Returns the next start that follows a line feed at or past an offset. */
@@ -56,22 +56,13 @@ final class RecordStarts {
     private boolean passLine(long least) {
         while (at < end && place != Place.LOST) {
             if (place != Place.AFTER_QUOTE) {
-                at = nextThatMatters(at, end);
+                at = words.nextSpecial(at, end, '\r' + 1, quote, quote);
             }
             if (at < end && take(buffer[at - 1], buffer[at++]) && at > least) {
                 return true;
             }
         }
         return false;
-    }
-
-    private int nextThatMatters(int from, int to) {
-        for (int i = from; i < to; i++) {
-            if (matters[buffer[i] & 0xff]) {
-                return i;
-            }
-        }
-        return to;
     }
 
     /** Says whether a record starts after the byte. */

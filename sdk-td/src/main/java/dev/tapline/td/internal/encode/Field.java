@@ -89,7 +89,10 @@ public final class Field {
     public boolean pack(ColumnVector vector, int row, PackedRow out) {
         // The usual type holds all of a column's packed values, so they need no test.
         Type.Kind kind = vector.kind();
-        if (!usual || !vector.isPacked(row)) {
+        boolean toDouble = kind == Type.Kind.DECIMAL && type == Scalar.DOUBLE && asked == null && vector.isPacked(row);
+        if (toDouble && !Double.isNaN(vector.shortDecimal(row))) {
+            out.floating(vector.shortDecimal(row));
+        } else if (!usual || !vector.isPacked(row)) {
             return packConverted(vector.value(row), out);
         } else if (kind == Type.Kind.TEXT) {
             out.text(vector.utf8(), (int) vector.number(row), vector.detail(row));

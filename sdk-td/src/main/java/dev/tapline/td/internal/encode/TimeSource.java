@@ -65,7 +65,7 @@ public sealed interface TimeSource {
     record Generated(TimeOptions.Range range) implements TimeSource {
         @Override
         public Long seconds(ColumnVector[] vectors, int row, long index) {
-            return range.from() + index % (range.to() - range.from() + 1);
+            return range.from() == range.to() ? range.from() : range.from() + index % (range.to() - range.from() + 1);
         }
     }
 
