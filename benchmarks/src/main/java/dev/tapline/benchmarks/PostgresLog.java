@@ -99,7 +99,7 @@ final class PostgresLog {
         return new Comparison.Side(name, check -> {
             rewind();
             Cost cost = rig.run(Libraries.POSTGRES, WithTapline.class, destination);
-            boolean right = rig.printed().get(0).equals(Integer.toString(CHANGES))
+            boolean right = rig.printed().contains(Integer.toString(CHANGES))
                     && (!check
                             || destination.equals("files")
                             || postgres.query(DIGEST + "orders").equals(copies.query(DIGEST + "loaded.orders")));

@@ -140,7 +140,7 @@ class LogChangesTest extends LogFixture {
         sync.run();
         assertCopied("c");
         sql("CREATE TABLE d (id int PRIMARY KEY); DELETE FROM c WHERE id = 1");
-        assertThatThrownBy(sync::run).hasMessageContainingAll("stream d", "Sync.rebuild");
+        assertThatThrownBy(sync::run).hasMessageContainingAll("stream d", "Sync.fullRefresh");
 
         sync.withState(StateStores.memory()).run();
         Stream.of("a", "c", "d").forEach(this::assertCopied);

@@ -107,7 +107,7 @@ class LogSlotTest extends LogFixture {
         assertThatThrownBy(sync::run).isInstanceOf(ConfigException.class).hasMessageContainingAll(cause, "Sync.reset");
         assertThatThrownBy(sync::run).hasMessageContaining(cause);
         if (cause.contains("ahead") || mishap.contains(" SET ")) {
-            sync.rebuild().run();
+            sync.fullRefresh().run();
         } else {
             sync.reset();
         }

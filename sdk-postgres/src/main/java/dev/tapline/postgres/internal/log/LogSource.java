@@ -110,7 +110,7 @@ final class LogSource {
                     throw new ConfigException(
                             "The log lacks changes of stream " + name + ": its table has been replaced, or"
                                     + " has been out of publication " + claim.publication()
-                                    + ", or that has been altered. Load it again with Sync.rebuild or"
+                                    + ", or that has been altered. Load it again with Sync.fullRefresh or"
                                     + " Sync.reset.");
                 }
             });

@@ -93,7 +93,7 @@ record Slot(String name, boolean suitable, boolean invalidated, int reader, long
                             + " at " + text(position)
                             + ", so the changes between them are gone. The state is an old one, another"
                             + " pipeline reads the slot, the slot was made anew, or the stream was left out of a run. Restore the"
-                            + " latest state, or load the stream again with Sync.rebuild or Sync.reset.");
+                            + " latest state, or load the stream again with Sync.fullRefresh or Sync.reset.");
         }
     }
 }
