@@ -22,7 +22,7 @@ final class SingerToRows {
                 side("Singer lines to typed rows", rig, Typed.class, lines),
                 side("Jackson readTree", rig, Trees.class, lines),
                 Comparison.Metric.CPU,
-                0.7);
+                0.5);
     }
 
     private static Comparison.Side side(String name, Rig rig, Class<? extends Child.Job> job, Path lines) {

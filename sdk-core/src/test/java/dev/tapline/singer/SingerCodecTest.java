@@ -160,6 +160,20 @@ class SingerCodecTest {
     }
 
     @Test
+    void readsTextWhereverItsEscapesFall() {
+        Random random = new Random(5);
+        List<String> texts =
+                Stream.generate(() -> text(random) + text(random)).limit(30_000).toList();
+
+        List<Row> rows = rows(SCHEMA.replace("\"at\":", "\"t\":{\"type\":\"string\"},\"at\":")
+                + texts.stream()
+                        .map(text -> record("\"t\":" + Json.of(text) + ",\"id\":1"))
+                        .collect(Collectors.joining()));
+
+        assertThat(rows.stream().map(row -> row.get("t")).toList()).isEqualTo(texts);
+    }
+
+    @Test
     void readsNumbersAsTheJdkDoes() {
         Random random = new Random(3);
         List<String> numbers = Stream.concat(
@@ -206,6 +220,9 @@ class SingerCodecTest {
         return Stream.generate(reader::next)
                 .takeWhile(Optional::isPresent)
                 .map(Optional::get)
+                .map(message -> message instanceof Message.RecordMessage r
+                        ? new Message.RecordMessage(r.row(), r.version(), r.timeExtracted())
+                        : message)
                 .toList();
     }
 

@@ -23,7 +23,7 @@ public final class JsonValues {
     }
 
     /** Returns the number that the parser is at if it is short and has no exponent, as most have not. */
-    public static @Nullable BigDecimal shortNumber(JsonParser parser) throws IOException {
+    private static @Nullable BigDecimal shortNumber(JsonParser parser) throws IOException {
         char[] text = parser.getTextCharacters();
         int from = parser.getTextOffset();
         int to = from + parser.getTextLength();

@@ -9,6 +9,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.data.internal.Values;
@@ -27,17 +28,24 @@ import org.jspecify.annotations.Nullable;
  * does not declare, a null, or a number too large for its column. A bad record leaves the schema as it was.
  */
 final class GrowingRow {
+    // Pages start small, since there may be many streams with a few rows each.
+    private static final int FIRST_PAGE = 16;
+    private static final int LARGEST_PAGE = 1_000;
+
+    private record Slot(Column column, CellReader reader, boolean sized) {}
+
     private final Set<String> undeclared = new HashSet<>();
     // Undeclared columns that have held only null. They are text until a value shows their type.
     private final Set<String> untyped = new HashSet<>();
     private final Map<String, Json> unplaced = new LinkedHashMap<>();
     private final List<Column> changes = new ArrayList<>();
     private Schema schema;
-    private Row.Builder builder;
+    private Slot[] slots;
+    private @Nullable Page page;
 
     GrowingRow(Schema schema, List<String> undeclaredKeys) {
         this.schema = schema;
-        this.builder = Row.builder(schema);
+        this.slots = slots(schema);
         undeclared.addAll(undeclaredKeys);
         untyped.addAll(undeclaredKeys);
     }
@@ -46,18 +54,35 @@ final class GrowingRow {
         return schema;
     }
 
-    /** Sets the scalar that the parser is at if it plainly fits its column, and says whether it did. */
-    boolean setPlainly(int position, JsonParser parser, JsonToken token) throws IOException {
-        Column column = schema.columns().get(position);
-        if (token == JsonToken.VALUE_NULL && column.nullable()) {
-            builder.set(position, null);
-            return true;
-        } else if (token == JsonToken.VALUE_NULL || token.isStructStart() || isGuess(column, token)) {
-            return false;
+    /** Returns the page of the current record. */
+    Page page() {
+        if (page == null || page.isFull()) {
+            int capacity = page == null ? FIRST_PAGE : Math.min(4 * page.size(), LARGEST_PAGE);
+            page = new Page(schema, capacity, this::forget);
         }
-        Object value = Scalars.read(parser, column.type());
+        return page;
+    }
+
+    /** Sets the scalar that the parser is at if it plainly fits its column, and says whether it did. */
+    boolean setPlainly(int position, JsonParser parser, JsonToken token, Lines lines, Page into) throws IOException {
+        Slot slot = slots[position];
+        ColumnVector cells = into.vectors[position];
+        int row = into.size();
+        if (token == JsonToken.VALUE_NULL) {
+            if (slot.column().nullable()) {
+                cells.setNull(row);
+            }
+            return slot.column().nullable();
+        } else if (token.isStructStart() || isGuess(slot.column(), token)) {
+            return false;
+        } else if (slot.reader().read(parser, token, lines, cells, row)
+                && (!slot.sized() || slot.column().type().fits(cells.value(row)))) {
+            return true;
+        }
+        cells.clear(row);
+        Object value = Scalars.read(parser, slot.column().type());
         if (value != null) {
-            builder.set(position, value);
+            cells.set(row, value);
         }
         return value != null;
     }
@@ -68,7 +93,7 @@ final class GrowingRow {
                 ? null
                 : Scalars.convert(value, schema.columns().get(position).type());
         if (typed != null) {
-            builder.set(position, typed);
+            set(position, typed);
         } else {
             unplaced.put(name, value);
             Limits.checkColumns(unplaced.size());
@@ -80,13 +105,11 @@ final class GrowingRow {
         return unplaced.containsKey(name);
     }
 
-    /** Returns the values that fit the schema as it is, and starts the next row. Follow it with {@link #check}. */
-    Row takePlain(long line) {
-        return builder.build(line);
-    }
-
     /** Finds the columns that the other values need. Follow it with {@link #complete} or {@link #abandon}. */
     Optional<RecordFault> check() {
+        if (unplaced.isEmpty()) {
+            return Optional.empty();
+        }
         changes.clear();
         for (Map.Entry<String, Json> field : unplaced.entrySet()) {
             Column column = column(field.getKey());
@@ -100,10 +123,14 @@ final class GrowingRow {
         return Optional.empty();
     }
 
-    Row complete(Row plain) {
-        if (unplaced.isEmpty()) {
-            return plain;
+    /** Sets the other values, which may take the record to a new page. */
+    void complete() {
+        if (!unplaced.isEmpty()) {
+            place();
         }
+    }
+
+    private void place() {
         unplaced.forEach((name, value) -> {
             if (isNewAndUndeclared(name)) {
                 undeclared.add(name);
@@ -114,31 +141,50 @@ final class GrowingRow {
             }
         });
         if (!changes.isEmpty()) {
+            Row plain = page().take(0);
             grow();
-        }
-        // Columns keep their positions as the schema grows.
-        for (int i = 0; i < plain.schema().columns().size(); i++) {
-            if (!plain.isAbsent(i)
-                    && !unplaced.containsKey(schema.columns().get(i).name())) {
-                builder.set(i, plain.get(i));
+            // Columns keep their positions as the schema grows.
+            for (int i = 0; i < plain.schema().columns().size(); i++) {
+                if (!plain.isAbsent(i)
+                        && !unplaced.containsKey(schema.columns().get(i).name())) {
+                    set(i, plain.get(i));
+                }
             }
         }
-        unplaced.forEach((name, value) -> builder.set(
+        unplaced.forEach((name, value) -> set(
                 schema.indexOf(name),
                 value instanceof Json.Null
                         ? null
                         : requireNonNull(
                                 Scalars.convert(value, schema.column(name).type()))));
         unplaced.clear();
-        return builder.build(plain.line());
     }
 
     /** Returns all the values of a bad record. */
-    Json.Obj abandon(Row plain) {
-        Map<String, Json> values = new LinkedHashMap<>(plain.toJson().members());
+    Json.Obj abandon() {
+        Map<String, Json> values = new LinkedHashMap<>(page().take(0).toJson().members());
         values.putAll(unplaced);
         unplaced.clear();
         return new Json.Obj(values);
+    }
+
+    private void set(int position, @Nullable Object value) {
+        Page into = page();
+        into.vectors[position].set(into.size(), value);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void forget(Page sealed) {
+        page = page == sealed ? null : page;
+    }
+
+    private static Slot[] slots(Schema schema) {
+        return schema.columns().stream()
+                .map(column -> new Slot(
+                        column,
+                        CellReader.of(column.type().kind()),
+                        !column.type().equals(Type.of(column.type().kind()))))
+                .toArray(Slot[]::new);
     }
 
     // Text such as "007" is read as a number only where a schema says that it is one.
@@ -185,6 +231,7 @@ final class GrowingRow {
             }
         }
         schema = new Schema(schema.stream(), columns, schema.key());
-        builder = Row.builder(schema);
+        slots = slots(schema);
+        page = null;
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a stream into lines of bytes without copying them. The last line need not end in a line break. */
 public final class Lines {
     private static final JsonFactory JSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -33,12 +34,12 @@ public final class Lines {
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
+    private static final int BYTES_A_PARSER = 1 << 20;
     private static final long ONES = 0x0101010101010101L;
 
     /** The rest of the line, after which the parser finds its input at an end. */
     private final class Feed extends InputStream {
         int at;
-        // Like the parser's offsets once they are cut to 32 bits, this may overflow.
         int given;
         int brace;
 
@@ -163,8 +164,12 @@ public final class Lines {
     }
 
     /** Says whether the object that the parser has read has nothing after it. */
-    boolean isAtEnd(JsonParser parser) {
+    boolean isAtEnd(JsonParser parser) throws IOException {
         int at = place(parser) + 1;
+        if (feed.given > BYTES_A_PARSER) {
+            // It holds its longest text, and every name that it has met.
+            parser.close();
+        }
         while (at < end && (buffer[at] == '\r' || buffer[at] == ' ' || buffer[at] == '\t')) {
             at++;
         }

@@ -4,7 +4,6 @@ import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
-import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.singer.SingerOptions;
 import dev.tapline.spi.Output;
@@ -109,12 +108,15 @@ public final class MessagePump {
     }
 
     private void add(Read read) {
-        Row row = read.record().row();
-        Schema schema = row.schema();
+        Schema schema = read.record().schema();
         StreamBuffer buffer = buffer(schema.stream());
         framing.record(schema.stream());
         if (!schema.equals(buffer.shown())) {
-            checkFields(schema.stream(), read.source(), read.line(), row.toJson());
+            checkFields(
+                    schema.stream(),
+                    read.source(),
+                    read.line(),
+                    read.record().row().toJson());
             buffer.show(schema);
         }
         buffer.add(read.record(), read.source(), read.length());

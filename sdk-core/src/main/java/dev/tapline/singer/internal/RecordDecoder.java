@@ -2,7 +2,6 @@ package dev.tapline.singer.internal;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
@@ -18,7 +17,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes one stream's records: {@link #decode} reads the fields of one, and {@link #finish} judges it. */
@@ -40,8 +38,7 @@ final class RecordDecoder {
     private final Rules rules;
     private final GrowingRow row;
     private final Schema declared;
-    /** Ends in one more, which stands for any name past the declared ones. */
-    private final SerializedString[] declaredNames;
+    private final String[] declaredNames;
 
     private final Set<String> deselected = new HashSet<>();
     private final Set<String> flattened = new HashSet<>();
@@ -52,9 +49,7 @@ final class RecordDecoder {
     RecordDecoder(Rules rules, GrowingRow row) {
         this.rules = rules;
         this.row = row;
-        this.declaredNames = Stream.concat(row.schema().names().stream(), Stream.of(""))
-                .map(SerializedString::new)
-                .toArray(SerializedString[]::new);
+        this.declaredNames = row.schema().names().stream().map(String::intern).toArray(String[]::new);
         this.metadata = rules.syncStarted().map(start -> new MetadataStamp(row.schema(), Optional.of(start)));
         this.declared = metadata.map(MetadataStamp::output).orElse(row.schema());
     }
@@ -68,27 +63,28 @@ final class RecordDecoder {
     void decode(JsonParser parser, Lines lines) throws IOException {
         RecordValidator validator = rules.validator().orElse(null);
         Schema schema = row.schema();
+        Page page = row.page();
         boolean flattens = !rules.flat().nests().isEmpty();
         flaw = Optional.empty();
         flattened.clear();
         int expected = 0;
         while (true) {
-            // Most taps keep to the schema's order, and comparing a name's bytes is quicker than looking it up.
-            boolean inOrder = parser.nextFieldName(declaredNames[Math.min(expected, declaredNames.length - 1)])
-                    && expected < declaredNames.length - 1;
-            if (parser.currentToken() != JsonToken.FIELD_NAME) {
+            String name = parser.nextFieldName();
+            if (name == null) {
                 break;
             }
-            String name = parser.currentName();
             JsonToken token = parser.nextToken();
-            int position = inOrder ? expected : schema.indexOf(name);
+            // Most taps keep to the schema's order, and the parser's names are interned too.
+            int position = expected < declaredNames.length && name.equals(declaredNames[expected])
+                    ? expected
+                    : schema.indexOf(name);
             expected = position + 1;
             int start = validator != null && token.isStructStart() ? lines.place(parser) : -1;
             if (flattens && rules.flat().involves(name)) {
                 flatten(name, JsonValues.read(parser));
             } else if (position < 0 && isDeselected(name)) {
                 parser.skipChildren();
-            } else if (position < 0 || !row.setPlainly(position, parser, token)) {
+            } else if (position < 0 || !row.setPlainly(position, parser, token, lines, page)) {
                 row.set(name, JsonValues.read(parser));
             }
             if (validator != null && !validator.accepts(name, token, parser)) {
@@ -103,10 +99,9 @@ final class RecordDecoder {
 
     /** Returns the record last decoded, or null if it is a {@linkplain #badRecord bad record}. */
     @Nullable
-    Message finish(Lines at, OptionalLong version, Optional<Instant> timeExtracted) {
-        Row plain = row.takePlain(at.number());
+    Message finish(Lines at, OptionalLong version, Optional<Instant> timeExtracted, boolean delete) {
         Optional<RecordFault> found = row.check();
-        found = found.isPresent() ? found : missing(plain);
+        found = found.isPresent() ? found : missing();
         found = found.isPresent() ? found : flaw;
         if (found.isPresent()) {
             bad = Optional.of(new BadRecord(
@@ -116,17 +111,23 @@ final class RecordDecoder {
                     found.get().column(),
                     found.get().reason(),
                     declared.key(),
-                    row.abandon(plain)));
+                    row.abandon()));
             return null;
         }
-        Row whole = row.complete(plain);
+        row.complete();
+        Page page = row.page();
+        if (metadata.isEmpty() && !delete) {
+            page.keep(at.number());
+            return new Message.RecordMessage(page.schema, page, page.size() - 1, version, timeExtracted);
+        }
+        Row whole = page.take(at.number());
         if (metadata.isPresent()) {
             if (!metadata.get().accepts(whole.schema())) {
                 metadata = Optional.of(new MetadataStamp(whole.schema(), rules.syncStarted()));
             }
             whole = metadata.get().stamp(whole, version, timeExtracted);
         }
-        return new Message.RecordMessage(whole, version, timeExtracted);
+        return new Message.RecordMessage(delete ? whole.asDelete() : whole, version, timeExtracted);
     }
 
     BadRecord badRecord() {
@@ -150,10 +151,13 @@ final class RecordDecoder {
         return deselected.contains(name) || (!rules.selected().test(name) && deselected.add(name));
     }
 
-    private Optional<RecordFault> missing(Row plain) {
+    private Optional<RecordFault> missing() {
+        Page page = row.page();
         for (String name : rules.required()) {
-            int position = plain.schema().indexOf(name);
-            if ((position < 0 || plain.isAbsent(position)) && !row.hasUnplaced(name) && !flattened.contains(name)) {
+            int position = page.schema.indexOf(name);
+            if ((position < 0 || page.vectors[position].isAbsent(page.size()))
+                    && !row.hasUnplaced(name)
+                    && !flattened.contains(name)) {
                 return Optional.of(RecordFault.missing(name));
             }
         }

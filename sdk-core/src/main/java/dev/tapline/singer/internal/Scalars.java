@@ -7,7 +7,6 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.data.internal.Times;
-import dev.tapline.internal.io.JsonValues;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Set;
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads one JSON value of a record as a typed value. */
 public final class Scalars {
     private static final String UTC = "+00:00";
-    // A decimal of so many digits becomes the nearest double by one division.
-    private static final int EXACT_DIGITS = 15;
 
     private static final Set<Type.Kind> NUMBERS_FIT =
             Set.of(Type.Kind.TEXT, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.DOUBLE);
@@ -104,9 +101,8 @@ public final class Scalars {
     }
 
     private static @Nullable BigDecimal decimal(JsonParser parser) throws IOException {
-        BigDecimal number = JsonValues.shortNumber(parser);
         try {
-            return number != null ? number : parser.getDecimalValue();
+            return parser.getDecimalValue();
         } catch (NumberFormatException e) {
             return null;
         }
@@ -119,10 +115,6 @@ public final class Scalars {
 
     // 1e999 overflows a double, which is not the same as a tap that writes Infinity.
     private static @Nullable Double finiteUnlessNamed(JsonParser parser) throws IOException {
-        BigDecimal number = JsonValues.shortNumber(parser);
-        if (number != null && number.signum() != 0 && parser.getTextLength() <= EXACT_DIGITS) {
-            return number.doubleValue();
-        }
         double value = parser.getDoubleValue();
         return Double.isFinite(value) || Casts.isNotFinite(parser.getText()) ? value : null;
     }

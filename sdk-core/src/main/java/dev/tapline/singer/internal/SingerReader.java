@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.DataException;
@@ -47,7 +46,8 @@ public final class SingerReader {
 
         boolean abridged;
         int recordPlace = -1;
-        Json.Obj framing = NO_MEMBERS;
+
+        Json.@Nullable Obj framing;
 
         @Nullable
         Json state;
@@ -60,8 +60,6 @@ public final class SingerReader {
     private record Head(byte[] text, String stream) {}
 
     private static final Json.Obj NO_MEMBERS = Json.object();
-
-    private static final SerializedString RECORD = new SerializedString("record");
 
     private final Lines messages;
     private final StreamSchemas declarations;
@@ -215,10 +213,11 @@ public final class SingerReader {
 
     private void scan(JsonParser parser, Envelope envelope) throws IOException {
         for (int members = 0; ; members++) {
-            boolean isRecord = parser.nextFieldName(RECORD);
-            if (parser.currentToken() != JsonToken.FIELD_NAME) {
+            String key = parser.nextFieldName();
+            if (key == null) {
                 return;
             }
+            boolean isRecord = key.equals("record");
             if (isRecord
                     && members == 2
                     && !envelope.abridged
@@ -226,7 +225,6 @@ public final class SingerReader {
                     && !envelope.stream.isEmpty()) {
                 head = new Head(lines.upTo(lines.place(parser) + 1), envelope.stream);
             }
-            String key = parser.currentName();
             JsonToken token = parser.nextToken();
             if (envelope.decoded != null && (isRecord || key.equals("type") || key.equals("stream"))) {
                 throw new DataException("it has the key \"" + key + "\" twice");
@@ -302,12 +300,8 @@ public final class SingerReader {
             parser.close();
             envelope.decoded = decoder;
         }
-        Message message = decoder.finish(lines, envelope.version, envelope.timeExtracted);
-        return !envelope.framing.members().isEmpty()
-                        && Framing.isSet(envelope.framing, Framing.DELETE)
-                        && message instanceof Message.RecordMessage record
-                ? new Message.RecordMessage(record.row().asDelete(), record.version(), record.timeExtracted())
-                : message;
+        boolean delete = envelope.framing != null && Framing.isSet(envelope.framing, Framing.DELETE);
+        return decoder.finish(lines, envelope.version, envelope.timeExtracted, delete);
     }
 
     private void nextFile(OpenBatch of) {
@@ -328,7 +322,7 @@ public final class SingerReader {
     private @Nullable Message state(Envelope envelope) {
         Json value =
                 envelope.state != null ? envelope.state : whole().find("value").orElse(null);
-        framing = envelope.framing;
+        framing = envelope.framing != null ? envelope.framing : NO_MEMBERS;
         if (value == null) {
             return null;
         }

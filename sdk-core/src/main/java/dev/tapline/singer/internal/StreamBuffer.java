@@ -18,8 +18,29 @@ import org.jspecify.annotations.Nullable;
 final class StreamBuffer {
     private static final int MOST_ROWS = 1_000;
 
+    /** Rows that follow each other where they are held. */
+    private static final class Run {
+        final Schema schema;
+        final List<Row> among;
+        final int from;
+        int to;
+
+        Run(Message.RecordMessage first) {
+            this.schema = first.schema();
+            this.among = first.among();
+            this.from = first.index();
+            this.to = from;
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        boolean leadsTo(Message.RecordMessage record) {
+            return among == record.among() && to == record.index();
+        }
+    }
+
     private final Output out;
-    private final List<Row> rows = new ArrayList<>();
+    private final List<Run> runs = new ArrayList<>();
+    private int held;
     private String source = "";
     private OptionalLong version = OptionalLong.empty();
     private @Nullable Schema declared;
@@ -63,12 +84,17 @@ final class StreamBuffer {
     }
 
     void add(Message.RecordMessage record, String from, long size) {
-        if (rows.size() == MOST_ROWS || !record.version().equals(version) || !from.equals(source)) {
+        boolean follows = !runs.isEmpty() && runs.get(runs.size() - 1).leadsTo(record);
+        if ((held >= MOST_ROWS && !follows) || !record.version().equals(version) || !from.equals(source)) {
             flush();
             version = record.version();
             source = from;
         }
-        rows.add(record.row());
+        if (!follows || runs.isEmpty()) {
+            runs.add(new Run(record));
+        }
+        runs.get(runs.size() - 1).to++;
+        held++;
         bytes += size;
         unannounced = null;
     }
@@ -83,10 +109,30 @@ final class StreamBuffer {
     }
 
     void flush() {
-        if (!rows.isEmpty()) {
-            out.bytesRead(rows.get(0).schema().stream(), bytes);
-            bytes = 0;
+        if (runs.isEmpty()) {
+            return;
         }
+        Schema first = runs.get(0).schema;
+        out.bytesRead(first.stream(), bytes);
+        boolean inColumns = runs.stream().allMatch(run -> run.among instanceof Page && run.schema.equals(first));
+        List<Row> rows = new ArrayList<>();
+        for (Run run : runs) {
+            if (run.among instanceof Page page) {
+                page.seal();
+            }
+            if (inColumns && run.among instanceof Page page) {
+                out.rows(new Batch(first, page.columns(run.from, run.to), source, version));
+            } else {
+                rows.addAll(run.among.subList(run.from, run.to));
+            }
+        }
+        runs.clear();
+        held = 0;
+        bytes = 0;
+        send(rows);
+    }
+
+    private void send(List<Row> rows) {
         for (int i = rows.size() - 2; i >= 0; i--) {
             Schema later = rows.get(i + 1).schema();
             if (!rows.get(i).schema().equals(later) && fits(rows.get(i), later)) {
@@ -101,7 +147,6 @@ final class StreamBuffer {
                 start = end;
             }
         }
-        rows.clear();
     }
 
     /** Says whether every value would keep its type. */

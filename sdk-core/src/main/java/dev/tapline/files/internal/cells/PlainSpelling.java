@@ -15,34 +15,58 @@ import java.util.Arrays;
  */
 public enum PlainSpelling {
     /** Leaves every cell to {@link Cells}. */
-    NONE((cell, from, to, into, row) -> false),
-    TEXT(PlainSpelling::text),
-    BOOLEAN(PlainSpelling::flag),
-    INTEGER((cell, from, to, into, row) -> number(cell, from, to, PlainSpelling.NO_MARK, into, row)),
-    DECIMAL_POINT((cell, from, to, into, row) -> number(cell, from, to, '.', into, row)),
-    DECIMAL_COMMA((cell, from, to, into, row) -> number(cell, from, to, ',', into, row)),
-    DATE(Times::readDate),
-    TIMESTAMP(Times::readTimestamp);
-
-    private interface Reader {
-        boolean read(byte[] cell, int from, int to, ColumnVector into, int row);
-    }
+    NONE,
+    TEXT {
+        @Override
+        public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+            return text(cell, from, to, into, row);
+        }
+    },
+    BOOLEAN {
+        @Override
+        public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+            return flag(cell, from, to, into, row);
+        }
+    },
+    INTEGER {
+        @Override
+        public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+            return number(cell, from, to, NO_MARK, into, row);
+        }
+    },
+    DECIMAL_POINT {
+        @Override
+        public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+            return number(cell, from, to, '.', into, row);
+        }
+    },
+    DECIMAL_COMMA {
+        @Override
+        public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+            return number(cell, from, to, ',', into, row);
+        }
+    },
+    DATE {
+        @Override
+        public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+            return Times.readDate(cell, from, to, into, row);
+        }
+    },
+    TIMESTAMP {
+        @Override
+        public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
+            return Times.readTimestamp(cell, from, to, into, row);
+        }
+    };
 
     private static final char NO_MARK = '\uffff';
     private static final int LONGEST_NUMBER = 18;
     private static final byte[] TRUE = "true".getBytes(ISO_8859_1);
     private static final byte[] FALSE = "false".getBytes(ISO_8859_1);
 
-    @SuppressWarnings("ImmutableEnumChecker") // No reader has any state.
-    private final Reader reader;
-
-    PlainSpelling(Reader reader) {
-        this.reader = reader;
-    }
-
     /** Sets the value of a range of valid UTF-8, or returns false if it is not written in this way. */
     public boolean read(byte[] cell, int from, int to, ColumnVector into, int row) {
-        return reader.read(cell, from, to, into, row);
+        return false;
     }
 
     /** Sets the value, or returns false if the cell is not written in this way. */
@@ -52,7 +76,7 @@ public enum PlainSpelling {
             return true;
         }
         byte[] ascii = cell.getBytes(ISO_8859_1);
-        return reader.read(ascii, 0, ascii.length, into, row);
+        return read(ascii, 0, ascii.length, into, row);
     }
 
     public boolean reads(String cell) {
