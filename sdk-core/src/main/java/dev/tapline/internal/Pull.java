@@ -161,9 +161,8 @@ public final class Pull implements Relay, Relay.Session, LogTap.Preview {
             try {
                 return batches.take();
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
                 handle.close();
-                throw Threads.cancellation();
+                throw Threads.cancelled();
             }
         }
     }

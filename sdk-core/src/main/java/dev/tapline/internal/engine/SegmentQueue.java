@@ -67,7 +67,7 @@ final class SegmentQueue {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            throw Threads.cancelled();
         }
         throw Threads.cancellation();
     }

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -28,6 +29,17 @@ public final class TemporaryFiles {
                 : Files.createTempFile(Files.createDirectories(Path.of(folder)), "tapline-", "");
         return FileChannel.open(
                 path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    /** Has a file written for a library that needs its name. The caller deletes it, unless the work fails. */
+    public static <T> T named(String ending, IOFunction<Path, T> work) throws IOException {
+        Path path = onDisk(() -> Files.createTempFile("tapline-", ending));
+        try {
+            return work.apply(path);
+        } catch (IOException | RuntimeException e) {
+            Files.deleteIfExists(path);
+            throw e;
+        }
     }
 
     /** Works on a scratch file. A failure is unchecked, so that it is not taken for damage to the user's own. */

@@ -11,6 +11,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.internal.io.MissingFolders;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.StateStore;
 import java.io.IOException;
@@ -23,7 +24,6 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 
 /**
  * Keeps state in a JSON file. A save writes {@code NAME.tmp}, syncs it to disk and renames it, under a lock on {@code
@@ -74,8 +74,7 @@ public final class FileStateStore implements StateStore {
         } catch (IOException e) {
             throw new TaplineException("Cannot save the state file " + file + ": " + e, e);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("Interrupted while waiting to save " + file);
+            throw Threads.cancelled();
         }
     }
 

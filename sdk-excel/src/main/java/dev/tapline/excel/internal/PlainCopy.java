@@ -39,19 +39,18 @@ record PlainCopy(Path path, boolean hasStyles) {
     static PlainCopy of(String name, ByteRanges bytes, Expansion expansion) throws IOException {
         try (FileChannel original = TemporaryFiles.onDisk(() -> TemporaryFiles.open(""))) {
             download(name, bytes, expansion, original);
-            Path path = TemporaryFiles.onDisk(() -> Files.createTempFile("tapline-", ".xlsx"));
-            try (ZipFile zip =
-                            ZipFile.builder().setSeekableByteChannel(original).get();
-                    ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(
-                            toDisk(TemporaryFiles.onDisk(() -> Files.newOutputStream(path))), BUFFER_BYTES))) {
-                PartFilter filter = new PartFilter(name);
-                copyParts(zip, expansion, filter, out);
-                filter.finish();
-                return new PlainCopy(path, filter.sawStyles());
-            } catch (IOException | RuntimeException e) {
-                Files.deleteIfExists(path);
-                throw e;
-            }
+            return TemporaryFiles.named(".xlsx", path -> {
+                try (ZipFile zip = ZipFile.builder()
+                                .setSeekableByteChannel(original)
+                                .get();
+                        ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(
+                                toDisk(TemporaryFiles.onDisk(() -> Files.newOutputStream(path))), BUFFER_BYTES))) {
+                    PartFilter filter = new PartFilter(name);
+                    copyParts(zip, expansion, filter, out);
+                    filter.finish();
+                    return new PlainCopy(path, filter.sawStyles());
+                }
+            });
         }
     }
 

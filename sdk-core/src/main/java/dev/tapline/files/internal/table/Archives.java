@@ -2,10 +2,10 @@ package dev.tapline.files.internal.table;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.TaplineException;
 import dev.tapline.files.internal.format.InputFormats;
 import dev.tapline.files.internal.store.KeyFilter;
 import dev.tapline.internal.io.Gzip;
+import dev.tapline.internal.io.TemporaryFiles;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -111,19 +111,15 @@ final class Archives {
         }
     }
 
-    private static Path spool(InputStream bytes) {
-        try {
-            Path copy = Files.createTempFile("tapline-", ".zip");
-            try (var out = Files.newOutputStream(copy)) {
-                bytes.transferTo(out);
-            } catch (IOException | RuntimeException e) {
-                Files.deleteIfExists(copy);
-                throw e;
-            }
-            return copy;
-        } catch (IOException e) {
-            throw new TaplineException("Cannot copy a zip archive into the temporary folder: " + e, e);
-        }
+    private static Path spool(InputStream bytes) throws IOException {
+        return TemporaryFiles.named(
+                ".zip",
+                copy -> TemporaryFiles.onDisk(() -> {
+                    try (var out = Files.newOutputStream(copy)) {
+                        bytes.transferTo(out);
+                        return copy;
+                    }
+                }));
     }
 
     private static String magic(InputStream bytes) throws IOException {

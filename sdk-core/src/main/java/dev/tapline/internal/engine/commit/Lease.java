@@ -27,11 +27,11 @@ public final class Lease implements AutoCloseable {
 
     private void renewEvery(Duration interval) {
         try {
-            while (!closed.await(interval.toNanos(), TimeUnit.NANOSECONDS)) {
-                journal.renewLease();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            Threads.despiteInterrupt(() -> {
+                while (!closed.await(interval.toNanos(), TimeUnit.NANOSECONDS)) {
+                    journal.renewLease();
+                }
+            });
         } catch (RuntimeException e) {
             // The journal throws it again at the run's next save.
             statistics.warn("Could not renew the lease: " + e.getMessage());
