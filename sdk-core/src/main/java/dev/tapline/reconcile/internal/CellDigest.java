@@ -109,8 +109,9 @@ final class CellDigest {
     }
 
     private Object cast(Object value) {
-        if (type.kind().javaClass().isInstance(value)) {
-            return value;
+        Object bare = type.kind() == Type.Kind.JSON ? value : Values.unwrapped(value);
+        if (type.kind().javaClass().isInstance(bare)) {
+            return bare;
         } else if (value instanceof LocalDate && type.kind() == Type.Kind.TIMESTAMP) {
             return Values.widen(value, type);
         }
@@ -119,6 +120,10 @@ final class CellDigest {
     }
 
     private void decimal(BigDecimal given) {
+        if (given.precision() <= ColumnVector.DECIMAL_DIGITS) {
+            decimal(given.scaleByPowerOfTen(given.scale()).longValue(), given.scale());
+            return;
+        }
         BigDecimal number = given.stripTrailingZeros();
         BigInteger unscaled = number.unscaledValue();
         if (unscaled.bitLength() < Long.SIZE) {

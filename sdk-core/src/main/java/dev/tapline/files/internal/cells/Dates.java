@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Dates {
     private static final int SHORTEST = "1/1/2000".length();
     private static final int LONGEST = 60;
+    private static final int SECONDS_A_DAY = 86_400;
     private static final Map<String, Integer> MONTHS = months();
 
     /** A date at the start of a text, and where it ends. */
@@ -41,7 +42,10 @@ final class Dates {
         }
         Leading leading = leading(text, notation);
         String time = leading == null ? null : isoTime(text.substring(leading.end()));
-        return leading == null || time == null ? null : Times.timestamp(leading.date() + time);
+        Instant onFirstDay = time == null ? null : Times.timestamp("1970-01-01".concat(time));
+        return leading == null || onFirstDay == null
+                ? null
+                : onFirstDay.plusSeconds(leading.date().toEpochDay() * SECONDS_A_DAY);
     }
 
     static boolean mayStartWithMonth(String text) {
@@ -91,7 +95,9 @@ final class Dates {
 
     private static @Nullable LocalDate of(String yearText, String monthText, String dayText) {
         int year = yearText.length() == 4 ? number(yearText, 4) : -1;
-        int month = MONTHS.getOrDefault(monthText.toLowerCase(Locale.ROOT), number(monthText, 2));
+        int month = monthText.length() <= 2
+                ? number(monthText, 2)
+                : MONTHS.getOrDefault(monthText.toLowerCase(Locale.ROOT), -1);
         int day = number(dayText, 2);
         boolean valid = year >= 1000
                 && month >= 1

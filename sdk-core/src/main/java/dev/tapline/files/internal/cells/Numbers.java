@@ -86,7 +86,8 @@ public final class Numbers {
         if (end < text.length()) {
             return withExponent(digits(text, start, end, scale), text.substring(end), declared || scale > 0);
         }
-        return !declared && wholeEnd > firstGroupEnd && isAddress(text) ? null : digits(text, start, end, scale);
+        boolean dotted = wholeEnd > firstGroupEnd && text.charAt(firstGroupEnd) == '.';
+        return !declared && dotted && isAddress(text) ? null : digits(text, start, end, scale);
     }
 
     /** Returns where the groups of thousands end that follow a first one. */
