@@ -49,6 +49,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LogChangesTest extends LogFixture {
     @Test
+    void aDestinationThatHasGoneIsNotMadeAgainOfLaterChangesAlone() {
+        sql("CREATE TABLE t (id int PRIMARY KEY)");
+        Sync sync = logged("t");
+        sync.run();
+        sql("INSERT INTO t VALUES (1)");
+        sync.run();
+        sql("DROP TABLE " + copy + ".t; INSERT INTO t VALUES (2)");
+
+        assertThatThrownBy(sync::run).hasMessageContaining("is not there").hasMessageContaining("fullRefresh");
+        sync.fullRefresh("t").run();
+
+        assertCopied("t");
+    }
+
+    @Test
     void aTableEqualsItsSourceThroughEveryKindOfChange() {
         sql("CREATE TABLE t (id int PRIMARY KEY, name text, doc text, at timestamptz, amount numeric, tags jsonb);"
                 + " INSERT INTO t SELECT n, repeat('x', 150), CASE WHEN n < 5 THEN " + BIG

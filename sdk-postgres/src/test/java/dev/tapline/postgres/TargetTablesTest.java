@@ -204,6 +204,27 @@ class TargetTablesTest {
     }
 
     @Test
+    void aTableWhoseStatisticsCallItEmptyDoesNotHaveTheLoadScannedForEachRow() {
+        int size = 2_000;
+        db.sql("CREATE TABLE users (id INT PRIMARY KEY, email TEXT) WITH (autovacuum_enabled = off);"
+                + " INSERT INTO users SELECT generate_series(1, 1000); DELETE FROM users");
+        db.sql("ANALYZE users");
+        db.sql(
+                "CREATE TABLE seen (scans BIGINT); CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO "
+                        + db.schema
+                        + ".seen SELECT pg_stat_get_xact_numscans('tapline_latest'::regclass); RETURN NULL; END $$;"
+                        + " CREATE TRIGGER note AFTER DELETE ON users EXECUTE FUNCTION note()");
+        Row[] rows = IntStream.range(0, size + 100)
+                .mapToObj(i -> i < size ? user(i, "new") : user(i - size, "new").asDelete())
+                .toArray(Row[]::new);
+
+        db.load(rows);
+
+        assertThat(db.sql("SELECT COUNT(*) FROM users")).containsExactly(String.valueOf(size - 100));
+        assertThat(Long.parseLong(db.sql("SELECT MAX(scans) FROM seen").get(0))).isLessThan(20);
+    }
+
+    @Test
     void aKeyWithoutAnIndexIsPointedOut() {
         db.sql("CREATE TABLE users (id INT, email TEXT)");
 

@@ -58,6 +58,9 @@ public interface BulkLoader extends AutoCloseable {
             return false;
         }
 
+        /** Readies the database to join staged rows with the table as it is now. */
+        default void beforeJoining() throws SQLException {}
+
         /** Checks what the database would otherwise leave until the commit. */
         default void finish() throws SQLException {}
 

@@ -11,6 +11,7 @@ import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.Hooks;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.spi.Scope;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -53,6 +54,13 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                 .toList();
     }
 
+    /** Only a log goes on from a bookmark and may yet empty its table. */
+    private static boolean isLogOfChanges(TwoPhaseTarget.Feed feed) {
+        return feed.source().resumed()
+                && !feed.source().whole()
+                && feed.removes().contains(Scope.Kind.WHOLE_SOURCE);
+    }
+
     private Finding check(Session session, TwoPhaseTarget.Feed feed) throws SQLException {
         Schema schema = feed.schema();
         String stream = schema.stream();
@@ -67,6 +75,10 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                             + " primary_key_required unset, which appends such streams.");
         }
         StoredTable stored = StoredTable.read(session, dialect, table);
+        if (!stored.exists() && isLogOfChanges(feed)) {
+            throw new ConfigException("Cannot load the changes of stream " + stream + ": its table " + table
+                    + " is not there, so it would lack the earlier rows. Load them all again with Sync.fullRefresh.");
+        }
         Destination destination = Destination.of(
                 routing, schema, stored.keptColumns(policy.modeOrDefault()).keySet());
         TableOrigin known = stored.origin();

@@ -124,6 +124,7 @@ final class Upsert {
                     + " AND NOT EXISTS (SELECT 1 FROM " + LATEST + " WHERE " + sameKey() + ")"));
         }
         for (long round = 1; round <= rounds; round++) {
+            staging.transfer().beforeJoining();
             changes = changes.plus(
                     apply(deletions, !inRounds() ? "" : " AND " + LATEST + "." + OwnNames.RANK + " = " + round));
         }

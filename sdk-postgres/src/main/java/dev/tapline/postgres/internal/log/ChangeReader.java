@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.Batch;
 import dev.tapline.data.Json;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.internal.threads.Worker;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.spi.Output;
@@ -87,14 +88,12 @@ final class ChangeReader {
 
     /** A server cannot shut down while a reader that it has sent changes to is silent. */
     private Worker watchIdleness() {
-        Worker watch = new Worker("tapline-log-idle", () -> {
-            try {
-                Thread.sleep(LONGEST_SILENCE.toMillis());
-                hangUp();
-            } catch (InterruptedException stopped) {
-                Thread.currentThread().interrupt();
-            }
-        });
+        Worker watch = new Worker(
+                "tapline-log-idle",
+                () -> Threads.despiteInterrupt(() -> {
+                    Thread.sleep(LONGEST_SILENCE.toMillis());
+                    hangUp();
+                }));
         watch.start(Optional.empty());
         return watch;
     }

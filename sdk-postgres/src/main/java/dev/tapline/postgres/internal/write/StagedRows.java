@@ -108,6 +108,20 @@ final class StagedRows implements BulkLoader.Transfer {
         }
     }
 
+    /**
+     * A table that was analyzed while its rows were dead, or not yet committed, counts as empty however it has grown. The
+     * planner would then scan all the staged rows for each of its own.
+     */
+    @Override
+    public void beforeJoining() throws SQLException {
+        session.query(
+                "SELECT set_config('enable_nestloop', 'off', true) FROM pg_class WHERE relpages > 0"
+                        + " AND reltuples < relpages AND oid = " + TableColumn.TABLE_OID,
+                row -> true,
+                table.schema(),
+                table.name());
+    }
+
     @Override
     public BulkLoader.Generated generated() throws SQLException {
         return new BulkLoader.Generated(named(TableColumn.Origin.COMPUTED), named(TableColumn.Origin.ALWAYS_IDENTITY));
