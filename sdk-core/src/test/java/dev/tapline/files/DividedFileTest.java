@@ -19,6 +19,7 @@ import dev.tapline.files.internal.table.TableConfig;
 import dev.tapline.files.internal.table.TextPart;
 import dev.tapline.transform.Transforms;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -168,6 +169,45 @@ class DividedFileTest extends FolderFixture {
         assertThat(readers).hasSize(2);
         assertThat(column("value").get(7_000)).isEqualTo(LocalDate.of(2024, 3, 2));
         assertThat(bad).extracting(BadRecord::line).containsExactly(14_004L);
+    }
+
+    @Test
+    void aPartGoesOnAfterABadRecordInAColumnThatAnEarlierPartHasWidened() {
+        write("first.csv", "id,value,note\n-1,7,x\n");
+        sync().run();
+        writeLarge(id -> id == 2_000 ? "1.5" : id == 6_999 ? "\"1.234,5\"" : id == 7_000 ? "2.25" : "7");
+        List<BadRecord> bad = new CopyOnWriteArrayList<>();
+
+        onTwoThreads(sync()).onBadRecord(bad::add).run();
+
+        assertThat(readers).hasSize(2);
+        assertThat(bad).extracting(BadRecord::line).containsExactly(14_000L);
+        assertThat(column("value").get(7_000)).isEqualTo(new BigDecimal("2.25"));
+    }
+
+    @Test
+    void aRejectedRowOfAnEarlierPartShowsNoNotation() {
+        Path file = writeLarge(
+                id -> id == 2_000 ? "31/01/2024" : id == 3_000 ? "01/31/2024" : id == 7_000 ? "02/03/2024" : "");
+        write("a.csv", Uncheck.get(() -> Files.readString(file)).replace("\n2000,", "\nword,"));
+        List<BadRecord> bad = new CopyOnWriteArrayList<>();
+
+        onTwoThreads(sync(table -> table.columnType("id", Type.INTEGER).columnType("value", Type.DATE)))
+                .onBadRecord(bad::add)
+                .run();
+
+        assertThat(readers).hasSize(2);
+        assertThat(bad).extracting(BadRecord::line).containsExactly(4_002L);
+        assertThat(column("value").get(6_999)).isEqualTo(LocalDate.of(2024, 2, 3));
+    }
+
+    @Test
+    void aLongNumberIsNoCodeInAColumnThatAnEarlierPartHasMadeDecimal() {
+        writeLarge(id -> id == 2_000 ? "1.5" : id == 7_000 ? "9".repeat(23) : "7");
+
+        onTwoThreads(sync()).run();
+
+        assertThat(column("value").get(7_000)).isEqualTo(new BigDecimal("9".repeat(23)));
     }
 
     @Test

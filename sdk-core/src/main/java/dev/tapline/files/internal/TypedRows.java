@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one file's records into typed rows, widening columns where it must and may. */
@@ -43,6 +44,7 @@ final class TypedRows {
 
         int index = -1;
         long readAsNull;
+        boolean caughtUp;
 
         Slot(String name, int position) {
             this.name = name;
@@ -64,6 +66,8 @@ final class TypedRows {
     private int columnsSeen;
     private @Nullable ColumnBatcher batcher;
     private boolean adapted;
+    // The line in hand. Bad records above it, which catching up meets, are another part's to report.
+    private long ownLine;
 
     TypedRows(
             TableConfig table,
@@ -114,11 +118,12 @@ final class TypedRows {
     /** Returns false for a record that is rejected, and for all once a column has turned out to be text. */
     private boolean adaptAndAdd(Line line, String key) {
         adapted = false;
+        ownLine = line.number;
         addSlots();
         if (!line.fault.isEmpty()) {
             reject(line, "", line.fault);
             return false;
-        } else if (!adaptTo(line) || !toText.isEmpty()) {
+        } else if (!adaptTo(line, slots) || !toText.isEmpty()) {
             return false;
         }
         Schema schema = columns.schema();
@@ -177,8 +182,8 @@ final class TypedRows {
     }
 
     /** Opens and widens columns until they can read a record's cells, or else rejects it and returns false. */
-    private boolean adaptTo(Line line) {
-        for (Slot slot : slots) {
+    private boolean adaptTo(Line line, List<Slot> some) {
+        for (Slot slot : some) {
             Object cell = line.cell(slot.position);
             if (cell instanceof ErrorCell error) {
                 if (!columns.cells(slot.name).isListedAsNull(error)) {
@@ -188,12 +193,35 @@ final class TypedRows {
             } else if (cell != null && !(cell instanceof Json.Null)) {
                 ColumnReader reader = slot.reader == null ? open(slot, cell, line.number) : slot.reader;
                 slot.reader = reader;
+                catchUp(slot, reader, cell, line);
                 if (!file.typing(line.number, () -> reader.canRead(cell)) && !widen(slot.name, reader, cell, line)) {
                     return false;
                 }
             }
         }
         return true;
+    }
+
+    /**
+     * In a later part of a file, adapts a column to the rows above, as far as they decide what becomes of a cell. The
+     * columns to its left come first, since a row that one of them rejects decides nothing.
+     */
+    private void catchUp(Slot slot, ColumnReader reader, Object cell, Line line) {
+        Supplier<Boolean> undecided = () -> reader.isUndecidedOn(cell);
+        if (slot.caughtUp || !file.typing(line.number, undecided)) {
+            return;
+        }
+        slot.caughtUp = true;
+        file.showAbove(above -> {
+            Object earlier = above.fault.isEmpty() ? above.cell(slot.position) : null;
+            if (earlier == null || file.typing(above.number, () -> reader.canRead(earlier))) {
+                return true;
+            }
+            adaptTo(above, slots.subList(0, slots.indexOf(slot) + 1));
+            return undecided.get();
+        });
+        // If it stopped early, the other rows may yet matter to another cell.
+        slot.caughtUp = undecided.get();
     }
 
     private boolean widen(String name, ColumnReader reader, Object cell, Line line) {
@@ -284,7 +312,7 @@ final class TypedRows {
     }
 
     private void reject(Line line, String column, String reason) {
-        if (!toText.isEmpty()) {
+        if (!toText.isEmpty() || line.number < ownLine) {
             return;
         }
         // In a misshapen row, cells may have shifted out of a hidden column.

@@ -36,7 +36,6 @@ public final class ColumnReader {
     private boolean takesAllPlain;
     private List<Notation> doubt = List.of();
     private @Nullable Notation sampleNotation;
-    private boolean caughtUp;
 
     /** Takes the column's type in the table, and with it the notation of the table's other files. */
     public ColumnReader(
@@ -110,15 +109,6 @@ public final class ColumnReader {
     /** Looks for the notation and, unless it is declared, the type in the same family that can read a cell. */
     public boolean adaptTo(Object cell, boolean mayBecomeText) {
         Type widest = declared ? type : widest();
-        if (!caughtUp
-                && reader(widest, notation).read(cell) == null
-                && !fitting(widest, cell).isEmpty()) {
-            catchUp(mayBecomeText);
-            if (canRead(cell)) {
-                doubt = List.of();
-                return true;
-            }
-        }
         Notation chosen = notation;
         doubt = List.of();
         if (notation == Notation.PLAIN && reader(widest, notation).read(cell) == null) {
@@ -139,16 +129,12 @@ public final class ColumnReader {
         return true;
     }
 
-    /** In a later part of a file, takes the notation that a reader of the whole would have by now. */
-    private void catchUp(boolean mayBecomeText) {
-        caughtUp = true;
-        file.showAbove(line -> {
-            Object cell = line.fault.isEmpty() ? line.cell(position) : null;
-            if (cell != null && !canRead(cell)) {
-                adaptTo(cell, mayBecomeText);
-            }
-            return notation == Notation.PLAIN;
-        });
+    /** Says whether what becomes of a cell depends on a notation or a wider type that rows not yet seen may bring. */
+    public boolean isUndecidedOn(Object cell) {
+        Type widest = declared ? type : widest();
+        return (notation == Notation.PLAIN || !widest.equals(type))
+                && !canRead(cell)
+                && !fitting(widest, cell).isEmpty();
     }
 
     public void setType(Type changed) {
