@@ -1,6 +1,7 @@
 package dev.tapline.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.Sync;
 import dev.tapline.config.Settings;
@@ -63,6 +64,19 @@ class UnchangedFilesTest extends FolderFixture {
         assertThat(etagsOfLedger())
                 .isEqualTo(Map.of(listed(Map.of()).stamp(), loaded.etag()))
                 .doesNotContainKey(loaded.stamp());
+    }
+
+    @Test
+    void aRangeIsNotTakenFromAnotherFileOfTheSameSizeAndTime() throws IOException {
+        FileTime time = Files.getLastModifiedTime(write("a.csv", csv("a")));
+        FileStore files = new FolderStore(folder);
+        FileStore.Entry entry = files.list("", key -> true).get(0);
+        assertThat(files.read(entry, 20, 1)).asString().isEqualTo("a");
+
+        Files.setLastModifiedTime(write("b.csv", csv("b")), time);
+        move("b.csv", "a.csv");
+
+        assertThatThrownBy(() -> files.read(entry, 20, 1)).hasMessageContaining("changed while it was being read");
     }
 
     @Test

@@ -23,8 +23,6 @@ final class FileStamp {
     private static final long LEAST_BYTES = 4 << 10;
     /** A second change may have the same time as the first for this long. */
     private static final Duration TICK = Duration.ofMillis(20);
-    /** The same where times have no fractions of a second. */
-    private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
     private FileStamp() {}
 
@@ -36,14 +34,19 @@ final class FileStamp {
         }
         Map<String, Object> inode = Files.readAttributes(path, "unix:ctime,ino");
         Instant changed = ((FileTime) requireNonNull(inode.get("ctime"))).toInstant();
-        Duration wait = Duration.between(Instant.now(), changed.plus(changed.getNano() == 0 ? COARSE_TICK : TICK));
-        if (wait.compareTo(TICK) > 0) {
+        return of((Long) requireNonNull(inode.get("ino")), changed, listed);
+    }
+
+    /** A time in whole seconds is not trusted: FAT, SFTP and read-only images give the time of modification for it. */
+    static long of(long inode, Instant changed, FileStore.Entry listed) {
+        Duration wait = Duration.between(Instant.now(), changed.plus(TICK));
+        if (changed.getNano() == 0 || wait.compareTo(TICK) > 0) {
             return NONE;
         } else if (!wait.isNegative()) {
             Threads.await(() -> Thread.sleep(wait.toMillis()));
         }
         ByteBuffer facts = ByteBuffer.allocate(5 * Long.BYTES)
-                .putLong((Long) requireNonNull(inode.get("ino")))
+                .putLong(inode)
                 .putLong(changed.getEpochSecond())
                 .putInt(changed.getNano())
                 .putInt(listed.key().hashCode())

@@ -55,6 +55,7 @@ public final class FolderStore implements FileStore {
     private final String name;
     private final String address;
     private volatile @Nullable Boolean oneFile;
+    private volatile boolean hasListed;
     // A writer that is slow enough to pass for finished must not cost a retry at every attempt.
     private final Set<String> caughtGrowing = ConcurrentHashMap.newKeySet();
 
@@ -76,6 +77,7 @@ public final class FolderStore implements FileStore {
 
     @Override
     public List<Listing> listEach(List<Search> searches, boolean forSampling) {
+        hasListed = true;
         Instant start = Instant.now();
         Walk walk = walk(searches.stream().map(Search::prefix).distinct().toList(), key -> true, Integer.MAX_VALUE);
         Instant seen = Instant.now();
@@ -144,6 +146,11 @@ public final class FolderStore implements FileStore {
     private boolean isAsListed(Entry file) throws IOException {
         BasicFileAttributes now = Files.readAttributes(path(file.key()), BasicFileAttributes.class);
         return now.size() == file.size() && now.lastModifiedTime().toInstant().equals(file.modified());
+    }
+
+    /** A cluster's workers cannot tell, since their machines may number the inodes in another way. */
+    private boolean hasLostStamp(Entry file) throws IOException {
+        return hasListed && file.stamp() != FileStamp.NONE && FileStamp.of(path(file.key()), file) != file.stamp();
     }
 
     private boolean endsWithLineBreak(Entry file) {
@@ -238,13 +245,13 @@ public final class FolderStore implements FileStore {
         }
     }
 
-    /** A range cannot be held against the checksum of the whole, so it goes by the size and time after it is read. */
+    /** A range cannot be held against the checksum of the whole, so it goes by the size, time and stamp after it is read. */
     @Override
     public byte[] read(Entry file, long offset, int length) {
         Objects.checkFromIndexSize(offset, length, file.size());
         try (SeekableByteChannel channel = Files.newByteChannel(path(file.key()))) {
             ByteBuffer bytes = ByteBuffer.allocate(length);
-            if (IOUtils.read(channel.position(offset), bytes) < length || !isAsListed(file)) {
+            if (IOUtils.read(channel.position(offset), bytes) < length || !isAsListed(file) || hasLostStamp(file)) {
                 throw changed(describe(file.key()));
             }
             return bytes.array();
