@@ -46,7 +46,17 @@ class DividedFileTest extends FolderFixture {
     private static final String NOTE = "\"" + "x".repeat(1_000) + "\n9,\"\"y\"\",z\"";
 
     private static final List<String> CELLS = List.of(
-            "", "word", "é", "\ufeff", "\"\"", "\"a,\"", "\"a\n1,b,c\n\"", "\"\"\"\r\n\"\"\r\"", "5\"pipe", "a\"\"b");
+            "",
+            "word",
+            "é",
+            "\ufeff",
+            "\"\"",
+            "\"a,\"",
+            "\"a\n1,b,c\n\"",
+            "\"\"\"\r\n\"\"\r\"",
+            "\"\ra\n\"",
+            "5\"pipe",
+            "a\"\"b");
     private static final List<String> BROKEN = List.of("\"open", "\"a\"b\"", "\"a\" ", "x,y");
     private static final List<String> ENDS = List.of("\n", "\n", "\r\n", "\r\n", "\r", "\n\n", "\n,,\n", "\nid,a,b\n");
     private static final List<String> TOPS = List.of("", "\ufeff", "sep=,\n", "Report of 5\" pipes\n\n");

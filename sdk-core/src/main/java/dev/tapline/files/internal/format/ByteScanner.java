@@ -95,8 +95,17 @@ final class ByteScanner {
         } while (!lastInRow.booleanValue());
         at += text[at - 1] == '\r' && text[at] == '\n' ? 1 : 0;
         records.add(new Line(lineNumber, at - start, block, firstCell));
-        lineNumber += tokenizer.physicalRowNum() - linesBefore;
+        lineNumber += tokenizer.physicalRowNum() - linesBefore == 1 ? 1 : lines(text, start, at);
         return at;
+    }
+
+    /** Within quotes, the tokenizer takes a line feed for the end of a CRLF even if text stands between the two. */
+    private static int lines(byte[] text, int from, int to) {
+        int count = 0;
+        for (int at = from; at < to; at++) {
+            count += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n') ? 1 : 0;
+        }
+        return count;
     }
 
     private boolean grab(DelimitedCellGrabber tokenizer) {

@@ -167,8 +167,12 @@ final class CsvScanner implements LineSource {
         return false;
     }
 
+    /** Looks only at the record's own lines, since the parser has read ahead. */
     private boolean wasUnquoted(String cell) {
-        return text.slice(anchor, text.position()).contains(cell + delimiter);
+        return text.slice(anchor, text.position())
+                .lines()
+                .limit(parserLine + parser.getCurrentLineNumber() - anchorLine)
+                .anyMatch(line -> line.contains(cell + delimiter));
     }
 
     private Line firstLineAlone() throws IOException {

@@ -11,11 +11,13 @@ import dev.tapline.files.internal.cells.PlainSpelling;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.commons.io.input.ProxyReader;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,6 +36,7 @@ class ByteScannerTest {
             "\"a,b\"",
             "\"a\nb\"",
             "\"a\r\nb\rc\"",
+            "\"a\rb\nc\r\nd\ne\r\"\"\n\"",
             "\"\"\"é\"\"!\"",
             "5\"pipe",
             "\\",
@@ -81,6 +84,19 @@ class ByteScannerTest {
             fromBytes += fast.fromBytes();
         }
         assertThat(fromBytes).isGreaterThan(10_000);
+    }
+
+    @Test
+    void judgesTheQuotesOfARecordByItsOwnTextAlone() throws IOException {
+        String quoted = "\"6\"\"Mug\",\"blue\"\"\"\n";
+        String runTogether = "6\"Mug,blue\"";
+
+        List<String> records = cut(new StringReader(quoted + runTogether + "\n" + runTogether), ',')
+                .records();
+
+        assertThat(records)
+                .extracting(record -> record.contains("a separator seems to be missing"))
+                .containsExactly(false, true, true);
     }
 
     private static Reader decoder(byte[] file, int piece) {
