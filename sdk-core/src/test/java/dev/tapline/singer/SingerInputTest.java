@@ -205,6 +205,7 @@ class SingerInputTest extends SingerFixture {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             'properties':{'a':{'type':'string'}}                                 | 'a':'x'       | 'a':1
             'properties':{'a':{'type':'string'}}                                 | 'a':1,'a':'x' | 'a':1
+            'properties':{'a':{'type':'string'}}                                 | 'a':'x'       | 'a':'x','a':1
             'properties':{'a':{'type':['integer','object']}}                     | 'a':1.0       | 'a':1.5
             'properties':{'a':{'type':'string','maxLength':1}}                   | 'a':'x'       | 'a':'xx'
             'properties':{'a':{'items':{'type':'null'}}}                         | 'a':[null]    | 'a':[1]
@@ -219,6 +220,14 @@ class SingerInputTest extends SingerFixture {
                 .run();
 
         assertThat(rejected).map(BadRecord::line).containsExactly(4L, 7L);
+    }
+
+    @Test
+    void validationJudgesTheLastValueOfARepeatedKey() {
+        sync(schema("'a':{'type':'string'}") + record("'a':'x'") + record("'a':1,'a':'y'"), VALIDATED)
+                .run();
+
+        assertThat(rows()).containsExactly("{'a':'x'}", "{'a':'y'}");
     }
 
     @Test

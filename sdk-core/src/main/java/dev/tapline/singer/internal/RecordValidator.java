@@ -90,10 +90,10 @@ final class RecordValidator {
         }
     }
 
-    /** Says whether a field's value, which began with this token and has been read, is known to pass. */
+    /** Says whether a value that began with this token is known to pass, and has no earlier one of its key to replace. */
     boolean accepts(String name, JsonToken token, JsonParser parser) throws IOException {
         Typed field = typed.get(name);
-        return field != null && field.passed().contains(token) && !parser.isNaN();
+        return field != null && field.passed().contains(token) && !parser.isNaN() && !record.has(name);
     }
 
     /** Adds the value that the parser has just read. An object or array began at the place {@code start}. */
