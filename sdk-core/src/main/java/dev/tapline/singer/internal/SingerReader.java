@@ -57,6 +57,7 @@ public final class SingerReader {
     private record OpenBatch(Envelope message, RecordDecoder decoder, BatchManifest files) {}
 
     /** How the last RECORD began, with its type and stream, and then the quote that opens the next key. The next most likely begins alike. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Head(byte[] text, String stream) {}
 
     private static final Json.Obj NO_MEMBERS = Json.object();
