@@ -115,6 +115,23 @@ class WritingTest extends ParquetFixture {
     }
 
     @Test
+    void aFilterFindsNaN() {
+        Path source = scratch.resolve("source.parquet");
+        duck("COPY (SELECT if(i = 5000, 'NaN'::DOUBLE, i) d, if(i = 1, 'NaN'::FLOAT, i) f FROM range(30000) r(i)) TO '"
+                + source + "'");
+
+        Sync.from(Taps.files(FilesConfig.builder().table("t", source).build()))
+                .to(files(Map.of()))
+                .run();
+
+        for (String filter : List.of("d = 'NaN'", "d > 30000", "f = 'NaN'", "f > 30000")) {
+            assertThat(firsts("SELECT count(*) FROM " + all() + " WHERE " + filter))
+                    .as(filter)
+                    .containsExactly("1");
+        }
+    }
+
+    @Test
     void runsWithOtherDigitsKeepOneSchema() {
         List<String> amounts = List.of("1", "19.99", "0.30000000000000004", "-18446744073709551615");
         amounts.forEach(amount -> export(AMOUNTS, Stream.of(Row.of(AMOUNTS, new BigDecimal(amount)))));

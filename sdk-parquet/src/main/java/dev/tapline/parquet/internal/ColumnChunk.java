@@ -28,6 +28,7 @@ final class ColumnChunk {
     private Statistics<?> statistics;
     private int pageRows = FIRST_PAGE_ROWS;
     private int rows;
+    private boolean hasNaN;
 
     ColumnChunk(FileColumn.Encoder encoder, ColumnDescriptor column, ParquetProperties properties, PageWriter pages) {
         this.encoder = encoder;
@@ -79,11 +80,13 @@ final class ColumnChunk {
 
     void write(float value) {
         values.writeFloat(value);
+        hasNaN |= Float.isNaN(value);
         statistics.updateStats(value);
     }
 
     void write(double value) {
         values.writeDouble(value);
+        hasNaN |= Double.isNaN(value);
         statistics.updateStats(value);
     }
 
@@ -114,6 +117,10 @@ final class ColumnChunk {
     private void endPage() throws IOException {
         // Asking for the bytes may change the encoding.
         BytesInput bytes = BytesInput.concat(levels.getBytes(), values.getBytes());
+        if (hasNaN) {
+            // The bounds leave NaN out, so DuckDB would skip its row. A page without statistics ends the chunk's too.
+            statistics = Statistics.getBuilderForReading(statistics.type()).build();
+        }
         pages.writePage(bytes, rows, rows, statistics, Encoding.RLE, levels.getEncoding(), values.getEncoding());
         levels.reset();
         values.reset();
