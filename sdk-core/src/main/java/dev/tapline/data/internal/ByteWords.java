@@ -6,7 +6,7 @@ import java.nio.ByteOrder;
 /** Searches an array of text eight bytes at a time. */
 public final class ByteWords {
     private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x80 * EACH_BYTE;
+    private static final long HIGH_BITS = EACH_BYTE << 7;
 
     private final byte[] text;
     private final ByteBuffer words;
