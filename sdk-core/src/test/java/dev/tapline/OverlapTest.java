@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** One large split is read on one thread and staged on another. */
@@ -20,7 +21,6 @@ class OverlapTest {
     private static final List<Item> ITEMS =
             LongStream.range(0, 30_000).mapToObj(Item::new).toList();
 
-    private final Set<Thread> before = Thread.getAllStackTraces().keySet();
     private final Set<String> stagedOn = ConcurrentHashMap.newKeySet();
     private final MemoryTarget target = Targets.memory().rejecting(row -> {
         stagedOn.add(Thread.currentThread().getName());
@@ -28,6 +28,14 @@ class OverlapTest {
     });
     private final Sync sync =
             Sync.from(Taps.of("items", Item.class, ITEMS)).to(target).withParallelism(2);
+
+    private Set<Thread> before;
+
+    // Not at construction, when JUnit may not yet have started its own.
+    @BeforeEach
+    void noteThreads() {
+        before = Thread.getAllStackTraces().keySet();
+    }
 
     @AfterEach
     void noThreadIsLeft() {

@@ -38,8 +38,6 @@ import org.apache.commons.io.function.Uncheck;
 final class Features {
     private static final int ABREAST = 50;
     private static final int LONG_TEXT_SHARE = 20;
-    private static final BiFunction<String, Object, String> PLAIN = (column, value) -> Values.text(value);
-    private static final BiConsumer<Json.Obj, Fingerprint> FLAT = (line, rows) -> rows.add(line.members()::get);
 
     private static final String NESTED_SCHEMA = """
             {"type":"SCHEMA","stream":"events","key_properties":[],"schema":{"type":"object","properties":{\
@@ -50,7 +48,7 @@ final class Features {
             "account":{"account_id":%2$s,"active":%6$s,"email":%9$s},\
             "items":[{"quantity":%3$s,"amount":%4$s,"score":%5$s,"note":%10$s}]}}""";
     private static final String STATE = """
-            {"type":"STATE","value":{"bookmarks":{"events":{"replication_key":"id","replication_key_value":%d}}}}""";
+            {"type":"STATE","value":{"bookmarks":{"events":{"replication_key":"id","replication_key_value":%s}}}}""";
 
     /** What the measured process does with its input. */
     enum Mode {
@@ -109,7 +107,7 @@ final class Features {
                 ';',
                 1,
                 (column, value) -> value instanceof Number ? Values.text(value).replace('.', ',') : Values.text(value));
-        Path wide = data.csv(folder.resolve("wide"), 1, ',', ABREAST, PLAIN);
+        Path wide = data.csv(folder.resolve("wide"), 1, ',', ABREAST, (column, value) -> Values.text(value));
         SampleData seconds = new SampleData(
                 folder,
                 data.size(),
@@ -143,7 +141,7 @@ final class Features {
                         Mode.FILES,
                         seconds.csv(folder.resolve("us"), 1, ',', 1, american()),
                         seconds,
-                        FLAT),
+                        Features::addFlat),
                 job("decimal commas", Mode.FILES, commas),
                 job("declared types and null_values", Mode.DECLARED, csv),
                 job(
@@ -154,7 +152,7 @@ final class Features {
                         (line, rows) -> IntStream.range(0, ABREAST)
                                 .forEach(
                                         place -> rows.add(name -> line.members().get(SampleData.column(name, place))))),
-                job("long text", Mode.FILES, texts.csv(1), texts, FLAT),
+                job("long text", Mode.FILES, texts.csv(1), texts, Features::addFlat),
                 afterALoad("verify", Mode.VERIFY, data.size()),
                 afterALoad("a run with nothing new", Mode.AGAIN, 0),
                 command("tapline sync", "\"$0\" sync sync.yml"),
@@ -164,7 +162,7 @@ final class Features {
     }
 
     private Side job(String name, Mode mode, Path input) {
-        return job(name, mode, input, data, FLAT);
+        return job(name, mode, input, data, Features::addFlat);
     }
 
     private Side job(String name, Mode mode, Path input, SampleData of, BiConsumer<Json.Obj, Fingerprint> rows) {
@@ -203,7 +201,7 @@ final class Features {
             List<String> printed = rig.printed();
             String[] times = printed.get(printed.size() - 1).replace(',', '.').split("m|s ?", -1);
             if (check) {
-                data.fingerprint().require(Fingerprint.ofLines(rig.out(), FLAT));
+                data.fingerprint().require(Fingerprint.ofLines(rig.out(), Features::addFlat));
             }
             double cpu = IntStream.range(0, 4)
                     .mapToDouble(i -> Double.parseDouble(times[i]) * (i % 2 == 0 ? 60 : 1))
@@ -233,6 +231,10 @@ final class Features {
         return (column, value) -> value instanceof Instant time
                 ? dates.format(time)
                 : column.equals("amount") ? dollars.format(value) : Values.text(value);
+    }
+
+    private static void addFlat(Json.Obj line, Fingerprint rows) {
+        rows.add(line.members()::get);
     }
 
     private static void addNested(Json.Obj line, Fingerprint rows) {

@@ -7,44 +7,25 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import dev.tapline.data.internal.JsonValues;
 import dev.tapline.data.internal.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns {@link Json} into text and back. */
 final class JsonText {
-    private static final JsonFactory MACHINE_WRITTEN = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Limits.NESTING)
-                    .maxNumberLength(Limits.NUMBER_DIGITS)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .build())
-            // What could not be read back is never written, or a saved state could stop every later run.
-            .streamWriteConstraints(StreamWriteConstraints.builder()
-                    .maxNestingDepth(Limits.NESTING)
-                    .build())
-            .build();
-    private static final JsonFactory HAND_WRITTEN = MACHINE_WRITTEN
+    private static final JsonFactory HAND_WRITTEN = JsonValues.FACTORY
             .rebuild()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS)
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_SINGLE_QUOTES)
@@ -54,7 +35,7 @@ final class JsonText {
     private JsonText() {}
 
     static Json parse(byte[] bytes, int offset, int length) {
-        return parse(MACHINE_WRITTEN, bytes, offset, length);
+        return parse(JsonValues.FACTORY, bytes, offset, length);
     }
 
     static Json read(Path file) {
@@ -76,7 +57,7 @@ final class JsonText {
             if (parser.nextToken() == null) {
                 throw new DataException("it is empty");
             }
-            Json value = value(parser);
+            Json value = JsonValues.read(parser);
             if (parser.nextToken() != null) {
                 throw new DataException("more text follows the JSON value" + at(parser.currentTokenLocation()));
             }
@@ -85,7 +66,7 @@ final class JsonText {
             throw new DataException(Limits.PAST_JSON_LIMITS);
         } catch (JsonProcessingException e) {
             throw new DataException(mistake(String.valueOf(e.getOriginalMessage())) + at(e.getLocation()));
-        } catch (IOException | NumberFormatException e) {
+        } catch (IOException e) {
             throw new DataException("it is not valid JSON");
         }
     }
@@ -105,45 +86,10 @@ final class JsonText {
         return location == null ? "" : " at line " + location.getLineNr() + ", column " + location.getColumnNr();
     }
 
-    private static Json value(JsonParser parser) throws IOException {
-        return switch (parser.currentToken()) {
-            case START_OBJECT -> {
-                Map<String, Json> members = new LinkedHashMap<>();
-                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                    parser.nextToken();
-                    members.put(name, value(parser));
-                }
-                yield new Json.Obj(members);
-            }
-            case START_ARRAY -> {
-                List<Json> items = new ArrayList<>();
-                while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(value(parser));
-                }
-                yield new Json.Arr(items);
-            }
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(parser.getText());
-            case VALUE_TRUE, VALUE_FALSE -> new Json.Bool(parser.getBooleanValue());
-            case VALUE_NULL -> Json.Null.INSTANCE;
-            default -> new Json.Str(parser.getText());
-        };
-    }
-
-    private static Json number(String text) {
-        if (!Character.isDigit(text.charAt(text.length() - 1))) {
-            return new Json.Str(text);
-        }
-        BigDecimal number = new BigDecimal(text);
-        if (!Limits.allows(number)) {
-            throw new DataException("a number's exponent is past the limit of " + Limits.NUMBER_DIGITS);
-        }
-        return new Json.Num(number);
-    }
-
     // Printed as bytes, because only then does Jackson escape a lone surrogate instead of passing it on.
     static String print(Json json, boolean pretty) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (JsonGenerator out = MACHINE_WRITTEN.createGenerator(text)) {
+        try (JsonGenerator out = JsonValues.FACTORY.createGenerator(text)) {
             if (pretty) {
                 out.setPrettyPrinter(new DefaultPrettyPrinter()
                         .withObjectIndenter(new DefaultIndenter("  ", "\n"))

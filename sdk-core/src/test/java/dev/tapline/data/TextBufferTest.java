@@ -1,10 +1,12 @@
 package dev.tapline.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tapline.data.internal.TextBuffer;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -54,6 +56,19 @@ class TextBufferTest {
                     random.nextInt(1_000_000_000) / unit * (long) unit);
             assertThat(text(instant)).isEqualTo(instant.toString());
         }
+    }
+
+    @Test
+    void writesNestedJsonAsItIsPrintedAndRefusesWhatCannotBeReadBack() {
+        String text = "{\"a\":[],\"b\":{},\"c,\":[\",\",-0.50,1E-7,1E+3,12345678901234567890.5,null,{\"d\":true}]}";
+        Json deepest = Json.parse("[".repeat(200) + "]".repeat(200));
+        TextBuffer buffer = new TextBuffer();
+
+        buffer.json(Json.parse(text));
+        buffer.json(deepest);
+
+        assertThatThrownBy(() -> buffer.json(new Json.Arr(List.of(deepest)))).hasMessageContaining("200 levels");
+        assertThat(buffer).hasToString(text + deepest);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.tapline.export.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonParser;
 import dev.tapline.config.Settings;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
@@ -13,6 +14,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
+import dev.tapline.data.internal.JsonValues;
 import dev.tapline.export.FileFormat;
 import dev.tapline.files.internal.format.ByteRanges;
 import dev.tapline.files.internal.format.ColumnNaming;
@@ -35,7 +37,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -80,7 +81,7 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
             String extension = name.substring(name.lastIndexOf('.') + 1);
             switch (extension) {
                 case "csv" -> readCsv(text(bytes), batches);
-                case "jsonl" -> readJson(text(bytes), batches);
+                case "jsonl" -> readJson(bytes, batches);
                 default -> readColumns(key, InputFormats.named(extension), bytes, batches);
             }
         } catch (IOException | UncheckedIOException | DataException e) {
@@ -116,16 +117,26 @@ record WrittenRows(WritableStore store, FileFormat format, TwoPhaseTarget.Feed f
         rows.flush();
     }
 
-    private void readJson(BufferedReader text, Consumer<Batch> batches) {
-        List<String> names = feed.schema().names();
+    private void readJson(InputStream bytes, Consumer<Batch> batches) throws IOException {
         ColumnBatcher rows = batcher(Type.JSON, batches);
-        text.lines().filter(line -> !line.isBlank()).forEach(line -> {
-            Map<String, Json> members = Json.parse(line).asObject().members();
-            for (int i = 0; i < names.size(); i++) {
-                rows.vector(i).set(rows.row(), members.get(names.get(i)));
+        try (JsonParser parser = JsonValues.FACTORY.createParser(bytes)) {
+            for (long start = 0; parser.nextToken() != null; ) {
+                if (!parser.isExpectedStartObjectToken()) {
+                    throw new DataException("expected an object");
+                }
+                for (String name; (name = parser.nextFieldName()) != null; ) {
+                    parser.nextToken();
+                    Json value = JsonValues.read(parser);
+                    int position = feed.schema().indexOf(name);
+                    if (position >= 0) {
+                        rows.vector(position).set(rows.row(), value);
+                    }
+                }
+                long end = parser.currentTokenLocation().getByteOffset();
+                rows.add(0, end - start);
+                start = end;
             }
-            rows.add(0, line.length());
-        });
+        }
         rows.flush();
     }
 

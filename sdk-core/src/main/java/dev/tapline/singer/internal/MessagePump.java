@@ -57,8 +57,10 @@ public final class MessagePump {
                 new SingerReader(lines, source, new StreamSchemas(options, catalog), intake::reject, out::warn);
         try {
             Runnable beforeWaiting = intake::sendState;
-            for (Optional<Message> next; (next = reader.next(beforeWaiting)).isPresent(); ) {
+            Optional<Message> next = reader.next(beforeWaiting);
+            while (next.isPresent()) {
                 intake.take(next.get(), reader);
+                next = reader.next(beforeWaiting);
             }
         } finally {
             reader.closeBatch();

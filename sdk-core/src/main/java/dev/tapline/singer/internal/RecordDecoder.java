@@ -6,7 +6,7 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.internal.io.JsonValues;
+import dev.tapline.data.internal.JsonValues;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashSet;

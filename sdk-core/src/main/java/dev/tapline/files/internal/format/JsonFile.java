@@ -9,8 +9,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.data.internal.JsonValues;
 import dev.tapline.data.internal.Limits;
-import dev.tapline.internal.io.JsonValues;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,14 +33,6 @@ final class JsonFile extends RecordFile {
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNameLength(Limits.RECORD_SIZE)
-                    .build())
-            .build();
-    private static final JsonFactory RECORDS = FACTORY.rebuild()
-            .streamReadConstraints(FACTORY.streamReadConstraints()
-                    .rebuild()
-                    .maxNestingDepth(Limits.NESTING)
-                    .maxNumberLength(Limits.NUMBER_DIGITS)
-                    .maxStringLength(Integer.MAX_VALUE)
                     .build())
             .build();
 
@@ -175,7 +167,7 @@ final class JsonFile extends RecordFile {
     private boolean readMembers(String record) {
         keys.clear();
         values.clear();
-        try (JsonParser parser = RECORDS.createParser(record)) {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(record)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return false;
             }

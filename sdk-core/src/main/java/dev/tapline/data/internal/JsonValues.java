@@ -1,7 +1,12 @@
-package dev.tapline.internal.io;
+package dev.tapline.data.internal;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -11,8 +16,23 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads values out of a longer text, as {@link Json#parse} would read each by itself. */
+/** Makes {@link Json} values of the tokens of a parser. */
 public final class JsonValues {
+    /** Reads and writes JSON as programs do, within the {@link Limits}. */
+    public static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.NESTING)
+                    .maxNumberLength(Limits.NUMBER_DIGITS)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            // What could not be read back is never written, or a saved state could stop every later run.
+            .streamWriteConstraints(StreamWriteConstraints.builder()
+                    .maxNestingDepth(Limits.NESTING)
+                    .build())
+            .build();
+
     private static final int LONG_DIGITS = 18;
 
     private JsonValues() {}
@@ -42,13 +62,28 @@ public final class JsonValues {
         return to - from > LONG_DIGITS ? null : BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
     }
 
+    private static Json anyNumber(String text) {
+        if (!Character.isDigit(text.charAt(text.length() - 1))) {
+            return new Json.Str(text);
+        }
+        try {
+            BigDecimal number = new BigDecimal(text);
+            if (Limits.allows(number)) {
+                return new Json.Num(number);
+            }
+        } catch (NumberFormatException e) {
+            // Its exponent does not even fit 32 bits.
+        }
+        throw new DataException("a number's exponent is past the limit of " + Limits.NUMBER_DIGITS);
+    }
+
     private static Json scalar(JsonParser parser) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.VALUE_STRING) {
             return new Json.Str(parser.getText());
         } else if (token.isNumeric()) {
             BigDecimal number = shortNumber(parser);
-            return number != null ? new Json.Num(number) : Json.parse(parser.getText());
+            return number != null ? new Json.Num(number) : anyNumber(parser.getText());
         }
         return token == JsonToken.VALUE_NULL ? Json.Null.INSTANCE : new Json.Bool(token == JsonToken.VALUE_TRUE);
     }
