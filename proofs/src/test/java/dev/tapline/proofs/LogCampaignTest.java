@@ -63,6 +63,9 @@ class LogCampaignTest {
             for (int kill = 0; kill < KILLS; kill++) {
                 Copy copy = copies.get(kill % copies.size());
                 kill(copy, kill == KILLS / 2);
+                assertThat(POSTGRES.query("SELECT SUM(balance) FROM accounts"))
+                        .as("the source's own balances")
+                        .containsExactly(List.of("0.00"));
                 if (copy.isLoaded()) {
                     assertThat(copy.query().apply("SELECT SUM(balance) FROM " + copy.schema() + ".accounts"))
                             .as("the balances as of a commit, after kill %d", kill)

@@ -62,6 +62,8 @@ final class Workload implements AutoCloseable {
             try (Connection connection = postgres.connect();
                     Statement statement = connection.createStatement()) {
                 connection.setAutoCommit(false);
+                // At READ COMMITTED, a transfer locks an account whose key has just changed, and then misses it.
+                connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
                 while (!stopped) {
                     for (int i = random.nextInt(4); i >= 0; i--) {
                         statement.execute(change(random));
@@ -76,8 +78,8 @@ final class Workload implements AutoCloseable {
                     }
                 }
             } catch (SQLException e) {
-                // A key that is taken, a deadlock, or the server's restart.
-                if (!String.valueOf(e.getSQLState()).matches("23505|40P01|08...|57P..")) {
+                // A key that is taken, a conflict, a deadlock, or the server's restart.
+                if (!String.valueOf(e.getSQLState()).matches("23505|40001|40P01|08...|57P..")) {
                     throw e;
                 }
                 Thread.sleep(LONGEST_PAUSE_MILLIS);
