@@ -55,6 +55,13 @@ final class NewColumns {
         return added;
     }
 
+    /** Returns each column's key and type, for a message. */
+    static List<String> listed(Map<String, TdType> columns) {
+        return columns.entrySet().stream()
+                .map(column -> column.getKey() + " " + column.getValue())
+                .toList();
+    }
+
     private static void requireUnchanged(Destination to, String key, TdType sent, TdType declared) {
         if (!sent.equals(declared)) {
             throw new DataException("Cannot load " + to + ": its column " + key + " has become " + declared

@@ -99,11 +99,10 @@ record Preparation(Api api, Poller poller, LoadOptions options, ValueOptions val
         if (!added.isEmpty()) {
             api.addColumns(to.database(), to.loaded(), added);
         }
-        return existing.isEmpty()
-                ? List.of()
-                : added.entrySet().stream()
-                        .map(column -> "Added column " + column.getKey() + " " + column.getValue() + " to " + to)
-                        .toList();
+        List<String> news = existing.isEmpty() ? List.of() : NewColumns.listed(added);
+        return news.stream()
+                .map(column -> "Added column " + column + " to " + to)
+                .toList();
     }
 
     /** Treasure Data commits every part, also those of a read that was given up. Only a frozen list is final. */

@@ -9,7 +9,6 @@ import dev.tapline.td.internal.encode.ValueOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Says what loading some streams would do. It only reads. */
 record Preview(Api api, LoadOptions options, ValueOptions values) {
@@ -21,30 +20,27 @@ record Preview(Api api, LoadOptions options, ValueOptions values) {
         if (!schemas.isEmpty() && api.tableNames(options.database()).isEmpty()) {
             changes.add("Create database " + options.database());
         }
-        schemas.forEach(schema -> changes.addAll(changesFor(schema)));
+        schemas.forEach(schema -> addChanges(schema, changes));
         return changes;
     }
 
-    private List<String> changesFor(Schema schema) {
+    private void addChanges(Schema schema, List<String> changes) {
         String name = Destination.tableFor(options, schema.stream());
         String table = options.database() + "." + name;
         Optional<Table> current = api.table(options.database(), name);
-        List<String> added = Layout.newColumns(
-                        List.of(schema), options.keptTypes(current), Table.typesOf(current), values)
-                .entrySet()
-                .stream()
-                .map(column -> column.getKey() + " " + column.getValue())
-                .toList();
+        List<String> added = NewColumns.listed(
+                Layout.newColumns(List.of(schema), options.keptTypes(current), Table.typesOf(current), values));
         String columns = " (" + String.join(", ", added) + ")";
         if (current.isEmpty()) {
             options.requireCreatable(name);
-            return List.of("Create table " + table + columns);
+            changes.add("Create table " + table + columns);
         } else if (options.mode() == TreasureDataConfig.Mode.REPLACE) {
-            return List.of("Replace the rows and columns of " + table + columns);
+            changes.add("Replace the rows and columns of " + table + columns);
+        } else {
+            if (options.replaces()) {
+                changes.add("Replace the rows of " + table);
+            }
+            added.forEach(column -> changes.add("Add column " + column + " to " + table));
         }
-        return Stream.concat(
-                        options.replaces() ? Stream.of("Replace the rows of " + table) : Stream.empty(),
-                        added.stream().map(column -> "Add column " + column + " to " + table))
-                .toList();
     }
 }

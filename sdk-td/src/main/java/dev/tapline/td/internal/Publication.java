@@ -7,8 +7,10 @@ import dev.tapline.spi.TwoPhaseTarget.Outcome;
 import dev.tapline.td.internal.client.Api;
 import dev.tapline.td.internal.client.Poller;
 import dev.tapline.td.internal.client.Session;
+import dev.tapline.td.internal.client.Table;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Makes one prepared load visible, from wherever an earlier attempt left it. */
 record Publication(Api api, Poller poller, Load load, Destination to) {
@@ -90,14 +92,11 @@ record Publication(Api api, Poller poller, Load load, Destination to) {
      */
     private boolean isRenamed() {
         List<Receipt> receipts = Receipt.of(load);
-        if (receipts.isEmpty()) {
-            return api.session(to.session())
-                    .filter(session -> session.table().equals(to.table()))
-                    .isPresent();
-        }
-        return api.table(to.database(), to.table())
-                .filter(table -> table.id().equals(receipts.get(0).tableId()))
-                .isPresent();
+        return receipts.isEmpty()
+                ? api.session(to.session()).map(Session::table).equals(Optional.of(to.table()))
+                : api.table(to.database(), to.table())
+                        .map(Table::id)
+                        .equals(Optional.of(receipts.get(0).tableId()));
     }
 
     private UnknownOutcomeException noTrace() {

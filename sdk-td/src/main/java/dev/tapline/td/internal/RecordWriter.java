@@ -8,7 +8,6 @@ import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.PartWriter;
-import dev.tapline.td.internal.client.Api;
 import dev.tapline.td.internal.encode.Field;
 import dev.tapline.td.internal.encode.Layout;
 import dev.tapline.td.internal.encode.PackedRow;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs rows into parts, and uploads each part while the next is written. */
 final class RecordWriter implements PartWriter {
-    private final Api api;
+
     private final Uploads uploads;
     private final LoadOptions options;
     private final Layout layout;
@@ -43,14 +42,13 @@ final class RecordWriter implements PartWriter {
     private long rows;
 
     RecordWriter(
-            Api api,
             Uploads uploads,
             LoadOptions options,
             Layout layout,
             Preparation.Opened session,
             String attempt,
             Consumer<BadRecord> rejects) {
-        this.api = api;
+
         this.uploads = uploads;
         this.options = options;
         this.layout = layout;
@@ -158,10 +156,8 @@ final class RecordWriter implements PartWriter {
 
     private void upload(PartFile full) throws IOException {
         long size = full.finish();
-        String name = Receipt.partName(attempt, parts++);
         file = null;
-        running.add(
-                uploads.start(full, () -> api.uploadPart(session.destination().session(), name, full, size)));
+        running.add(uploads.start(session.destination().session(), Receipt.partName(attempt, parts++), full, size));
     }
 
     private static boolean await(Future<?> upload) {

@@ -59,7 +59,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
         this.api = new Api(transport, config.connection());
         this.poller = new Poller(api, options.pollTimeout());
         this.preparation = new Preparation(api, poller, options, config.values());
-        this.uploads = new Uploads(options.uploadConcurrency());
+        this.uploads = new Uploads(api, options.uploadConcurrency());
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
             claimTable(streamsByTable, feed.schema().stream());
             checkColumns(feed.schema());
             columns.addAll(feed.schema().names());
-            repeats(feed).ifPresent(warnings::add);
+            repeats(feed).filter(why -> !options.replaces()).ifPresent(warnings::add);
         }
         for (String name : config.values().columns().keySet()) {
             if (!feeds.isEmpty() && !columns.contains(name)) {
@@ -109,7 +109,7 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
         checkColumns(schema);
         Preparation.Opened session = session(run, Destination.of(options, attempt.run(), schema.stream()));
         Layout layout = Layout.of(schema, session.existing(), config.values(), session.at());
-        return new RecordWriter(api, uploads, options, layout, session, attempt.id(), rejects);
+        return new RecordWriter(uploads, options, layout, session, attempt.id(), rejects);
     }
 
     @Override
@@ -189,10 +189,10 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
     }
 
     private Destination destination(Load load) {
-        return Receipt.of(load).stream()
-                .map(Receipt::destination)
-                .findFirst()
-                .orElseGet(() -> Destination.of(options, load.run(), load.stream()));
+        List<Receipt> receipts = Receipt.of(load);
+        return receipts.isEmpty()
+                ? Destination.of(options, load.run(), load.stream())
+                : receipts.get(0).destination();
     }
 
     /** Finds a wrong time column, or too many columns, before anything is created. */
@@ -212,18 +212,15 @@ public final class TreasureDataTarget implements TwoPhaseTarget {
         }
     }
 
-    private Optional<String> repeats(Feed feed) {
-        String stream = feed.schema().stream();
-        if (options.replaces()) {
-            return Optional.empty();
-        } else if (feed.whole()) {
-            return Optional.of(
-                    "Stream " + stream + " is sent whole by every run and Treasure Data cannot delete rows, so"
-                            + " its rows will repeat. To keep one copy, set mode to replace or truncate.");
+    /** Says why appending a stream would repeat its rows, if it would. */
+    private static Optional<String> repeats(Feed feed) {
+        String stream = "Stream " + feed.schema().stream();
+        if (feed.whole()) {
+            return Optional.of(stream + " is sent whole by every run and Treasure Data cannot delete rows, so its rows"
+                    + " will repeat. To keep one copy, set mode to replace or truncate.");
         } else if (!feed.schema().key().isEmpty()) {
-            return Optional.of(
-                    "Stream " + stream + " has a key, but Treasure Data cannot update rows, so rows will"
-                            + " repeat when they change. To keep one a key, read it as FULL_TABLE with mode replace or truncate.");
+            return Optional.of(stream + " has a key, but Treasure Data cannot update rows, so rows will repeat when"
+                    + " they change. To keep one a key, read it as FULL_TABLE with mode replace or truncate.");
         }
         return Optional.empty();
     }

@@ -1,13 +1,15 @@
 package dev.tapline.td.internal.client;
 
+import static java.net.URLEncoder.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.hc.core5.http.HttpStatus.SC_CONFLICT;
+import static org.apache.hc.core5.http.HttpStatus.SC_NOT_FOUND;
 
 import dev.tapline.data.Json;
 import dev.tapline.td.internal.encode.PartFile;
 import dev.tapline.td.internal.encode.TdType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +44,7 @@ public final class Api {
     public Optional<List<String>> tableNames(String database) {
         return client.find(
                 Request.get("table/list", database),
-                reply -> reply.asObject().get("tables").asList().stream()
+                reply -> reply.get("tables").asList().stream()
                         .map(table -> table.asObject().get("name").asText())
                         .toList());
     }
@@ -50,9 +52,9 @@ public final class Api {
     /** Creates the table and its database, where they are missing. */
     public Table createTable(String database, String name) {
         Request create = Request.post("table/create", database, name, "log");
-        if (client.send(create, Reply.CONFLICT, Reply.NOT_FOUND).status == Reply.NOT_FOUND) {
-            client.send(Request.post("database/create", database), Reply.CONFLICT);
-            client.send(create, Reply.CONFLICT);
+        if (client.send(create, SC_CONFLICT, SC_NOT_FOUND).status() == SC_NOT_FOUND) {
+            client.send(Request.post("database/create", database), SC_CONFLICT);
+            client.send(create, SC_CONFLICT);
         }
         return client.get(Request.get("table/show", database, name), Table::fromJson);
     }
@@ -62,18 +64,15 @@ public final class Api {
         List<List<String>> tuples = columns.entrySet().stream()
                 .map(column -> List.of(column.getKey(), column.getValue().toString()))
                 .toList();
-        client.send(Request.post("table/append-schema", database, table)
-                .withJson(Json.object().with("schema", tuples)));
+        client.send(Request.post("table/append-schema", database, table).withJson("schema", tuples));
     }
 
     public void setColumns(String database, String table, List<List<Json>> tuples) {
-        client.send(Request.post("table/update-schema", database, table)
-                .withJson(Json.object().with("schema", tuples)));
+        client.send(Request.post("table/update-schema", database, table).withJson("schema", tuples));
     }
 
     public void setExpireDays(String database, String table, String days) {
-        client.send(Request.post("table/update", database, table)
-                .withForm("expire_days=" + URLEncoder.encode(days, UTF_8)));
+        client.send(Request.post("table/update", database, table).withForm("expire_days=" + encode(days, UTF_8)));
     }
 
     /** Returns once the table no longer has its old name, whoever saw to that. Says whether this call's reply said so. */
@@ -87,7 +86,7 @@ public final class Api {
     }
 
     public void deleteTable(String database, String name) {
-        client.send(Request.post("table/delete", database, name), Reply.NOT_FOUND);
+        client.send(Request.post("table/delete", database, name), SC_NOT_FOUND);
     }
 
     public Optional<Session> session(String name) {
@@ -97,14 +96,14 @@ public final class Api {
     public List<Session> sessions() {
         return client.get(
                 Request.get("bulk_import/list"),
-                reply -> reply.asObject().get("bulk_imports").asList().stream()
+                reply -> reply.get("bulk_imports").asList().stream()
                         .map(Session::fromJson)
                         .toList());
     }
 
     /** Returns the session of this name, which may be an existing one for another table. */
     public Session createSession(String name, String database, String table) {
-        client.send(Request.post("bulk_import/create", name, database, table), Reply.CONFLICT);
+        client.send(Request.post("bulk_import/create", name, database, table), SC_CONFLICT);
         return client.get(Request.get("bulk_import/show", name), Session::fromJson);
     }
 
@@ -116,11 +115,11 @@ public final class Api {
     public List<String> parts(String session) {
         return client.get(
                 Request.get("bulk_import/list_parts", session),
-                reply -> reply.asObject().get("parts").asTexts());
+                reply -> reply.get("parts").asTexts());
     }
 
     public void deletePart(String session, String part) {
-        client.send(Request.post("bulk_import/delete_part", session, part), Reply.NOT_FOUND);
+        client.send(Request.post("bulk_import/delete_part", session, part), SC_NOT_FOUND);
     }
 
     public void freeze(String session) {
@@ -133,12 +132,10 @@ public final class Api {
 
     public void perform(String session, Optional<String> pool) {
         Request perform = Request.post("bulk_import/perform", session);
-        sendOnce(
-                pool.map(name -> perform.withQuery("priority=0")
-                                .withJson(Json.object().with("pool_name", name)))
-                        .orElseGet(() -> perform.withForm("priority=0")),
-                session,
-                now -> now.status() != Session.Status.UPLOADING);
+        Request request = pool.isEmpty()
+                ? perform.withForm("priority=0")
+                : perform.withQuery("priority=0").withJson("pool_name", pool.get());
+        sendOnce(request, session, now -> now.status() != Session.Status.UPLOADING);
     }
 
     /** Returns once the session has left the status ready. */
@@ -148,21 +145,20 @@ public final class Api {
 
     /** Says whether a job was killed or has failed, which its session does not show. */
     boolean hasFailed(String job) {
-        return client.find(
-                        Request.get("job/status", job),
-                        reply -> reply.asObject().get("status").asText())
-                .filter(status -> status.equals("killed") || status.equals("error"))
-                .isPresent();
+        Optional<String> status = client.find(
+                Request.get("job/status", job), reply -> reply.get("status").asText());
+        return List.of("killed", "error").contains(status.orElse(""));
     }
 
     public void deleteSession(String session) {
-        client.send(Request.post("bulk_import/delete", session), Reply.NOT_FOUND);
+        client.send(Request.post("bulk_import/delete", session), SC_NOT_FOUND);
     }
 
     /** Returns the first records that the perform job found invalid, as JSON text. */
     public List<String> errorRecords(String session, int limit) {
         List<String> records = new ArrayList<>();
-        byte[] packed = client.send(Request.get("bulk_import/error_records", session)).body;
+        byte[] packed =
+                client.send(Request.get("bulk_import/error_records", session)).body();
         if (packed.length == 0) {
             return records;
         }

@@ -3,8 +3,6 @@ package dev.tapline.td.internal.client;
 import dev.tapline.data.TaplineException;
 import dev.tapline.internal.threads.Threads;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -13,8 +11,8 @@ import org.slf4j.LoggerFactory;
 /** Waits for a session's job to end. */
 public record Poller(Api api, Duration timeout) {
     private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(10);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
+    private static final long FIRST_PAUSE_MILLIS = 10;
+    private static final long LONGEST_PAUSE_MILLIS = 3_000;
 
     /**
      * Returns the session once no job runs in it or its table is gone, or nothing if there is no such session. One whose
@@ -23,30 +21,26 @@ public record Poller(Api api, Duration timeout) {
     public Optional<Session> await(String name) {
         long deadline = System.nanoTime() + timeout.toNanos();
         Optional<String> failedJob = Optional.empty();
-        for (Duration pause = FIRST_PAUSE; ; pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
-            Optional<Session> session = api.session(name);
-            if (session.isEmpty()
-                    || !session.get().isBusy()
-                    || session.get().table().isEmpty()
-                    || (failedJob.isPresent() && failedJob.equals(performJob(session.get())))) {
-                return session;
+        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+            Optional<Session> found = api.session(name);
+            if (found.isEmpty() || !found.get().isBusy() || found.get().table().isEmpty()) {
+                return found;
+            }
+            Session session = found.get();
+            Optional<String> job = Optional.of(session.jobId()).filter(id -> !session.hasBegunCommit());
+            if (failedJob.isPresent() && failedJob.equals(job)) {
+                return found;
             }
             // The session is read once more, since another job may have taken the failed one's place.
-            failedJob = performJob(session.get()).filter(this::hasFailed);
+            failedJob = job.filter(this::hasFailed);
             if (System.nanoTime() - deadline > 0) {
                 throw new TaplineException("Session " + name + " is still "
-                        + session.get().status().name().toLowerCase(Locale.ROOT) + " after " + timeout.toSeconds()
-                        + " seconds. Look at job " + session.get().jobId() + ", or raise poll_timeout_seconds.");
+                        + session.status().name().toLowerCase(Locale.ROOT) + " after " + timeout.toSeconds()
+                        + " seconds. Look at job " + session.jobId() + ", or raise poll_timeout_seconds.");
             }
-            long millis = pause.toMillis();
+            long millis = pause;
             Threads.await(() -> Thread.sleep(millis));
         }
-    }
-
-    private static Optional<String> performJob(Session session) {
-        return session.status() == Session.Status.PERFORMING || session.status() == Session.Status.UNREPORTED
-                ? Optional.of(session.jobId())
-                : Optional.empty();
     }
 
     /** A key that may load need not be one that may see jobs, so no failure here stops a load. */

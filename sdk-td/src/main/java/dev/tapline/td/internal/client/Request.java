@@ -30,7 +30,8 @@ record Request(String method, String path, Optional<HttpEntity> body) {
                 method, path, Optional.of(new StringEntity(encoded, ContentType.APPLICATION_FORM_URLENCODED)));
     }
 
-    Request withJson(Json json) {
+    Request withJson(String member, Object value) {
+        Json json = Json.object().with(member, value);
         return new Request(method, path, Optional.of(new StringEntity(json.toString(), ContentType.APPLICATION_JSON)));
     }
 

@@ -1,11 +1,16 @@
 package dev.tapline.td.internal.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.hc.core5.http.HttpStatus.SC_NOT_FOUND;
+import static org.apache.hc.core5.http.HttpStatus.SC_OK;
+
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import dev.tapline.internal.threads.Threads;
+import dev.tapline.td.internal.client.Transport.Reply;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,12 +41,12 @@ record RetryingClient(Transport transport, Connection connection) {
     }
 
     /** Reads a JSON reply, or nothing if there is no such thing. */
-    <T> Optional<T> find(Request request, Function<Json, T> reader) {
-        Reply reply = send(request, Reply.NOT_FOUND);
-        return reply.status == Reply.NOT_FOUND ? Optional.empty() : Optional.of(read(request, reply, reader));
+    <T> Optional<T> find(Request request, Function<Json.Obj, T> reader) {
+        Reply reply = send(request, SC_NOT_FOUND);
+        return reply.status() == SC_NOT_FOUND ? Optional.empty() : Optional.of(read(request, reply, reader));
     }
 
-    <T> T get(Request request, Function<Json, T> reader) {
+    <T> T get(Request request, Function<Json.Obj, T> reader) {
         return read(request, send(request), reader);
     }
 
@@ -67,14 +72,14 @@ record RetryingClient(Transport transport, Connection connection) {
                         .toMillis();
                 Threads.await(() -> TimeUnit.MILLISECONDS.sleep(millis));
                 if (tookEffect.getAsBoolean()) {
-                    return new Reply(Reply.OK, new byte[0], Duration.ZERO);
+                    return new Reply(SC_OK, new byte[0], Duration.ZERO);
                 }
             }
             Reply reply = exchange(request);
-            if (reply.status == Reply.OK || accepted.contains(reply.status)) {
+            if (reply.status() == SC_OK || accepted.contains(reply.status())) {
                 return reply;
             }
-            notBefore.set(Instant.now().plus(reply.retryAfter));
+            notBefore.set(Instant.now().plus(reply.retryAfter()));
             throw failure(request, reply);
         };
         try {
@@ -102,30 +107,45 @@ record RetryingClient(Transport transport, Connection connection) {
     }
 
     private TaplineException failure(Request request, Reply reply) {
-        String message = connection.endpoint() + " answered " + request + " with " + reply.status + ": "
-                + shown(reply.message());
-        if (reply.isTransientError()) {
-            return reply.retryAfter.compareTo(connection.longestRetryAfter()) <= 0
+        String message = connection.endpoint() + " answered " + request + " with " + reply.status() + ": "
+                + shown(errorText(reply));
+        if (reply.status() == 408 || reply.status() == 429 || reply.status() >= 500) {
+            return reply.retryAfter().compareTo(connection.longestRetryAfter()) <= 0
                     ? new TransientException(message)
-                    : new TaplineException(message + "\nIt asks for a pause of " + reply.retryAfter.toSeconds()
+                    : new TaplineException(message + "\nIt asks for a pause of "
+                            + reply.retryAfter().toSeconds()
                             + " seconds, longer than the retry settings allow. Run again later.");
         }
-        return switch (reply.status) {
+        return switch (reply.status()) {
             case 401 ->
                 new ConfigException(message + "\nCheck apikey, and that endpoint is that of your account's region.");
             case 403 ->
                 new ConfigException(message + "\nCheck that apikey is a master key with access to the database.");
             case 407 -> new ConfigException(message + "\nCheck the user and password in http_proxy.");
             default ->
-                reply.status < 400
+                reply.status() < 400
                         ? new ConfigException(message + "\nCheck endpoint: the key is never sent on to another host.")
                         : new DataException(message);
         };
     }
 
-    private <T> T read(Request request, Reply reply, Function<Json, T> reader) {
+    /** Returns an error's message, or all of its text if it is not the API's JSON, as from a proxy. */
+    private static String errorText(Reply reply) {
+        String text = new String(reply.body(), UTF_8);
         try {
-            return reader.apply(Json.parse(reply.body, 0, reply.body.length));
+            Json.Obj error = Json.parse(text).asObject();
+            return error.textAt("message")
+                    .or(() -> error.textAt("text"))
+                    .or(() -> error.textAt("error"))
+                    .orElse(text);
+        } catch (DataException e) {
+            return text;
+        }
+    }
+
+    private <T> T read(Request request, Reply reply, Function<Json.Obj, T> reader) {
+        try {
+            return reader.apply(Json.parse(reply.body(), 0, reply.body().length).asObject());
         } catch (DataException e) {
             throw new TaplineException(
                     "Cannot read the reply of " + connection.endpoint() + " to " + request + ": " + e.getMessage()

@@ -15,8 +15,7 @@ import java.util.Optional;
  * @param columns each as the API's tuple of key, type and perhaps alias and description
  */
 public record Table(String id, List<List<Json>> columns, Optional<String> expireDays) {
-    static Table fromJson(Json json) {
-        Json.Obj table = json.asObject();
+    static Table fromJson(Json.Obj table) {
         return new Table(
                 Values.text(Values.unwrapped(table.get("id"))),
                 Json.parse(table.textAt("schema").orElse("[]")).asList().stream()

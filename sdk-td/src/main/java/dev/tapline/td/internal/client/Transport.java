@@ -24,7 +24,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
-import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.impl.DefaultRedirectStrategy;
@@ -52,6 +51,10 @@ public final class Transport implements AutoCloseable {
     private static final int MOST_CONNECTIONS = 32;
     private static final int LONGEST_REPLY_BYTES = 64 << 20;
     private static final int SLOWEST_BYTES_A_SECOND = 10_000;
+
+    /** A response. {@code retryAfter} is how long the server asks to be left alone; zero or less if it does not. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Reply(int status, byte[] body, Duration retryAfter) {}
 
     /** Follows only the redirects that keep a request's method. HttpClient never takes the key to another host. */
     private static final class SameRequestRedirects extends DefaultRedirectStrategy {
@@ -87,11 +90,11 @@ public final class Transport implements AutoCloseable {
                 .setUserAgent("Tapline")
                 .disableCookieManagement()
                 .disableAutomaticRetries();
-        connection
-                .proxy()
-                .ifPresentOrElse(
-                        proxy -> useProxy(builder, proxy),
-                        () -> builder.setRoutePlanner(new SystemDefaultRoutePlanner(ProxySelector.getDefault())));
+        if (connection.proxy().isPresent()) {
+            useProxy(builder, connection.proxy().get());
+        } else {
+            builder.setRoutePlanner(new SystemDefaultRoutePlanner(ProxySelector.getDefault()));
+        }
         this.client = builder.build();
     }
 
@@ -148,13 +151,12 @@ public final class Transport implements AutoCloseable {
     private static void useProxy(HttpClientBuilder builder, Connection.Proxy proxy) {
         HttpHost host = HttpHost.create(proxy.address());
         builder.setProxy(host);
+        char[] password = proxy.password().reveal().toCharArray();
         proxy.user()
-                .ifPresent(user -> builder.setDefaultCredentialsProvider(CredentialsProviderBuilder.create()
-                        .add(
-                                new AuthScope(host),
-                                user,
-                                proxy.password().reveal().toCharArray())
-                        .build()));
+                .map(user -> CredentialsProviderBuilder.create()
+                        .add(host, user, password)
+                        .build())
+                .ifPresent(builder::setDefaultCredentialsProvider);
     }
 
     private static SSLContext trusting(Path pem) {
