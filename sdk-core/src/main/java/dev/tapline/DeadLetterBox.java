@@ -8,18 +8,17 @@ import dev.tapline.data.Schema;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.Type;
 import dev.tapline.internal.engine.job.BadRecords;
+import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
-import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /** One run's dead letters: turns bad records into rows that any target can hold, and delivers them in batches. */
@@ -33,14 +32,13 @@ final class DeadLetterBox implements BadRecords {
 
     private final Schema schema;
     private final long limit;
-    private final Clock clock;
+    private final Job job;
     private final Target target;
-    private final BiConsumer<List<Row>, String> deliver;
     private final List<Row> waiting = new ArrayList<>();
     private String pipeline = RunId.NO_PIPELINE;
     private long characters;
 
-    DeadLetterBox(String stream, long limit, Clock clock, Target target, BiConsumer<List<Row>, String> deliver) {
+    DeadLetterBox(String stream, long limit, Job job, Target target) {
         this.schema = Schema.of(
                 stream,
                 Column.of("id", Type.TEXT),
@@ -53,9 +51,8 @@ final class DeadLetterBox implements BadRecords {
                 Column.of("part", Type.INTEGER),
                 Column.of("record", Type.TEXT));
         this.limit = limit;
-        this.clock = clock;
+        this.job = job;
         this.target = target;
-        this.deliver = deliver;
     }
 
     @Override
@@ -68,7 +65,7 @@ final class DeadLetterBox implements BadRecords {
         }
         String record = storable(bad.values().toString());
         String id = Digests.hex(32, bad.stream(), bad.source(), Long.toString(bad.line()), record);
-        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+        Instant now = job.host().clock().instant().truncatedTo(ChronoUnit.MILLIS);
         for (int start = 0, part = 1; start < record.length(); part++) {
             int end = Math.min(record.length(), start + PART_LENGTH);
             end -= Character.isHighSurrogate(record.charAt(end - 1)) ? 1 : 0;
@@ -97,7 +94,7 @@ final class DeadLetterBox implements BadRecords {
             return;
         }
         try {
-            deliver.accept(List.copyOf(waiting), pipeline);
+            deliver(List.copyOf(waiting));
         } catch (TaplineException e) {
             // Not as a transient error, whose retries are used up, nor as a fault of the rows being loaded.
             throw new TaplineException(
@@ -120,6 +117,20 @@ final class DeadLetterBox implements BadRecords {
     @Override
     public void stageAs(String id) {
         pipeline = id;
+    }
+
+    private void deliver(List<Row> rows) {
+        if (target instanceof TwoPhaseTarget twoPhase) {
+            // Not as a sync, which without a state tells the target that every run sends these same rows.
+            Delivery delivery = new Delivery(twoPhase, schema, job.retry(), pipeline);
+            try {
+                delivery.commit(List.of(job.retry().call(() -> delivery.stage(rows), fault -> {})));
+            } finally {
+                delivery.abort();
+            }
+        } else {
+            Sync.from(Taps.of(schema, rows)).to(target).withRetry(job.retry()).run();
+        }
     }
 
     /** Writes NUL and lone surrogates, which may be why the record is here, as JSON escapes. */

@@ -1,16 +1,11 @@
 package dev.tapline;
 
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Json;
-import dev.tapline.data.Row;
-import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
-import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Relay;
 import dev.tapline.spi.Target;
 import dev.tapline.spi.TwoPhaseTarget;
-import java.util.List;
 
 /**
  * Sends bad records to a target, for {@link Sync#onBadRecord(DeadLetters)}. Each is stored before any state that passes
@@ -68,30 +63,6 @@ public final class DeadLetters {
             throw new ConfigException(
                     "A Singer target cannot take both the rows and their dead letters. Give the dead letters a target of their own.");
         }
-        return new DeadLetterBox(
-                stream, limit, job.host().clock(), target, (rows, pipeline) -> deliver(rows, job.retry(), pipeline));
-    }
-
-    private void deliver(List<Row> rows, RetryPolicy retry, String pipeline) {
-        Schema schema = rows.get(0).schema();
-        if (target instanceof TwoPhaseTarget twoPhase) {
-            // Not as a sync, which without a state tells the target that every run sends these same rows.
-            Delivery delivery = Delivery.begin(twoPhase, schema, retry, pipeline);
-            try {
-                delivery.commit(List.of(retry.call(
-                        () -> stage(delivery.ticket().open(twoPhase, 0), rows), fault -> {})));
-            } finally {
-                delivery.abort();
-            }
-        } else {
-            Sync.from(Taps.of(schema, rows)).to(target).withRetry(retry).run();
-        }
-    }
-
-    private static Json stage(Delivery.Writer writer, List<Row> rows) {
-        try (writer) {
-            rows.forEach(writer::write);
-            return writer.finish();
-        }
+        return new DeadLetterBox(stream, limit, job, target);
     }
 }

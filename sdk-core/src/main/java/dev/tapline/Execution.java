@@ -4,6 +4,8 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.TransientException;
 import dev.tapline.internal.engine.Engine;
 import dev.tapline.internal.engine.job.Job;
+import dev.tapline.internal.engine.progress.Counts;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.Observer;
 import dev.tapline.internal.engine.progress.RunStatistics;
@@ -153,20 +155,20 @@ final class Execution implements Observer {
     }
 
     private SyncReport report(SyncReport.Outcome outcome, Optional<String> error) {
+        RunStatistics.Totals totals = statistics.totals();
+        Counts counts = totals.counts();
         List<SyncReport.StreamReport> streams = new ArrayList<>();
-        statistics
-                .counts()
-                .streams()
+        counts.streams()
                 .forEach((name, rows) -> streams.add(new SyncReport.StreamReport(
                         name,
-                        rows.read(),
-                        rows.written(),
-                        rows.rejected(),
-                        rows.filtered(),
-                        rows.skipped(),
-                        rows.table(),
-                        rows.bytes(),
-                        rows.sources(),
+                        rows.get(Count.READ),
+                        rows.get(Count.WRITTEN),
+                        rows.get(Count.REJECTED),
+                        rows.get(Count.FILTERED),
+                        rows.get(Count.SKIPPED),
+                        counts.table(name),
+                        rows.get(Count.BYTES),
+                        List.copyOf(rows.sources()),
                         rows.readAsNull())));
         Meter meter = statistics.meter();
         return new SyncReport(
@@ -175,17 +177,17 @@ final class Execution implements Observer {
                 outcome,
                 error,
                 streams,
-                statistics.recoveredRows(),
-                statistics.commits(),
-                statistics.retries(),
+                totals.recoveredRows(),
+                totals.commits(),
+                totals.retries(),
                 elapsed(),
                 new SyncReport.Waits(
                         meter.spent(Meter.Side.TAP),
                         meter.spent(Meter.Side.TRANSFORMS),
                         meter.spent(Meter.Side.TARGET)),
-                statistics.schemaChanges(),
+                totals.schemaChanges(),
                 statistics.warnings(),
-                statistics.state(),
+                totals.state(),
                 statistics.log().map(Execution::describe));
     }
 }

@@ -210,12 +210,12 @@ public final class Sync {
     /** Transforms a stream's selected columns, after any transform given for it earlier. See {@link Transforms}. */
     public Sync map(String stream, Transform... transforms) {
         return change(next -> Stream.of(transforms)
-                .forEach(transform -> next.mappings.add(new Job.Mapping(Optional.of(stream), transform))));
+                .forEach(transform -> next.mappings.add(new Job.Mapping(requireNonNull(stream), transform))));
     }
 
     /** Transforms every stream. Transforms apply in the order in which they are given. */
     public Sync map(Transform transform) {
-        return change(next -> next.mappings.add(new Job.Mapping(Optional.empty(), transform)));
+        return change(next -> next.mappings.add(new Job.Mapping(null, transform)));
     }
 
     /** Sends bad records to a target and goes on, where by default the first one fails the run. */

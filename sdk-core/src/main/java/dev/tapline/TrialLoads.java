@@ -6,7 +6,6 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.internal.engine.commit.Journal;
-import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.progress.Observer;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.memory.MemoryTap;
@@ -20,6 +19,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The syncs of awkward values by which a check tries a target. Each builds on the last, so a failure ends them. */
@@ -92,7 +92,7 @@ final class TrialLoads {
 
     /** A run only warns if it cannot clear up, and keeps what a pending commit needs. */
     private void discard() {
-        Journal journal = new Journal(store, new Retrier(retry, new RunStatistics(Observer.NONE)));
+        Journal journal = new Journal(Optional.of(store), retry, new RunStatistics(Observer.NONE));
         target.leftovers(journal.pipeline()).forEach(target::discard);
     }
 

@@ -5,14 +5,15 @@ import dev.tapline.data.Batch;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.commit.CommitProtocol;
 import dev.tapline.internal.engine.commit.Pending;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.RunId;
 import dev.tapline.spi.Scope;
 import dev.tapline.state.State;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Commits loads that are no part of a sync, by the same protocol, and so exactly once. */
 public final class Amendment implements AutoCloseable {
@@ -54,17 +55,13 @@ public final class Amendment implements AutoCloseable {
         return run.retrier().call(() -> {
             run.streams().restartBadRecords();
             SegmentQueue queue = new SegmentQueue(0, 1);
-            try (Stager stager = new Stager(
-                    loading.target()::open,
-                    new Stager.Place(id, loading.nextPass(), 0, source),
-                    Optional.empty(),
-                    false,
-                    queue)) {
+            Stager.Place place = new Stager.Place(id, loading.nextPass(), 0, source);
+            try (Stager stager = new Stager(run.target()::open, place, queue)) {
                 rows.accept(batch -> {
                     stager.count(counts -> counts.read(source, batch.rows().size(), ""));
                     stager.write(source, batch, bad -> {
                         run.streams().onBadRecord(bad);
-                        stager.count(counts -> counts.rejected(source));
+                        stager.count(counts -> counts.add(source, Count.REJECTED, 1));
                     });
                 });
                 stager.end();
@@ -77,22 +74,20 @@ public final class Amendment implements AutoCloseable {
     public void commit(CatalogStream stream, List<Scope> scopes, Revisit.Read staged, State next) {
         String source = stream.name();
         Schema output = loading.output(stream);
+        List<Load.Step> steps = new ArrayList<>(scopes);
+        steps.addAll(staged.steps());
         Load load = new Load(
                 id,
                 ++loads + "-0",
                 output.stream(),
-                Stream.<Load.Step>concat(scopes.stream(), staged.steps().stream())
-                        .toList(),
+                steps,
                 loading.feed(stream, output).source());
         Pending pending = new Pending(
                 id, List.of(new Pending.Entry(load, source, stream.id(), "", Optional.empty())), next, false);
         run.streams().flushBadRecords();
         run.sources().remember(List.of(source));
         protocol.checkpoint(pending);
-        loading.target().changes(load).ifPresent(changes -> {
-            staged.counts().changed(source, changes);
-            staged.counts().skipped(source, changes.leftOut());
-        });
+        run.target().changes(load).ifPresent(changes -> staged.counts().changed(source, changes));
         run.statistics().committed(staged.counts(), true);
         protocol.release(pending);
     }

@@ -4,8 +4,10 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.progress.Counts;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Load;
+import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Scope;
 import dev.tapline.state.State;
 import java.util.ArrayList;
@@ -15,7 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiPredicate;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /** What is staged but not committed, and whether a state could account for exactly that. */
@@ -31,18 +33,22 @@ final class Backlog {
             this(new LinkedHashMap<>(), new ArrayList<>(), new Counts(), new LinkedHashMap<>());
         }
 
+        private List<Load.Step> stepsOf(String source) {
+            return steps.computeIfAbsent(source, stream -> new ArrayList<>());
+        }
+
         private void add(String source, List<Load.Step> more) {
             if (!more.isEmpty()) {
-                steps.computeIfAbsent(source, stream -> new ArrayList<>()).addAll(more);
+                stepsOf(source).addAll(more);
             }
         }
     }
 
+    private final Run run;
     private final Job job;
     private final Streams streams;
     private final Sources sources;
     private final State from;
-    private final BiPredicate<String, Long> wouldReplace;
     private final Map<String, String> digests = new HashMap<>();
     private final Map<String, Activations> activations = new LinkedHashMap<>();
     private final Map<String, String> incomplete = new LinkedHashMap<>();
@@ -53,18 +59,12 @@ final class Backlog {
     private State latest;
     private long since = System.nanoTime();
 
-    Backlog(
-            Job job,
-            Streams streams,
-            Sources sources,
-            State from,
-            List<Json> hints,
-            BiPredicate<String, Long> wouldReplace) {
-        this.wouldReplace = wouldReplace;
+    Backlog(Run run, State from, List<Json> hints) {
         ready.marks().addAll(hints);
-        this.job = job;
-        this.streams = streams;
-        this.sources = sources;
+        this.run = run;
+        this.job = run.job();
+        this.streams = run.streams();
+        this.sources = run.sources();
         this.from = from;
         this.latest = from;
     }
@@ -75,19 +75,19 @@ final class Backlog {
         for (Segment.Entry entry : segment.entries()) {
             into.add(entry.source(), activations(entry.source()).admit(entry.step()));
         }
-        segment.incomplete().forEach(incomplete::putIfAbsent);
+        segment.counts().incomplete().forEach(incomplete::putIfAbsent);
         if (job.hasOutsideTap() && !segment.marks().isEmpty()) {
             latest = job.tap().advance(latest, segment.marks());
         }
         if (job.replaces() && !job.hasOutsideTap() && !segment.marks().isEmpty()) {
             // A source that was read and had no rows replaces the table with none.
-            into.steps().computeIfAbsent(segment.stream(), stream -> new ArrayList<>());
+            into.stepsOf(segment.stream());
         }
         if (!segment.digest().isEmpty()) {
             digests.merge(segment.stream(), segment.digest(), (earlier, later) -> Digests.hex(32, earlier, later));
         }
         into.marks().addAll(segment.marks());
-        into.counts().add(segment.counts());
+        into.counts().addAll(segment.counts());
         if (segment.endsAtMark()) {
             pastTheirMark.remove(segment.stream());
         } else if (resumable && !segment.entries().isEmpty()) {
@@ -99,7 +99,7 @@ final class Backlog {
         return !ready.marks().isEmpty()
                 && pastTheirMark.isEmpty()
                 && streams.awaitedByMap().isEmpty()
-                && job.cadence().isDue(ready.counts().total(Counts.OfStream::written), since)
+                && job.cadence().isDue(ready.counts().total(Count.WRITTEN), since)
                 && ready.steps().keySet().stream()
                         .noneMatch(source ->
                                 activations(source).arriving().stream().anyMatch(version -> replaces(source, version)));
@@ -121,13 +121,9 @@ final class Backlog {
     /** Returns everything as it was staged, for a plan after the run's first, to which a rebuild does not apply. */
     Checkpoint drain() {
         Checkpoint all = ready;
-        held.steps()
-                .forEach((source, steps) -> all.steps()
-                        .computeIfAbsent(source, stream -> new ArrayList<>())
-                        .addAll(steps));
-
+        held.steps().forEach((source, steps) -> all.stepsOf(source).addAll(steps));
         all.marks().addAll(held.marks());
-        all.counts().add(held.counts());
+        all.counts().addAll(held.counts());
         activations.forEach((source, stream) -> all.add(source, stream.release()));
         return all;
     }
@@ -136,8 +132,8 @@ final class Backlog {
     Checkpoint takeAll() {
         Checkpoint all = drain();
         streams.selectedNames().stream()
-                .filter(source -> sources.isRebuilt(source) || sources.isUnrecorded(source))
-                .forEach(source -> all.steps().putIfAbsent(source, new ArrayList<>()));
+                .filter(source -> streams.isRebuilt(source) || sources.isUnrecorded(source))
+                .forEach(all::stepsOf);
         if (streams.mayBeCut()) {
             all.steps().forEach(this::refuseDoubtfulReplacement);
         }
@@ -145,7 +141,7 @@ final class Backlog {
         settleActivations(all);
         if (!job.replaces()) {
             all.steps().forEach((source, steps) -> {
-                if (sources.isRebuilt(source)) {
+                if (streams.isRebuilt(source)) {
                     steps.add(0, new Scope.WholeSource());
                 }
             });
@@ -159,12 +155,11 @@ final class Backlog {
                 .anyMatch(step -> step instanceof Load.Activate activation && replaces(source, activation.version()));
     }
 
-    private Activations activations(String stream) {
+    private Activations activations(String source) {
+        LongPredicate wouldReplace =
+                version -> run.retrier().call(() -> run.target().wouldReplace(streams.destination(source), version));
         return activations.computeIfAbsent(
-                stream,
-                source -> new Activations(
-                        sources.isResumed(source, from),
-                        version -> wouldReplace.test(streams.destination(source), version)));
+                source, same -> new Activations(sources.isResumed(source, from), wouldReplace));
     }
 
     /** Says whether a version's rows are to take the place of others, which must happen all at once. */
@@ -190,14 +185,13 @@ final class Backlog {
     }
 
     private boolean isWholeByItsTap(String source) {
-        return streams.notice(source)
-                .filter(notice -> !notice.origin().isEmpty() && !notice.incremental())
-                .isPresent();
+        OutsideTap.Notice notice = streams.notice(source);
+        return !notice.origin().isEmpty() && !notice.incremental();
     }
 
     private void refuseDoubtfulReplacement(String source, List<Load.Step> steps) {
         boolean doubtful = job.replaces()
-                || sources.isRebuilt(source)
+                || streams.isRebuilt(source)
                 || steps.stream()
                         .anyMatch(step -> step instanceof Load.Activate activation
                                 && !activations(source).followedItsRows(activation.version())
@@ -212,7 +206,7 @@ final class Backlog {
 
     /** Adding a part of the rows beside the old ones would repeat them, so a read that is not whole loads none. */
     private void withhold(Checkpoint all, String source, String reason) {
-        if (sources.isRebuilt(source)) {
+        if (streams.isRebuilt(source)) {
             throw new DataException(
                     "Cannot rebuild stream " + source + ", so nothing was changed. The read was not whole: " + reason);
         }

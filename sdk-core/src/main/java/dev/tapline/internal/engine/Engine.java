@@ -22,12 +22,9 @@ import dev.tapline.internal.engine.progress.Observer;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Load;
-import dev.tapline.spi.Relay;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.internal.LogTap;
 import dev.tapline.state.State;
-import dev.tapline.state.StateStore;
-import dev.tapline.state.internal.MemoryStateStore;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -60,14 +57,22 @@ public final class Engine {
     }
 
     private static void load(Run run, Optional<CommitProtocol> protocol) {
-        acknowledgeSaves(run.job(), run.journal(), run.statistics());
-        try (LogSchedule schedule = run.schedule()) {
+        Job job = run.job();
+        if (job.store().isPresent() && LogSchedule.confirms(job)) {
+            String failure = "Could not tell the source of a saved state";
+            run.journal()
+                    .onSaved(state ->
+                            run.statistics().orWarn(failure, () -> job.tap().acknowledge(state)));
+        }
+        // Before the run takes its starting state, to which this may add.
+        try (LogSchedule schedule =
+                new LogSchedule(job, run.streams().toPlan(), run.streams()::output, run.journal())) {
             if (protocol.isPresent()) {
-                new StagedRun(run, schedule, (TwoPhaseTarget) run.job().target(), protocol.get()).run();
+                new StagedRun(run, schedule, protocol.get()).run();
             } else {
-                new RelayedRun(run, schedule, (Relay) run.job().target()).run();
+                new RelayedRun(run, schedule).run();
             }
-            schedule.retire(run.journal(), run.retrier());
+            schedule.retire();
         }
     }
 
@@ -86,7 +91,7 @@ public final class Engine {
     public static <T> T inspect(Job job, Function<Revisit, T> work) {
         Revisit.requireSupport(job);
         return asCaller(() -> {
-            Journal journal = journal(job, new Retrier(job.retry(), new RunStatistics(Observer.NONE)));
+            Journal journal = unobserved(job);
             if (journal.pending().isPresent()) {
                 throw new TaplineException(
                         "The state in " + journal.location() + " has a pending commit, so there is no telling"
@@ -99,20 +104,19 @@ public final class Engine {
     private static boolean run(Job job, RunStatistics statistics, BiConsumer<Run, Optional<CommitProtocol>> work) {
         return asCaller(() -> {
             Portability.check(job);
-            Retrier retrier = new Retrier(job.retry(), statistics);
-            Journal journal = journal(job, retrier);
+            Journal journal = new Journal(job.store(), job.retry(), statistics);
             statistics.finish(journal.state());
             Optional<Duration> term = job.host().lease();
             if (term.isEmpty()) {
-                sync(job, journal, retrier, statistics, work);
+                sync(job, journal, work);
                 return true;
             }
-            store(job, "A lease needs");
+            requireStore(job, "A lease needs");
             if (!journal.lease(term.get(), job.host().clock())) {
                 return false;
             }
-            try (Lease lease = new Lease(journal, term.get(), statistics)) {
-                sync(job, journal, retrier, statistics, work);
+            try (Lease lease = new Lease(journal, term.get())) {
+                sync(job, journal, work);
                 return true;
             }
         });
@@ -122,14 +126,13 @@ public final class Engine {
     public static Rehearsal rehearse(Job job) {
         return asCaller(() -> {
             Portability.check(job);
-            RunStatistics statistics = new RunStatistics(Observer.NONE);
-            Retrier retrier = new Retrier(job.retry(), statistics);
-            Journal journal = journal(job, retrier);
+            Journal journal = unobserved(job);
+            Retrier retrier = journal.retrier();
+            RunStatistics statistics = retrier.statistics();
             if (journal.pending().isPresent()) {
                 statistics.warn("An earlier run's commit is pending, and would be finished first");
             }
-            Run run = Run.prepare(
-                    job, journal, retrier, statistics, job.badRecords().apply(job));
+            Run run = Run.prepare(job, journal, retrier, job.badRecords().apply(job));
             Streams streams = run.streams();
             State from = run.start();
 
@@ -137,7 +140,7 @@ public final class Engine {
                 Catalog offered = retrier.call(job.tap()::discover);
                 streams.toPlan().streams().forEach(stream -> offered.stream(stream.id()));
             }
-            LogSchedule.rehearse(run.job(), streams.toPlan(), streams::output, journal, retrier);
+            LogSchedule.rehearse(run.job(), streams.toPlan(), streams::output, journal);
             List<Schema> schemas = streams.catalogSchemas(from);
             List<String> statements = List.of();
             List<String> deletions = List.of();
@@ -155,10 +158,10 @@ public final class Engine {
     /** Finishes what is pending, whose state would undo this, and then forgets one stream's progress or all. */
     public static State reset(Job job, Optional<String> stream) {
         return asCaller(() -> {
-            RunStatistics statistics = new RunStatistics(Observer.NONE);
-            Retrier retrier = new Retrier(job.retry(), statistics);
-            Journal journal = new Journal(store(job, "Starting over needs"), retrier);
-            recover(job, journal, retrier, statistics);
+            requireStore(job, "Starting over needs");
+            Journal journal = unobserved(job);
+            Retrier retrier = journal.retrier();
+            recover(job, journal);
             State from = journal.state();
             Collection<String> ids = stream.<Collection<String>>map(name -> List.of(Restart.bookmarkId(
                             job, from, name, () -> job.catalog().orElseGet(() -> retrier.call(job.tap()::discover)))))
@@ -170,8 +173,7 @@ public final class Engine {
                     .forEach(id -> kept.put(id, left.bookmark(id)));
             State freed =
                     job.tap() instanceof LogTap log ? retrier.call(() -> log.free(left, journal.pipeline())) : left;
-            journal.save(stream.isPresent() ? freed : State.EMPTY.withBookmarks(kept), Optional.empty());
-
+            journal.save(stream.isPresent() ? freed : State.EMPTY.withBookmarks(kept));
             return journal.state();
         });
     }
@@ -179,32 +181,26 @@ public final class Engine {
     /** Records the user's word on whether a stream's pending load is in the destination. */
     public static State resolve(Job job, String stream, boolean loaded) {
         return asCaller(() -> {
-            Retrier retrier = new Retrier(job.retry(), new RunStatistics(Observer.NONE));
-            Journal journal = new Journal(store(job, "Resolving a load needs"), retrier);
+            requireStore(job, "Resolving a load needs");
+            Journal journal = unobserved(job);
             Pending pending = journal.pending()
                     .orElseThrow(() -> new ConfigException("No load is pending in " + journal.location()));
             boolean verdict = job.target() instanceof TwoPhaseTarget target
-                    ? verdict(target, pending.entry(stream).load(), loaded, retrier)
+                    ? verdict(target, pending.entry(stream).load(), loaded, journal.retrier())
                     : loaded;
-            journal.save(journal.state(), Optional.of(pending.resolved(stream, verdict)));
+            journal.savePending(pending.resolved(stream, verdict));
             return journal.state();
         });
     }
 
-    private static void sync(
-            Job job,
-            Journal journal,
-            Retrier retrier,
-            RunStatistics statistics,
-            BiConsumer<Run, Optional<CommitProtocol>> work) {
-        statistics.began();
-        Optional<CommitProtocol> protocol = recover(job, journal, retrier, statistics);
+    private static void sync(Job job, Journal journal, BiConsumer<Run, Optional<CommitProtocol>> work) {
+        RunStatistics statistics = journal.retrier().statistics();
+        statistics.observer().began();
+        Optional<CommitProtocol> protocol = recover(job, journal);
         BadRecords badRecords = job.badRecords().apply(job);
-        Run run = Run.prepare(job, journal, retrier, statistics, badRecords);
-        Optional<CommitProtocol> letters = badRecords
-                .target()
-                .filter(target -> job.store().isPresent())
-                .map(target -> new CommitProtocol(target, journal, retrier, statistics, true));
+        Run run = Run.prepare(job, journal, journal.retrier(), badRecords);
+        Optional<CommitProtocol> letters =
+                job.store().flatMap(any -> badRecords.target()).map(target -> new CommitProtocol(target, journal));
         if (letters.isPresent()) {
             letters.get().findLeftovers();
             badRecords.stageAs(
@@ -215,39 +211,27 @@ public final class Engine {
         statistics.finish(journal.state());
     }
 
-    private static void acknowledgeSaves(Job job, Journal journal, RunStatistics statistics) {
-        if (job.store().isPresent()
-                && !(job.target() instanceof LogTap.Unconfirmed || job.target() instanceof LogTap.Preview)) {
-            journal.onSaved(state -> {
-                try {
-                    job.tap().acknowledge(state);
-                } catch (RuntimeException e) {
-                    statistics.warn("Could not tell the source of a saved state: " + e.getMessage());
-                }
-            });
-        }
-    }
-
     /** Finishes what an earlier run left pending, and returns the target's protocol if it has two phases. */
-    private static Optional<CommitProtocol> recover(
-            Job job, Journal journal, Retrier retrier, RunStatistics statistics) {
-        if (!(job.target() instanceof TwoPhaseTarget target)) {
-            RelayedRun.refusePending(journal);
-            return Optional.empty();
+    private static Optional<CommitProtocol> recover(Job job, Journal journal) {
+        if (job.target() instanceof TwoPhaseTarget target) {
+            CommitProtocol protocol = new CommitProtocol(target, journal);
+            protocol.recover();
+            return Optional.of(protocol);
+        } else if (journal.pending().isPresent()) {
+            throw new ConfigException("The state in " + journal.location() + " has a load pending for another target."
+                    + " Run the sync once more with that target, which finishes it.");
         }
-        CommitProtocol protocol = new CommitProtocol(
-                target, journal, retrier, statistics, job.store().isPresent());
-        protocol.recover();
-        return Optional.of(protocol);
+        return Optional.empty();
     }
 
-    private static Journal journal(Job job, Retrier retrier) {
-        return new Journal(job.store().orElseGet(() -> new MemoryStateStore(State.EMPTY)), retrier);
+    private static Journal unobserved(Job job) {
+        return new Journal(job.store(), job.retry(), new RunStatistics(Observer.NONE));
     }
 
-    private static StateStore store(Job job, String whatNeedsIt) {
-        return job.store()
-                .orElseThrow(() -> new ConfigException(whatNeedsIt + " a state store. Add Sync.withState(...)."));
+    private static void requireStore(Job job, String whatNeedsIt) {
+        if (job.store().isEmpty()) {
+            throw new ConfigException(whatNeedsIt + " a state store. Add Sync.withState(...).");
+        }
     }
 
     /** Stops the load from landing later, and prefers what the destination knows to what the user believes. */
@@ -264,7 +248,7 @@ public final class Engine {
     }
 
     /** Throws a failure as the user should see it: a transient error as itself, and anything after an interrupt as a cancellation. */
-    static <T> T asCaller(Supplier<T> work) {
+    public static <T> T asCaller(Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException failure) {

@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the catalog and the transforms keep of one stream from its destination. Thread-safe. */
@@ -29,6 +31,10 @@ final class HiddenColumns {
     HiddenColumns(Optional<CatalogStream> entry, Optional<Transform> transform) {
         this.entry = entry;
         this.transform = transform;
+    }
+
+    Optional<Transform> transform() {
+        return transform;
     }
 
     /** Refuses columns that may hold, under a new name, the values of a hidden one which is missing. */
@@ -106,7 +112,8 @@ final class HiddenColumns {
                         : Fate.Kind.HIDDEN);
     }
 
-    private boolean isSelected(String column) {
+    /** What the catalog leaves out of a column, it leaves out of the column's aliases. */
+    boolean isSelected(String column) {
         return entry.map(stream -> stream.isSelected(column) && stream.isSelected(folded(column)))
                 .orElse(true);
     }
@@ -116,7 +123,14 @@ final class HiddenColumns {
     }
 
     private boolean hasHiddenFields(String column) {
-        return entry.flatMap(stream -> stream.nestedSelection(column).or(() -> stream.nestedSelection(folded(column))))
-                .isPresent();
+        return pruner(column).isPresent();
+    }
+
+    /** Returns what removes a column's deselected nested fields, if it has any. */
+    Optional<UnaryOperator<Json>> pruner(String column) {
+        return entry.flatMap(stream -> Stream.of(column, folded(column))
+                .distinct()
+                .flatMap(name -> stream.nestedSelection(name).stream())
+                .reduce((a, b) -> json -> b.apply(a.apply(json))));
     }
 }

@@ -75,11 +75,6 @@ final class OverlappedSink implements Sink {
     }
 
     @Override
-    public void incomplete(String source, String reason) {
-        gather(() -> sink.incomplete(source, reason));
-    }
-
-    @Override
     public void mark(Json position) {
         call(() -> sink.mark(position));
     }

@@ -4,7 +4,6 @@ import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.internal.threads.Worker;
 import dev.tapline.spi.Split;
-import dev.tapline.spi.Tap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +22,6 @@ final class Readers implements AutoCloseable {
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(30);
     private static final Duration EXECUTOR_PATIENCE = Duration.ofSeconds(1);
 
-    private final Tap tap;
     private final List<Split> splits;
     private final Streams streams;
     private final RunStatistics statistics;
@@ -34,15 +32,15 @@ final class Readers implements AutoCloseable {
     private volatile boolean stopped;
     private boolean closed;
 
-    Readers(Tap tap, List<Split> splits, Streams streams, RunStatistics statistics, Consumer<Throwable> onFailure) {
-        this.tap = tap;
+    Readers(List<Split> splits, Streams streams, Consumer<Throwable> onFailure) {
         this.splits = splits;
         this.streams = streams;
-        this.statistics = statistics;
+        this.statistics = streams.retrier().statistics();
         this.onFailure = onFailure;
     }
 
-    void start(IntFunction<Sink> sinks, int parallelism, Optional<Executor> executor) {
+    void start(IntFunction<Sink> sinks, int parallelism) {
+        Optional<Executor> executor = streams.job().host().executor();
         statistics.planned(splits);
         streams.restartBadRecords();
         AtomicInteger next = new AtomicInteger();
@@ -102,9 +100,9 @@ final class Readers implements AutoCloseable {
 
     private void read(Split split, Sink sink) {
         try (sink) {
-            SplitOutput out = new SplitOutput(split, this, streams, statistics, sink);
+            SplitOutput out = new SplitOutput(split, this, streams, sink);
             try {
-                tap.read(split, out);
+                streams.job().tap().read(split, out);
             } finally {
                 out.unblockers().forEach(unblockers::remove);
             }
@@ -120,24 +118,16 @@ final class Readers implements AutoCloseable {
         }
         closed = true;
         stop();
-        try {
-            Threads.despiteInterrupt(() -> tap.release(splits));
-        } catch (RuntimeException e) {
-            statistics.warn("Could not clear what the tap made at its source: " + e.getMessage());
-        }
+        statistics.cleanUp(
+                "Could not clear what the tap made at its source",
+                () -> streams.job().tap().release(splits));
     }
 
     /** Stops the threads and waits for them. */
     void stop() {
         stopped = true;
         workers.forEach(Worker::stop);
-        for (Runnable unblock : unblockers) {
-            try {
-                unblock.run();
-            } catch (RuntimeException e) {
-                statistics.warn("Could not cancel a read: " + e.getMessage());
-            }
-        }
+        unblockers.forEach(unblock -> statistics.orWarn("Could not cancel a read", unblock));
         long deadline = System.nanoTime() + STOP_DEADLINE.toNanos();
         Threads.despiteInterrupt(() -> {
             for (Worker worker : workers) {

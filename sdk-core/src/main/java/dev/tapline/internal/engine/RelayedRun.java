@@ -6,12 +6,10 @@ import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
-import dev.tapline.internal.engine.commit.Journal;
-import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.log.LogSchedule;
 import dev.tapline.internal.engine.progress.Counts;
-import dev.tapline.internal.engine.progress.Meter;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Load;
@@ -29,42 +27,36 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** A run into a relay: splits are read one by one, and a state is saved when the relay confirms it. */
 final class RelayedRun {
     private final Run run;
     private final Job job;
     private final LogSchedule schedule;
-    private final Relay relay;
-    private final Journal journal;
-    private final Retrier retrier;
+    private final Streams streams;
     private final RunStatistics statistics;
     private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
     private volatile CompletableFuture<Boolean> planRead = new CompletableFuture<>();
 
-    RelayedRun(Run run, LogSchedule schedule, Relay relay) {
+    RelayedRun(Run run, LogSchedule schedule) {
         this.schedule = schedule;
         this.run = run;
         this.job = run.job();
-        this.relay = relay;
-        this.journal = run.journal();
-        this.retrier = run.retrier();
+        this.streams = run.streams();
         this.statistics = run.statistics();
     }
 
     // A transient error while reading is not retried: the relay cannot take back the rows that it has been sent.
     void run() {
-        Streams streams = run.streams();
         State from = run.start();
-        List<Split> splits = plan(() -> schedule.first(from));
-        try (Readers readers = readers(splits);
-                Relay.Session session = relay.start(this::save)) {
-            Forwarder forwarder = new Forwarder(session, streams, from);
+        List<Split> splits = run.retrier().askTap(() -> schedule.first(from));
+        try (Readers readers = new Readers(splits, streams, this::fail);
+                Relay.Session session = ((Relay) job.target()).start(this::save)) {
+            Forwarder forwarder = new Forwarder(session, from);
             forwarder.forward(readers, splits.size());
             while (!outcome.isDone() && forwarder.endPlan()) {
-                List<Split> next = plan(() -> schedule.next(forwarder.offered.orElse(from)));
-                try (Readers later = readers(next)) {
+                List<Split> next = run.retrier().askTap(() -> schedule.next(forwarder.offered.orElse(from)));
+                try (Readers later = new Readers(next, streams, this::fail)) {
                     forwarder.forward(later, next.size());
                 }
             }
@@ -76,30 +68,15 @@ final class RelayedRun {
         }
     }
 
-    private List<Split> plan(Supplier<List<Split>> planning) {
-        return statistics.meter().timed(Meter.Side.TAP, () -> retrier.call(planning));
-    }
-
-    private Readers readers(List<Split> splits) {
-        return new Readers(job.tap(), splits, run.streams(), statistics, this::fail);
-    }
-
     private void fail(Throwable failure) {
         outcome.completeExceptionally(failure);
         planRead.completeExceptionally(failure);
     }
 
-    static void refusePending(Journal journal) {
-        if (journal.pending().isPresent()) {
-            throw new ConfigException("The state in " + journal.location() + " has a load pending for another target."
-                    + " Run the sync once more with that target, which finishes it.");
-        }
-    }
-
     private synchronized void save(State confirmed) {
         try {
-            if (!outcome.isCompletedExceptionally() && !isSaved(confirmed)) {
-                journal.save(confirmed, Optional.empty());
+            if (!outcome.isCompletedExceptionally()) {
+                run.journal().saveIfChanged(confirmed);
             }
         } catch (RuntimeException e) {
             fail(e);
@@ -107,13 +84,12 @@ final class RelayedRun {
     }
 
     private synchronized boolean isSaved(State state) {
-        return journal.state().equals(state);
+        return run.journal().state().equals(state);
     }
 
     /** Passes every split's rows to the session, on the one reading thread. */
     private final class Forwarder implements Sink {
         private final Relay.Session session;
-        private final Streams streams;
         private final State from;
         private Counts counts = new Counts();
         private final List<Json> marks = new ArrayList<>();
@@ -125,9 +101,8 @@ final class RelayedRun {
         private long rowsWaiting;
         private long since = System.nanoTime();
 
-        Forwarder(Relay.Session session, Streams streams, State from) {
+        Forwarder(Relay.Session session, State from) {
             this.session = session;
-            this.streams = streams;
             this.from = from;
         }
 
@@ -138,8 +113,7 @@ final class RelayedRun {
             if (splits == 0) {
                 afterPlan();
             }
-            readers.start(split -> this, 1, job.host().executor());
-
+            readers.start(split -> this, 1);
             Threads.resultOf(planRead);
             if (schedule.readsLog()) {
                 readers.close();
@@ -151,7 +125,7 @@ final class RelayedRun {
             if (!marks.isEmpty()) {
                 offer();
             }
-            statistics.committed(counts, counts.total(Counts.OfStream::written) > 0);
+            statistics.committed(counts, counts.total(Count.WRITTEN) > 0);
             counts = new Counts();
             if (schedule.hasNext()) {
                 return true;
@@ -178,12 +152,12 @@ final class RelayedRun {
             }
             notice(source);
             if (session instanceof RepeatableWrites) {
-                retrier.run(() -> session.write(batch));
+                run.retrier().run(() -> session.write(batch));
             } else {
                 session.write(batch);
             }
             destinationsWritten.add(batch.schema().stream());
-            counts.written(source, batch.rows().size());
+            counts.add(source, Count.WRITTEN, batch.rows().size());
             rowsWaiting += batch.rows().size();
         }
 
@@ -207,11 +181,6 @@ final class RelayedRun {
             }
         }
 
-        @Override
-        public void incomplete(String source, String reason) {
-            incomplete.putIfAbsent(source, reason);
-        }
-
         // Our own taps' states can be large, such as a ledger of files, so they are offered only now and then.
         @Override
         public void mark(Json position) {
@@ -224,6 +193,7 @@ final class RelayedRun {
         @Override
         public void count(Consumer<Counts> update) {
             update.accept(counts);
+            counts.incomplete().forEach(incomplete::putIfAbsent);
         }
 
         @Override

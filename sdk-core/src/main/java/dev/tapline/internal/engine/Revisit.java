@@ -7,7 +7,6 @@ import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
-import dev.tapline.data.TaplineException;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.internal.engine.commit.Journal;
 import dev.tapline.internal.engine.commit.Retrier;
@@ -26,7 +25,6 @@ import dev.tapline.spi.Transform;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.internal.Replan;
 import dev.tapline.state.State;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -43,20 +42,37 @@ import java.util.function.UnaryOperator;
 /** Reads streams again outside a sync, through the same selection and transforms, and saves nothing. */
 public final class Revisit {
 
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-
     /** Opens writers as {@link TwoPhaseTarget#open} does. */
     @FunctionalInterface
     public interface Writers {
         PartWriter open(Attempt attempt, Schema schema, Consumer<BadRecord> rejects);
+
+        /** Returns writers that stage nothing, and only show their batches, one at a time. */
+        static Writers showing(BiConsumer<Attempt, Batch> batches) {
+            Object turn = new Object();
+            return (attempt, schema, rejects) -> new PartWriter() {
+                @Override
+                public void write(Batch batch) {
+                    synchronized (turn) {
+                        batches.accept(attempt, batch);
+                    }
+                }
+
+                @Override
+                public Json finish() {
+                    return Json.Null.INSTANCE;
+                }
+            };
+        }
     }
 
-    /**
-     * What reading some splits came to.
-     *
-     * @param incomplete why the read was not whole
-     */
-    public record Read(List<Load.Step> steps, List<Json> marks, Counts counts, Optional<String> incomplete) {}
+    /** What reading some splits came to. */
+    public record Read(List<Load.Step> steps, List<Json> marks, Counts counts) {
+        /** Returns why the read was not whole. */
+        public Optional<String> incomplete() {
+            return counts.incomplete().values().stream().findFirst();
+        }
+    }
 
     private final Run run;
     private final Job job;
@@ -74,10 +90,9 @@ public final class Revisit {
 
     /** Returns one that only counts bad records, and whose rows are in no report. */
     static Revisit forReading(Job job, Journal journal) {
-        RunStatistics statistics = new RunStatistics(Observer.NONE);
+        Retrier retrier = new Retrier(job.retry(), new RunStatistics(Observer.NONE));
         return new Revisit(
-                Run.prepare(job, journal, new Retrier(job.retry(), statistics), statistics, (bad, number) -> {}),
-                new RunId(RunId.NO_PIPELINE, "reading"));
+                Run.prepare(job, journal, retrier, (bad, number) -> {}), new RunId(RunId.NO_PIPELINE, "reading"));
     }
 
     static void requireSupport(Job job) {
@@ -95,7 +110,7 @@ public final class Revisit {
     }
 
     public TwoPhaseTarget target() {
-        return (TwoPhaseTarget) job.target();
+        return run.target();
     }
 
     /** Returns the selected streams of these names or ids, or all if none is named. */
@@ -149,7 +164,8 @@ public final class Revisit {
 
     /** Returns the name under which a column reaches the target. */
     public String outputName(CatalogStream stream, String column) {
-        return job.transform(streams.aliases(stream.name()))
+        return streams.hidden(stream.name())
+                .transform()
                 .map(steps -> steps.fate(column).name())
                 .orElse(column);
     }
@@ -167,7 +183,8 @@ public final class Revisit {
     public Predicate<String> shown(CatalogStream stream) {
         Map<String, Json> probe = new HashMap<>();
         stream.schema().names().forEach(column -> probe.put(column, Json.Null.INSTANCE));
-        return job.transform(streams.aliases(stream.name()))
+        return streams.hidden(stream.name())
+                .transform()
                 .<Predicate<String>>map(steps -> {
                     Set<String> shown = new HashSet<>(
                             steps.conceal(new Json.Obj(probe)).members().keySet());
@@ -213,17 +230,7 @@ public final class Revisit {
 
     /** Does some reading, from its start again after a transient error or if the tap asks for that. */
     public <T> T attempt(Supplier<T> reading) {
-        return run.retrier().call(() -> {
-            while (true) {
-                try {
-                    return reading.get();
-                } catch (Replan replan) {
-                    if (!hints.add(replan.hint())) {
-                        throw new TaplineException("The tap asked twice to be planned again for the same reason");
-                    }
-                }
-            }
-        });
+        return run.retrier().call(() -> Replan.untilSettled(hints, reading));
     }
 
     /** Reads as {@link #read} does, and spares the work of tagging rows with their digests. */
@@ -238,20 +245,7 @@ public final class Revisit {
 
     /** Reads splits only to look at their transformed rows, one batch at a time, within an {@link #attempt}. */
     public void look(List<Split> splits, Consumer<Batch> batches) {
-        Object turn = new Object();
-        readUntagged(splits, (attempt, schema, rejects) -> new PartWriter() {
-            @Override
-            public void write(Batch batch) {
-                synchronized (turn) {
-                    batches.accept(batch);
-                }
-            }
-
-            @Override
-            public Json finish() {
-                return Json.Null.INSTANCE;
-            }
-        });
+        readUntagged(splits, Writers.showing((attempt, batch) -> batches.accept(batch)));
     }
 
     /** Reads splits in parallel into writers, within an {@link #attempt}. {@code some} picks from the transformed rows. */
@@ -259,16 +253,10 @@ public final class Revisit {
         String pass = nextPass();
         SegmentQueue queue = new SegmentQueue(0, splits.size());
         streams.narrowTo(some);
-        try (Readers readers = new Readers(job.tap(), splits, streams, run.statistics(), queue::fail)) {
+        try (Readers readers = new Readers(splits, streams, queue::fail)) {
             readers.start(
-                    i -> new Stager(
-                            writers,
-                            new Stager.Place(id, pass, i, splits.get(i).stream()),
-                            Optional.empty(),
-                            false,
-                            queue),
-                    job.host().parallelism(),
-                    job.host().executor());
+                    i -> new Stager(writers, new Stager.Place(id, pass, i, splits.get(i).stream()), queue),
+                    job.host().parallelism());
             return drain(queue);
         } finally {
             streams.narrowTo(UnaryOperator.identity());
@@ -280,22 +268,14 @@ public final class Revisit {
     }
 
     Read drain(SegmentQueue queue) {
-        List<Load.Step> steps = new ArrayList<>();
-        List<Json> marks = new ArrayList<>(hints);
-        Counts counts = new Counts();
-        List<String> gaps = new ArrayList<>();
-        while (!queue.isDrained()) {
-            queue.next(PATIENCE).ifPresent(segment -> {
-                segment.entries().stream()
-                        .map(Segment.Entry::step)
-                        .filter(step -> !(step instanceof Load.Activate))
-                        .forEach(steps::add);
-                marks.addAll(segment.marks());
-                counts.add(segment.counts());
-                gaps.addAll(segment.incomplete().values());
-            });
-        }
-        return new Read(steps, marks, counts, gaps.stream().findFirst());
+        Read read = new Read(new ArrayList<>(), new ArrayList<>(hints), new Counts());
+        queue.drain(segment -> {
+            segment.entries().forEach(entry -> read.steps.add(entry.step()));
+            read.marks.addAll(segment.marks());
+            read.counts.addAll(segment.counts());
+        });
+        read.steps.removeIf(Load.Activate.class::isInstance);
+        return read;
     }
 
     private static ConfigException cannotReadBack(Job job) {

@@ -1,6 +1,5 @@
 package dev.tapline.internal.engine;
 
-import dev.tapline.catalog.CatalogStream;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
@@ -13,7 +12,6 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Columns;
 import dev.tapline.spi.Transform;
-import dev.tapline.spi.internal.Chain;
 import dev.tapline.spi.internal.ColumnFunction;
 import dev.tapline.spi.internal.Deletes;
 import dev.tapline.spi.internal.LogTap;
@@ -29,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The way from one of a tap's schemas to the target: select columns, transform, and insist on the key. */
-final class Route {
+public final class Route {
     private final Schema input;
     private final Schema output;
     private final Optional<Projection> selection;
@@ -39,25 +37,22 @@ final class Route {
     private final Optional<RowDigests> digests;
 
     /** With digests, which are asked for by the selected schema and the output, each row gets a tag of the values that the tap sent. */
-    Route(
-            Schema input,
-            Optional<CatalogStream> entry,
-            Optional<Transform> transform,
-            BiFunction<Schema, Schema, Optional<RowDigests>> digestsFor) {
-        // What the catalog leaves out of a column, it leaves out of the column's aliases.
-        UnaryOperator<String> folded =
-                name -> transform.map(t -> Chain.foldedName(t, name)).orElse(name);
-        Schema selected = entry.map(e -> input.keep(
-                        name -> input.key().contains(name) || (e.isSelected(name) && e.isSelected(folded.apply(name)))))
-                .orElse(input);
-        Optional<Transform.Bound> bound = transform.map(t -> t.bind(selected));
+    Route(Schema input, HiddenColumns hidden, BiFunction<Schema, Schema, Optional<RowDigests>> digestsFor) {
+        Schema selected = input.keep(name -> input.key().contains(name) || hidden.isSelected(name));
         this.input = input;
-        this.transform = transform;
+        this.transform = hidden.transform();
+        Optional<Transform.Bound> bound = transform.map(steps -> steps.bind(selected));
         this.output = bound.map(Transform.Bound::output).orElse(selected);
-        this.selection = entry.flatMap(e -> selection(input, selected, e, folded));
+        this.selection = selection(input, selected, hidden);
         this.function = bound.map(Transform.Bound::function);
         this.key = output.key().stream().mapToInt(output::indexOf).toArray();
         this.digests = digestsFor.apply(selected, output);
+    }
+
+    /** Returns a route that only insists on the key. */
+    public static Route direct(Schema schema) {
+        return new Route(
+                schema, new HiddenColumns(Optional.empty(), Optional.empty()), (selected, output) -> Optional.empty());
     }
 
     boolean accepts(Schema schema) {
@@ -74,7 +69,7 @@ final class Route {
                 .isPresent();
     }
 
-    Batch apply(Batch read, Consumer<BadRecord> rejects) {
+    public Batch apply(Batch read, Consumer<BadRecord> rejects) {
         return apply(read, new BitSet(), rejects);
     }
 
@@ -193,17 +188,12 @@ final class Route {
         return true;
     }
 
-    private static Optional<Projection> selection(
-            Schema input, Schema selected, CatalogStream entry, UnaryOperator<String> folded) {
+    private static Optional<Projection> selection(Schema input, Schema selected, HiddenColumns hidden) {
         Projection projection = Projection.byName(input, selected);
         boolean changes = !selected.equals(input);
         for (Column column : selected.columns()) {
-            Optional<UnaryOperator<Json>> pruner = column.type().equals(Type.JSON)
-                    ? Stream.of(column.name(), folded.apply(column.name()))
-                            .distinct()
-                            .flatMap(name -> entry.nestedSelection(name).stream())
-                            .reduce((a, b) -> json -> b.apply(a.apply(json)))
-                    : Optional.empty();
+            Optional<UnaryOperator<Json>> pruner =
+                    column.type().equals(Type.JSON) ? hidden.pruner(column.name()) : Optional.empty();
             pruner.ifPresent(prune -> projection.changing(column.name(), json -> prune.apply((Json) json)));
             changes |= pruner.isPresent();
         }

@@ -5,36 +5,29 @@ import dev.tapline.internal.engine.commit.Journal;
 import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
-import dev.tapline.internal.engine.log.LogSchedule;
-import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.State;
-import dev.tapline.state.StateStore;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** What every part of one run shares. */
 record Run(Job job, Journal journal, Retrier retrier, RunStatistics statistics, Streams streams, Sources sources) {
     /** Reads the catalog, and refuses what it shows cannot work. */
-    static Run prepare(Job asked, Journal journal, Retrier retrier, RunStatistics statistics, BadRecords badRecords) {
-        Job job = statistics.meter().timed(Meter.Side.TAP, () -> retrier.call(asked::pinned));
-        Stream.of(
-                        job.tap().warnings(),
-                        job.target().warnings(),
-                        job.store().map(StateStore::warnings).orElse(List.of()))
-                .flatMap(List::stream)
-                .forEach(statistics::warn);
-        Streams streams = new Streams(job, badRecords, retrier, statistics);
+    static Run prepare(Job asked, Journal journal, Retrier retrier, BadRecords badRecords) {
+        Job job = retrier.askTap(asked::pinned);
+        RunStatistics statistics = retrier.statistics();
+        job.tap().warnings().forEach(statistics::warn);
+        job.target().warnings().forEach(statistics::warn);
+        job.store().ifPresent(store -> store.warnings().forEach(statistics::warn));
+        Streams streams = new Streams(job, badRecords, retrier);
         Sources sources = new Sources(job, streams, journal);
         sources.checkScopes();
         streams.digestWith(retrier.call(sources::salts));
         return new Run(job, journal, retrier, statistics, streams, sources);
     }
 
-    /** Call it before {@link #start}, since it may add to the state. */
-    LogSchedule schedule() {
-        return LogSchedule.open(job, streams.toPlan(), streams::output, journal, retrier, statistics);
+    /** Only for a run whose target has two phases. */
+    TwoPhaseTarget target() {
+        return (TwoPhaseTarget) job.target();
     }
 
     /** Returns the state that the run starts from, which is the saved one unless it starts over. */

@@ -5,13 +5,11 @@ import dev.tapline.internal.engine.progress.Counts;
 import dev.tapline.spi.Load;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A stretch of one split that has been staged.
  *
  * @param stream the split's stream
- * @param incomplete why the read of a stream was not whole, by stream
  * @param digest of its rows, or empty where none is taken
  * @param endsAtMark whether its last mark follows all its entries
  * @param last whether the split ends here
@@ -21,7 +19,7 @@ record Segment(
         String stream,
         List<Entry> entries,
         List<Json> marks,
-        Map<String, String> incomplete,
+
         Counts counts,
         String digest,
         boolean endsAtMark,
@@ -32,6 +30,6 @@ record Segment(
     record Entry(String source, Load.Step step) {}
 
     Segment withEntries(List<Entry> others) {
-        return new Segment(split, stream, others, marks, incomplete, counts, digest, endsAtMark, last);
+        return new Segment(split, stream, others, marks, counts, digest, endsAtMark, last);
     }
 }

@@ -8,10 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes segments from the reading threads as they finish, and hands them to the coordinator in plan order. */
 final class SegmentQueue {
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
     private final int end;
     private final Map<Integer, Queue<Segment>> bySplit = new HashMap<>();
     private @Nullable Throwable failure;
@@ -42,6 +45,13 @@ final class SegmentQueue {
 
     synchronized boolean isDrained() {
         return head == end;
+    }
+
+    /** Hands over every segment in plan order, or throws a reader's failure. */
+    void drain(Consumer<Segment> segments) {
+        while (!isDrained()) {
+            next(PATIENCE).ifPresent(segments);
+        }
     }
 
     /** Returns the next segment in plan order, or nothing if it takes too long, or throws a reader's failure. */

@@ -16,8 +16,6 @@ interface Sink extends AutoCloseable {
 
     void remove(String source, Scope scope);
 
-    void incomplete(String source, String reason);
-
     void mark(Json position);
 
     /** Updates the counts that are reported once the rows around them are committed. */

@@ -24,9 +24,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Says, for each of a run's streams, which source it is to a table, how it is read, and what its loads may remove. */
-final class Sources {
+public final class Sources {
     private static final int ID_LENGTH = 16;
-    private static final OutsideTap.Notice NO_NOTICE = new OutsideTap.Notice("", false, false);
 
     private final Job job;
     private final Streams streams;
@@ -56,7 +55,7 @@ final class Sources {
     }
 
     SourceStream describe(String source, State from) {
-        boolean whole = isRebuilt(source) || removes(source).contains(Scope.Kind.OTHER_VERSIONS);
+        boolean whole = streams.isRebuilt(source) || removes(source).contains(Scope.Kind.OTHER_VERSIONS);
         boolean digested = streams.isDigested(source);
         return new SourceStream(
                 id(source),
@@ -87,16 +86,10 @@ final class Sources {
     Set<Scope.Kind> removes(String source) {
         Set<Scope.Kind> kinds = EnumSet.noneOf(Scope.Kind.class);
         streams.entry(source).flatMap(job.tap()::removes).ifPresent(kinds::add);
-        if (isRebuilt(source)) {
+        if (streams.isRebuilt(source)) {
             kinds.add(Scope.Kind.WHOLE_SOURCE);
         }
         return kinds;
-    }
-
-    boolean isRebuilt(String source) {
-        return job.restart()
-                .filter(restart -> restart.rebuilds(streams.aliases(source)))
-                .isPresent();
     }
 
     /**
@@ -108,7 +101,8 @@ final class Sources {
         if (job.canRemove(Scope.Kind.TAGGED)) {
             for (String source : streams.selectedNames()) {
                 if (job.tap().mayResend(streams.entry(source).orElseThrow())) {
-                    boolean secret = origin(source).isEmpty() || streams.mayHideValues(source);
+                    boolean secret =
+                            origin(source).isEmpty() || streams.hidden(source).mayHideSelectedValues();
                     salts.put(source, Digests.hex(32, id(source), secret ? journal.secret() : ""));
                 }
             }
@@ -141,7 +135,7 @@ final class Sources {
             return chosen.get() == Replication.INCREMENTAL;
         }
         // The id of a bookmark need not be its stream's name, so it is also known by its version.
-        return (!afterItsRows && streams.notice(source).orElse(NO_NOTICE).incremental())
+        return (!afterItsRows && streams.notice(source).incremental())
                 || hasReplicationKey(latest.bookmark(streams.bookmarkId(source)))
                 || latest.json().objectAt("bookmarks").members().values().stream()
                         .anyMatch(bookmark -> bookmark instanceof Json.Obj members
@@ -151,7 +145,7 @@ final class Sources {
 
     boolean isResumed(String source, State from) {
         Json.Obj bookmark = from.bookmark(streams.bookmarkId(source));
-        if (streams.notice(source).orElse(NO_NOTICE).resumed()) {
+        if (streams.notice(source).resumed()) {
             return true;
         } else if (streams.isIncremental(source)) {
             String id = streams.bookmarkId(source);
@@ -182,7 +176,7 @@ final class Sources {
         if (idsAtStart.objectAt(stream).textAt("id").equals(Optional.of(id(source)))) {
             return SourceStream.Past.RECORDED;
         } else if (!stateAtStart.bookmark(stream).members().isEmpty()
-                || streams.notice(source).orElse(NO_NOTICE).resumed()) {
+                || streams.notice(source).resumed()) {
             return SourceStream.Past.UNRECORDED;
         }
         boolean stateWouldTell = job.store().isPresent()
@@ -195,18 +189,18 @@ final class Sources {
         return idOf(origin(source), streams.bookmarkId(source));
     }
 
-    static String idOf(String origin, String stream) {
+    public static String idOf(String origin, String stream) {
         return Digests.hex(ID_LENGTH, origin, origin.isEmpty() ? stream : "");
     }
 
     private String origin(String source) {
-        return streams.notice(source)
-                .map(OutsideTap.Notice::origin)
-                .filter(origin -> !origin.isEmpty())
-                .orElseGet(() -> origins.computeIfAbsent(
-                        source,
-                        name -> job.tap()
-                                .origin(streams.entry(name).orElseGet(() -> CatalogStream.of(Schema.of(name))))));
+        String noticed = streams.notice(source).origin();
+        if (!noticed.isEmpty()) {
+            return noticed;
+        }
+        return origins.computeIfAbsent(
+                source,
+                name -> job.tap().origin(streams.entry(name).orElseGet(() -> CatalogStream.of(Schema.of(name)))));
     }
 
     private void require(Scope.Kind kind, String need) {

@@ -9,6 +9,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.internal.DeletedAt;
 import dev.tapline.internal.engine.log.Truncation;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.Load;
@@ -52,11 +53,11 @@ final class SplitOutput implements Output, LogTap.Changes {
     private long weightDone;
     private long lap = System.nanoTime();
 
-    SplitOutput(Split split, Readers readers, Streams streams, RunStatistics statistics, Sink sink) {
+    SplitOutput(Split split, Readers readers, Streams streams, Sink sink) {
         this.split = split;
         this.readers = readers;
         this.streams = streams;
-        this.statistics = statistics;
+        this.statistics = streams.retrier().statistics();
         this.meter = statistics.meter();
         this.sink = sink;
     }
@@ -74,7 +75,7 @@ final class SplitOutput implements Output, LogTap.Changes {
             bads.forEach(bad -> handle(source, bad));
             int filtered = batch.rows().size() - routed.rows().size() - bads.size();
             if (filtered > 0) {
-                sink.count(counts -> counts.filtered(source, filtered));
+                count(source, Count.FILTERED, filtered);
             }
             if (!tag.isEmpty() && routed.tags().isEmpty() && streams.keepsTags(route.output())) {
                 routed = routed.withTags(Collections.nCopies(routed.rows().size(), tag));
@@ -93,13 +94,13 @@ final class SplitOutput implements Output, LogTap.Changes {
             charge(Meter.Side.TRANSFORMS);
             sink.witness(batch, routed);
             sink.write(source, routed, bad -> handle(source, bad));
-            statistics.progressed();
+            statistics.observer().progressed();
         });
     }
 
     @Override
     public void bytesRead(String stream, long bytes) {
-        ifSelected(stream, () -> sink.count(counts -> counts.bytes(stream, bytes)));
+        ifSelected(stream, () -> count(stream, Count.BYTES, bytes));
     }
 
     @Override
@@ -122,23 +123,19 @@ final class SplitOutput implements Output, LogTap.Changes {
     @Override
     public void truncate(Schema schema, LogTap.Form form, Instant at, long position, long change) {
         String source = schema.stream();
-        if (form == LogTap.Form.RECORDS) {
-            ifSelected(source, () -> {
+        ifSelected(source, () -> {
+            Schema output = route(schema).output();
+            if (form == LogTap.Form.RECORDS) {
                 countRead(source, 1, "");
-                sink.write(
-                        source,
-                        Truncation.asRecord(route(schema).output(), at, position, change),
-                        bad -> handle(source, bad));
-            });
-        } else {
-            ifSelected(source, () -> {
+                sink.write(source, Truncation.asRecord(output, at, position, change), bad -> handle(source, bad));
+            } else {
                 boolean marks = form == LogTap.Form.MARKED;
                 // This makes sure that the table is there, with its column for the mark, whatever the transform keeps.
-                Batch none = Batch.of(route(schema).output(), List.of());
+                Batch none = Batch.of(output, List.of());
                 sink.write(source, marks ? DeletedAt.mark(none) : none, bad -> handle(source, bad));
                 sink.remove(source, marks ? new Scope.MarkedDeleted(at) : new Scope.WholeSource());
-            });
-        }
+            }
+        });
     }
 
     @Override
@@ -154,7 +151,7 @@ final class SplitOutput implements Output, LogTap.Changes {
 
     @Override
     public void incomplete(String stream, String reason) {
-        ifSelected(stream, () -> sink.incomplete(stream, reason));
+        ifSelected(stream, () -> sink.count(counts -> counts.notWhole(stream, reason)));
     }
 
     @Override
@@ -227,7 +224,7 @@ final class SplitOutput implements Output, LogTap.Changes {
     public void skip(String stream, String source, long lines) {
         ifSelected(stream, () -> {
             countRead(stream, lines, source);
-            sink.count(counts -> counts.skippedByTap(stream, lines));
+            count(stream, Count.SKIPPED, lines);
         });
     }
 
@@ -292,6 +289,10 @@ final class SplitOutput implements Output, LogTap.Changes {
         }
     }
 
+    private void count(String stream, Count count, long more) {
+        sink.count(counts -> counts.add(stream, count, more));
+    }
+
     private void countRead(String stream, long rows, String source) {
         sink.count(counts -> counts.read(stream, rows, source));
         meter.read(rows);
@@ -300,7 +301,7 @@ final class SplitOutput implements Output, LogTap.Changes {
     private void handle(String source, BadRecord bad) {
         streams.onBadRecord(bad);
         rejected.incrementAndGet();
-        sink.count(counts -> counts.rejected(source));
+        count(source, Count.REJECTED, 1);
     }
 
     private void ifSelected(String source, Runnable work) {

@@ -19,12 +19,10 @@ import dev.tapline.spi.Recipe;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
-import dev.tapline.spi.Transform;
 import dev.tapline.state.State;
 import dev.tapline.state.internal.MemoryStateStore;
 import java.io.Serializable;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,27 +36,22 @@ import org.jspecify.annotations.Nullable;
 final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
     record Input(Stager.Place place, Split split) implements Serializable {}
 
-    private record Mapping(@Nullable String stream, Transform transform) implements Serializable {}
-
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-
     private final Recipe<Tap> tapRecipe;
     private final Recipe<Target> targetRecipe;
     private final Catalog catalog;
-    private final List<Mapping> mappings;
+    private final List<Job.Mapping> mappings;
     private final Job.Cadence cadence;
     private final Map<String, String> salts;
     private final @Nullable Restart restart;
     private final boolean hasStore;
     private final boolean failsOnBadRecord;
 
-    SplitTask(Job job, Streams streams) {
+    SplitTask(Streams streams) {
+        Job job = streams.job();
         this.tapRecipe = job.tap().recipe().orElseThrow();
         this.targetRecipe = job.target().recipe().orElseThrow();
         this.catalog = streams.catalog();
-        this.mappings = job.mappings().stream()
-                .map(mapping -> new Mapping(mapping.stream().orElse(null), mapping.transform()))
-                .toList();
+        this.mappings = job.mappings();
         this.cadence = job.cadence();
         this.salts = streams.salts();
         this.restart = job.restart().orElse(null);
@@ -77,10 +70,10 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
         try (Tap tap = tapRecipe.build();
                 Target target = targetRecipe.build()) {
             Job job = job(tap, target);
-            Streams streams = new Streams(
-                    job, failsOnBadRecord ? BadRecords.FAIL : held, new Retrier(job.retry(), statistics), statistics);
+            Streams streams =
+                    new Streams(job, failsOnBadRecord ? BadRecords.FAIL : held, new Retrier(job.retry(), statistics));
             streams.digestWith(salts);
-            stage(job, streams, statistics, input, segment -> segments.add(SplitResult.SentSegment.of(segment)));
+            stage(streams, input, segment -> segments.add(SplitResult.SentSegment.of(segment)));
             destinations = streams.destinations();
         } catch (RuntimeException e) {
             if (Thread.currentThread().isInterrupted()) {
@@ -101,16 +94,13 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
                 failure);
     }
 
-    private static void stage(
-            Job job, Streams streams, RunStatistics statistics, Input input, Consumer<Segment> staged) {
+    private static void stage(Streams streams, Input input, Consumer<Segment> staged) {
         int split = input.place().split();
         SegmentQueue queue = new SegmentQueue(split, split + 1);
-        Readers readers = new Readers(job.tap(), List.of(input.split()), streams, statistics, queue::fail);
+        Readers readers = new Readers(List.of(input.split()), streams, queue::fail);
         try {
-            readers.start(only -> Stager.of(job, streams, input.place().unshared(), queue), 1, Optional.empty());
-            while (!queue.isDrained()) {
-                queue.next(PATIENCE).ifPresent(staged);
-            }
+            readers.start(only -> Stager.of(streams, input.place().unshared(), queue), 1);
+            queue.drain(staged);
         } finally {
             // Not close, which would free what the plan's other splits still need.
             readers.stop();
@@ -126,9 +116,7 @@ final class SplitTask implements Cluster.Task<SplitTask.Input, SplitResult> {
                 Map.of(),
                 hasStore ? Optional.of(new MemoryStateStore(State.EMPTY)) : Optional.empty(),
                 RetryPolicy.none(),
-                mappings.stream()
-                        .map(mapping -> new Job.Mapping(Optional.ofNullable(mapping.stream()), mapping.transform()))
-                        .toList(),
+                mappings,
                 anyJob -> BadRecords.FAIL,
                 cadence,
                 new Job.Host(

@@ -3,7 +3,6 @@ package dev.tapline.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.tapline.data.Json;
-import dev.tapline.data.TaplineException;
 import dev.tapline.internal.engine.commit.CommitProtocol;
 import dev.tapline.internal.engine.commit.Pending;
 import dev.tapline.internal.engine.job.Job;
@@ -39,7 +38,6 @@ final class StagedRun {
     private final LogSchedule schedule;
     private final Streams streams;
     private final RunStatistics statistics;
-    private final TwoPhaseTarget target;
     private final CommitProtocol protocol;
     private final Map<String, TwoPhaseTarget.Feed> checked = new LinkedHashMap<>();
     private final Set<Json> hints = new LinkedHashSet<>();
@@ -50,27 +48,30 @@ final class StagedRun {
     private int checkpoints;
     private @Nullable Pending last;
 
-    StagedRun(Run run, LogSchedule schedule, TwoPhaseTarget target, CommitProtocol protocol) {
+    StagedRun(Run run, LogSchedule schedule, CommitProtocol protocol) {
         this.schedule = schedule;
         this.run = run;
         this.job = run.job();
         this.streams = run.streams();
         this.statistics = run.statistics();
-        this.target = target;
         this.protocol = protocol;
         this.committed = run.start();
     }
 
     void run() {
-        check(streams.knownSchemas(committed).stream()
-                .map(schema -> run.feed(schema, committed))
-                .toList());
+        if (!job.hasOutsideTap()) {
+            streams.selectedNames()
+                    .forEach(source -> statistics.expect(source, job.canRemove(Scope.Kind.WHOLE_SOURCE)));
+            check(streams.catalogSchemas(committed).stream()
+                    .map(schema -> run.feed(schema, committed))
+                    .toList());
+        }
         RunId id = protocol.begin();
         try {
             if (job.hasOutsideTap()) {
                 pass(id);
             } else {
-                run.retrier().runWhileProgressing(() -> passUntilSettled(id), () -> committed);
+                run.retrier().runWhileProgressing(() -> Replan.untilSettled(hints, () -> pass(id)), () -> committed);
             }
             first = false;
             while (schedule.hasNext()) {
@@ -83,51 +84,36 @@ final class StagedRun {
         }
     }
 
-    private void passUntilSettled(RunId id) {
-        while (true) {
-            try {
-                pass(id);
-                return;
-            } catch (Replan replan) {
-                if (!hints.add(replan.hint())) {
-                    throw new TaplineException("The tap asked twice to be planned again for the same reason");
-                }
-            }
-        }
-    }
-
-    /** Plans from what is committed and goes to the end. */
-    private void pass(RunId id) {
+    /** Plans from what is committed and goes to the end. Returns the last commit. */
+    private Pending pass(RunId id) {
         String pass = Integer.toString(++passes);
         State from = committed;
         List<Json> learned = List.copyOf(hints);
         Division division = statistics.meter().timed(Meter.Side.TAP, () -> plan(from, learned));
         List<Split> splits = division.splits();
-        Backlog backlog = new Backlog(
-                job,
-                streams,
-                run.sources(),
-                from,
-                learned,
-                (stream, version) -> run.retrier().call(() -> target.wouldReplace(stream, version)));
+        Backlog backlog = new Backlog(run, from, learned);
         SegmentQueue segments = new SegmentQueue(0, splits.size());
-        List<Stager> stagers = IntStream.range(0, splits.size())
-                .mapToObj(i -> Stager.of(job, streams, new Stager.Place(id, pass, i, splits.get(i).stream()), segments))
+        List<SplitTask.Input> inputs = IntStream.range(0, splits.size())
+                .mapToObj(
+                        i -> new SplitTask.Input(new Stager.Place(id, pass, i, splits.get(i).stream()), splits.get(i)))
+                .toList();
+        List<Stager> stagers = inputs.stream()
+                .map(input -> Stager.of(streams, input.place(), segments))
                 .toList();
         Duration wait = Collections.min(List.of(LONGEST_WAIT, job.cadence().interval()));
-        try (Readers readers = new Readers(job.tap(), splits, streams, statistics, segments::fail)) {
+        try (Readers readers = new Readers(splits, streams, segments::fail)) {
             // A log is read on a connection of this JVM's.
             if (job.host().cluster().isPresent()
                     && splits.stream().noneMatch(split -> split.stream().isEmpty())) {
-                readers.delegate(new Dispatch(job, streams, statistics, segments).of(id, pass, splits));
+                SplitTask task = new SplitTask(streams);
+                readers.delegate(() -> Dispatch.run(streams, inputs, task, segments));
             } else {
                 // A caller who gives an executor has said how many threads may be busy.
                 boolean overlap = job.host().executor().isEmpty()
                         && 2 * splits.size() <= job.host().parallelism();
                 readers.start(
                         i -> overlap ? new OverlappedSink(stagers.get(i), segments::fail) : stagers.get(i),
-                        job.host().parallelism(),
-                        job.host().executor());
+                        job.host().parallelism());
             }
             boolean unfinished = false;
             while (!segments.isDrained()) {
@@ -145,6 +131,7 @@ final class StagedRun {
         }
         streams.checkEnd();
         last = commit(id, from, backlog, first ? backlog.takeAll() : backlog.drain());
+        return last;
     }
 
     /** Only the first pass divides: a file that has changed under its parts may well be read in one piece. */
@@ -166,7 +153,7 @@ final class StagedRun {
                     steps,
                     run.sources().describe(source, planned));
             String digest = backlog.digest(source);
-            if (protocol.hasRecovered(source, digest) && !run.sources().isRebuilt(source)) {
+            if (protocol.hasRecovered(source, digest) && !streams.isRebuilt(source)) {
                 checkpoint.counts().skipped(source, load.rows());
             } else if (!steps.isEmpty() || job.replaces() || run.sources().isUnrecorded(source)) {
                 entries.add(new Pending.Entry(load, source, streams.bookmarkId(source), digest, Optional.empty()));
@@ -182,10 +169,9 @@ final class StagedRun {
         protocol.checkpoint(pending);
         committed = next;
         for (Pending.Entry entry : entries) {
-            target.changes(entry.load()).ifPresent(changes -> {
-                checkpoint.counts().changed(entry.source(), changes);
-                checkpoint.counts().skipped(entry.source(), changes.leftOut());
-            });
+            run.target()
+                    .changes(entry.load())
+                    .ifPresent(changes -> checkpoint.counts().changed(entry.source(), changes));
         }
         checkpoint
                 .withheld()
@@ -228,7 +214,7 @@ final class StagedRun {
                         old.schema().merge(next.schema()), next.whole(), next.source(), next.removes())));
         if (!checked.equals(before)) {
             run.retrier()
-                    .call(() -> target.check(List.copyOf(checked.values())))
+                    .call(() -> run.target().check(List.copyOf(checked.values())))
                     .forEach(statistics::advise);
         }
     }

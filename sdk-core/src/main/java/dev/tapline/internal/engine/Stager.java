@@ -8,6 +8,7 @@ import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.progress.Counts;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.spi.Attempt;
 import dev.tapline.spi.Load;
@@ -17,7 +18,6 @@ import dev.tapline.spi.Scope;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,15 +28,15 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
 /** Stages one split's rows, and cuts them into segments at those marks where a checkpoint is due. */
-final class Stager implements Sink {
+public final class Stager implements Sink {
     /** Which split of which pass of which run this is. */
-    record Place(RunId run, String pass, int split, String stream) implements Serializable {
+    public record Place(RunId run, String pass, int split, String stream) implements Serializable {
         /** Returns a place that no other attempt at the split shares, for a cluster that may run it twice at once. */
-        Place unshared() {
+        public Place unshared() {
             return new Place(run, pass + "x" + Digests.hex(12, UUID.randomUUID().toString()), split, stream);
         }
 
-        Attempt attempt(int writer, OptionalLong version, boolean tagged) {
+        public Attempt attempt(int writer, OptionalLong version, boolean tagged) {
             return new Attempt(
                     run, pass + "-" + split + "-" + writer, (long) split << Integer.SIZE | writer, version, tagged);
         }
@@ -72,7 +72,6 @@ final class Stager implements Sink {
     private final Map<String, OpenPart> open = new LinkedHashMap<>();
     private final List<Segment.Entry> entries = new ArrayList<>();
     private final List<Json> marks = new ArrayList<>();
-    private final Map<String, String> incomplete = new HashMap<>();
     private Counts counts = new Counts();
     private String digest = "";
     private boolean atMark;
@@ -80,7 +79,13 @@ final class Stager implements Sink {
     private long rows;
     private long since = System.nanoTime();
 
-    Stager(Revisit.Writers target, Place place, Optional<Job.Cadence> cadence, boolean digests, SegmentQueue queue) {
+    /** Makes one segment of the whole split. */
+    Stager(Revisit.Writers target, Place place, SegmentQueue queue) {
+        this(target, place, Optional.empty(), false, queue);
+    }
+
+    private Stager(
+            Revisit.Writers target, Place place, Optional<Job.Cadence> cadence, boolean digests, SegmentQueue queue) {
         this.digests = digests;
         this.target = target;
         this.place = place;
@@ -88,7 +93,8 @@ final class Stager implements Sink {
         this.queue = queue;
     }
 
-    static Stager of(Job job, Streams streams, Place place, SegmentQueue queue) {
+    static Stager of(Streams streams, Place place, SegmentQueue queue) {
+        Job job = streams.job();
         return new Stager(
                 ((TwoPhaseTarget) job.target())::open,
                 place,
@@ -138,11 +144,6 @@ final class Stager implements Sink {
             finish(source);
             entries.add(new Segment.Entry(source, scope));
         });
-    }
-
-    @Override
-    public void incomplete(String source, String reason) {
-        locked(() -> incomplete.putIfAbsent(source, reason));
     }
 
     @Override
@@ -197,15 +198,8 @@ final class Stager implements Sink {
     private void cut(boolean last) {
         List.copyOf(open.keySet()).forEach(this::finish);
         queue.add(new Segment(
-                place.split(),
-                place.stream(),
-                List.copyOf(entries),
-                List.copyOf(marks),
-                Map.copyOf(incomplete),
-                counts,
-                digest,
-                atMark,
-                last));
+                place.split(), place.stream(), List.copyOf(entries), List.copyOf(marks), counts, digest, atMark, last));
+
         entries.clear();
         marks.clear();
         counts = new Counts();
@@ -222,7 +216,7 @@ final class Stager implements Sink {
             part.writer.close();
             entries.add(
                     new Segment.Entry(source, new Load.Part(part.schema, part.attempt.version(), part.rows, receipt)));
-            counts.written(source, part.rows);
+            counts.add(source, Count.WRITTEN, part.rows);
         }
     }
 

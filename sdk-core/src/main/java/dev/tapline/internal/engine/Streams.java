@@ -13,7 +13,6 @@ import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.BadRecords;
 import dev.tapline.internal.engine.job.Job;
-import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.text.Digests;
 import dev.tapline.internal.text.Names;
@@ -35,6 +34,8 @@ import java.util.function.UnaryOperator;
 
 /** What the catalog and the hooks say about each stream, by its name at the tap. Shared by the reading threads. */
 final class Streams {
+    private static final OutsideTap.Notice NO_NOTICE = new OutsideTap.Notice("", false, false);
+
     private final Job job;
     private final RunStatistics statistics;
     private final Retrier retrier;
@@ -53,20 +54,22 @@ final class Streams {
     private volatile boolean sawMark;
     private volatile boolean mayBeCut;
 
-    Streams(Job job, BadRecords badRecords, Retrier retrier, RunStatistics statistics) {
+    Streams(Job job, BadRecords badRecords, Retrier retrier) {
         this.job = job;
-        this.statistics = statistics;
+        this.statistics = retrier.statistics();
         this.retrier = retrier;
         this.badRecords = badRecords;
-        this.catalog = job.catalog()
-                .orElseGet(() -> job.hasOutsideTap()
-                        ? Catalog.of()
-                        : statistics.meter().timed(Meter.Side.TAP, () -> retrier.call(job.tap()::discover)));
+        this.catalog =
+                job.catalog().orElseGet(() -> job.hasOutsideTap() ? Catalog.of() : retrier.askTap(job.tap()::discover));
         catalog.streams().forEach(this::add);
         deselected.removeAll(selected.keySet());
         if (job.catalog().isPresent() || !job.hasOutsideTap()) {
             checkCatalog();
         }
+    }
+
+    Job job() {
+        return job;
     }
 
     Retrier retrier() {
@@ -80,15 +83,6 @@ final class Streams {
     /** Returns a stream as the target would be sent it, by the catalog alone. */
     Schema output(CatalogStream stream) {
         return route(stream.schema()).output();
-    }
-
-    /** Returns what the target will be sent, as far as the catalog tells. */
-    List<Schema> knownSchemas(State from) {
-        if (job.hasOutsideTap()) {
-            return List.of();
-        }
-        selected.keySet().forEach(source -> statistics.expect(source, job.canRemove(Scope.Kind.WHOLE_SOURCE)));
-        return catalogSchemas(from);
     }
 
     /** Returns the catalog's selected streams as the target would be sent them. */
@@ -138,8 +132,8 @@ final class Streams {
         notices.put(source, notice);
     }
 
-    Optional<OutsideTap.Notice> notice(String source) {
-        return Optional.ofNullable(notices.get(source));
+    OutsideTap.Notice notice(String source) {
+        return notices.getOrDefault(source, NO_NOTICE);
     }
 
     /** Has the rows of these streams tagged with digests, where their tables append them. */
@@ -219,7 +213,7 @@ final class Streams {
 
     Route route(Schema input) {
         String source = input.stream();
-        Route route = new Route(input, entry(source), job.transform(aliases(source)), (columns, output) -> {
+        Route route = new Route(input, hidden(source), (columns, output) -> {
             Optional<String> salt = Optional.ofNullable(salts.get(source)).filter(any -> !upserts(output));
             salt.ifPresent(any -> digested.add(source));
             return salt.filter(any -> tagging)
@@ -256,14 +250,10 @@ final class Streams {
                 source, name -> new HiddenColumns(entry(name), job.transform(aliases(name))));
     }
 
-    boolean mayHideValues(String source) {
-        return hidden(source).mayHideSelectedValues();
-    }
-
     synchronized void onBadRecord(BadRecord found) {
         BadRecord bad = mistakenFor(found.stream()).isPresent() ? found.withValues(Json.object()) : found;
         badRecords.accept(bad, statistics.meter().rejected());
-        statistics.rejected(bad);
+        statistics.observer().rejected(bad);
     }
 
     synchronized void flushBadRecords() {
@@ -302,8 +292,7 @@ final class Streams {
                 throw new ConfigException(problem);
             }
             statistics.warn(problem);
-        }
-        if (!destinations.isEmpty()) {
+        } else {
             awaitedByMap().ifPresent(source -> {
                 throw new ConfigException(
                         "The tap sent no stream \"" + source + "\" to map. " + Names.hint(source, destinations.keySet())
@@ -346,10 +335,8 @@ final class Streams {
 
     private void checkCatalog() {
         if (selected.isEmpty()) {
-            throw new ConfigException("No stream is selected. Use Sync.select(...). "
-                    + Names.hint(
-                            "",
-                            catalog.streams().stream().map(CatalogStream::id).toList()));
+            List<String> ids = catalog.streams().stream().map(CatalogStream::id).toList();
+            throw new ConfigException("No stream is selected. Use Sync.select(...). " + Names.hint("", ids));
         }
         for (CatalogStream stream : selected.values()) {
             Replication chosen = stream.chosenReplication().orElse(Replication.FULL_TABLE);
@@ -359,14 +346,11 @@ final class Streams {
             }
         }
         for (String source : selected.keySet()) {
-            boolean rebuilt = job.restart()
-                    .filter(restart -> restart.rebuilds(aliases(source)))
-                    .isPresent();
             if (job.replaces()
                     && job.store().isPresent()
                     && !job.hasOutsideTap()
                     && isIncremental(source)
-                    && !rebuilt) {
+                    && !isRebuilt(source)) {
                 throw erasesHistory(source);
             }
         }
@@ -394,7 +378,13 @@ final class Streams {
                         .isPresent();
     }
 
-    Set<String> aliases(String source) {
+    boolean isRebuilt(String source) {
+        return job.restart()
+                .filter(restart -> restart.rebuilds(aliases(source)))
+                .isPresent();
+    }
+
+    private Set<String> aliases(String source) {
         return entry(source)
                 .map(stream -> Set.copyOf(List.of(stream.name(), stream.id())))
                 .orElse(Set.of(source));

@@ -8,7 +8,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.internal.engine.Amendment;
 import dev.tapline.internal.engine.Revisit;
 import dev.tapline.internal.engine.job.Job;
-import dev.tapline.internal.engine.progress.Counts;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.reconcile.VerifyReport;
 import dev.tapline.spi.Scope;
 import java.util.ArrayList;
@@ -177,7 +177,7 @@ public final class Repair {
                 locators.isEmpty() ? List.of() : List.of(new Scope.Located(List.copyOf(locators), located));
         amendment.commit(
                 comparison.stream(), scopes, staged, amendment.loading().state());
-        refused += staged.counts().total(Counts.OfStream::rejected);
+        refused += staged.counts().total(Count.REJECTED);
         locators.clear();
         rows.clear();
         located = 0;

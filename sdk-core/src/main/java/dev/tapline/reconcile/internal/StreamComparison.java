@@ -3,17 +3,14 @@ package dev.tapline.reconcile.internal;
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
-import dev.tapline.data.Batch;
 import dev.tapline.data.ConfigException;
-import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.Revisit;
-import dev.tapline.internal.engine.progress.Counts;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.internal.text.Names;
 import dev.tapline.reconcile.VerifyReport;
 import dev.tapline.reconcile.VerifyReport.Kind;
 import dev.tapline.reconcile.internal.Fingerprint.Side;
-import dev.tapline.spi.PartWriter;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
@@ -193,8 +190,8 @@ final class StreamComparison implements AutoCloseable {
         Revisit.Read read = forRepair
                 ? revisit.read(splits, writers(Side.SOURCE), UnaryOperator.identity())
                 : revisit.readUntagged(splits, writers(Side.SOURCE));
-        sourceRows = read.counts().total(Counts.OfStream::written);
-        rejected = read.counts().total(Counts.OfStream::rejected);
+        sourceRows = read.counts().total(Count.WRITTEN);
+        rejected = read.counts().total(Count.REJECTED);
         read.incomplete()
                 .ifPresent(reason ->
                         doubts.add("The read of stream " + stream.name() + " was not whole: " + reason + "."));
@@ -207,7 +204,7 @@ final class StreamComparison implements AutoCloseable {
                     revisit.job().tap().plan(Catalog.of(stream), revisit.state()),
                     writers(Side.PENDING),
                     UnaryOperator.identity());
-            pending = read.counts().total(Counts.OfStream::written);
+            pending = read.counts().total(Count.WRITTEN);
             return read.steps().stream()
                     .flatMap(step -> step instanceof Scope.Tagged tagged ? Stream.of(tagged.tag()) : Stream.empty())
                     .collect(Collectors.toSet());
@@ -220,26 +217,16 @@ final class StreamComparison implements AutoCloseable {
 
     private Revisit.Writers writers(Side side) {
         Map<Long, Long> rowsBySplit = new HashMap<>();
-        return (attempt, schema, rejects) -> new PartWriter() {
-            @Override
-            public void write(Batch batch) {
-                long split = attempt.order() >>> Integer.SIZE;
-                int rows = batch.rows().size();
-                synchronized (buckets) {
-                    long first = (split << ROW_BITS) + rowsBySplit.merge(split, (long) rows, Long::sum) - rows;
-                    if (side == Side.SOURCE && rows > 0 && interleaved.stream().anyMatch(batch.source()::startsWith)) {
-                        unordered.put(first, first + rows - 1);
-                    }
-                    long[] places = forRepair && side == Side.SOURCE ? kept.add(batch) : null;
-                    fingerprints.ofSource(batch, side, first, row -> places == null ? -1 : places[row], buckets::add);
-                }
+        return Revisit.Writers.showing((attempt, batch) -> {
+            long split = attempt.order() >>> Integer.SIZE;
+            int rows = batch.rows().size();
+            long first = (split << ROW_BITS) + rowsBySplit.merge(split, (long) rows, Long::sum) - rows;
+            if (side == Side.SOURCE && rows > 0 && interleaved.stream().anyMatch(batch.source()::startsWith)) {
+                unordered.put(first, first + rows - 1);
             }
-
-            @Override
-            public Json finish() {
-                return Json.Null.INSTANCE;
-            }
-        };
+            long[] places = forRepair && side == Side.SOURCE ? kept.add(batch) : null;
+            fingerprints.ofSource(batch, side, first, row -> places == null ? -1 : places[row], buckets::add);
+        });
     }
 
     private List<String> warnings(boolean holdsOthers) {

@@ -1,8 +1,11 @@
 package dev.tapline.spi.internal;
 
 import dev.tapline.data.Json;
+import dev.tapline.data.TaplineException;
 import dev.tapline.spi.Output;
 import dev.tapline.spi.Tap;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Thrown from {@link Tap#read} by a tap that has learned something which changes rows it has already sent, such as a
@@ -18,8 +21,16 @@ public final class Replan extends RuntimeException {
         this.hint = hint;
     }
 
-    /** Returns the mark from which the tap is planned again. */
-    public Json hint() {
-        return hint;
+    /** Does work again whenever the tap asks for that, having added its hint to those from which the work plans. */
+    public static <T> T untilSettled(Set<Json> hints, Supplier<T> work) {
+        while (true) {
+            try {
+                return work.get();
+            } catch (Replan replan) {
+                if (!hints.add(replan.hint)) {
+                    throw new TaplineException("The tap asked twice to be planned again for the same reason");
+                }
+            }
+        }
     }
 }

@@ -157,8 +157,7 @@ class ColumnsTest {
     private static Route route(Schema schema, Transform transform) {
         return new Route(
                 schema,
-                Optional.empty(),
-                Optional.of(transform),
+                new HiddenColumns(Optional.empty(), Optional.of(transform)),
                 (selected, output) -> Optional.of(new RowDigests(selected, "salt", false)));
     }
 

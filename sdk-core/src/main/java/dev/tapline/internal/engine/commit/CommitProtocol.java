@@ -8,7 +8,6 @@ import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.state.StateConflictException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -20,17 +19,14 @@ public final class CommitProtocol {
     private final Journal journal;
     private final Retrier retrier;
     private final RunStatistics statistics;
-    private final boolean durable;
     private final Map<String, String> recoveredDigests = new HashMap<>();
     private Set<RunId> leftovers = Set.of();
 
-    public CommitProtocol(
-            TwoPhaseTarget target, Journal journal, Retrier retrier, RunStatistics statistics, boolean durable) {
+    public CommitProtocol(TwoPhaseTarget target, Journal journal) {
         this.target = target;
         this.journal = journal;
-        this.retrier = retrier;
-        this.statistics = statistics;
-        this.durable = durable;
+        this.retrier = journal.retrier();
+        this.statistics = retrier.statistics();
     }
 
     /** Finishes what an earlier run left pending. The rows of a load that is refused will be read again. */
@@ -38,7 +34,7 @@ public final class CommitProtocol {
         journal.pending().ifPresent(pending -> {
             Settlement settled = settle(pending);
             settled.committed().forEach(entry -> recoveredDigests.put(entry.source(), entry.digest()));
-            journal.save(settled.state(), Optional.empty());
+            journal.save(settled.stateAfter(journal.state()));
             statistics.recovered(settled.rows());
             settled.refusal()
                     .ifPresent(e ->
@@ -54,7 +50,7 @@ public final class CommitProtocol {
 
     public RunId begin() {
         RunId run = journal.begin();
-        if (!durable) {
+        if (!journal.isDurable()) {
             return new RunId(RunId.NO_PIPELINE, run.run());
         }
         findLeftovers();
@@ -68,7 +64,7 @@ public final class CommitProtocol {
     public void checkpoint(Pending pending) {
         if (pending.entries().isEmpty()) {
             if (!pending.next().equals(journal.state())) {
-                journal.save(pending.next(), Optional.empty());
+                journal.save(pending.next());
                 sweep();
             }
             return;
@@ -77,9 +73,9 @@ public final class CommitProtocol {
         pending.entries().forEach(entry -> retrier.run(() -> target.prepare(entry.load())));
         statistics.meter().spend(Meter.Side.TARGET, System.nanoTime() - start);
 
-        journal.save(journal.state(), Optional.of(pending));
+        journal.savePending(pending);
         Settlement settled = settle(pending);
-        journal.save(settled.state(), Optional.empty());
+        journal.save(settled.stateAfter(journal.state()));
 
         sweep();
         if (settled.refusal().isPresent()) {
@@ -96,7 +92,7 @@ public final class CommitProtocol {
     public void end() {
         if (!leftovers.isEmpty()) {
             try {
-                journal.save(journal.state(), Optional.empty());
+                journal.save(journal.state());
                 sweep();
             } catch (StateConflictException e) {
                 // What looked like leftovers belongs to a live run, and this one has nothing more to do.
@@ -115,16 +111,12 @@ public final class CommitProtocol {
 
     private Settlement settle(Pending pending) {
         try {
-            return statistics
-                    .meter()
-                    .timed(
-                            Meter.Side.TARGET,
-                            () -> Settlement.of(pending, journal.state(), target, retrier, statistics));
+            return statistics.meter().timed(Meter.Side.TARGET, () -> new Settlement(pending, target, retrier));
         } catch (Settlement.Unsettled e) {
             if (journal.isStale()) {
                 throw new StateConflictException(journal.location());
             }
-            throw durable ? e.explain(journal.location()) : e.explainWithoutStore();
+            throw journal.isDurable() ? e.explain(journal.location()) : e.explainWithoutStore();
         }
     }
 
@@ -133,13 +125,7 @@ public final class CommitProtocol {
         leftovers = Set.of();
     }
 
-    // Cleaning up must happen after an interrupt too, and its failure loses no row.
-    private void cleanUp(Runnable work) {
-        try {
-            Threads.despiteInterrupt(work::run);
-        } catch (RuntimeException e) {
-            statistics.warn(
-                    "Could not clear staged data, which a later run on this state will clear: " + e.getMessage());
-        }
+    private void cleanUp(Threads.Wait work) {
+        statistics.cleanUp("Could not clear staged data, which a later run on this state will clear", work);
     }
 }

@@ -2,12 +2,15 @@ package dev.tapline.internal.engine.commit;
 
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.text.Digests;
+import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.RunId;
 import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
 import dev.tapline.state.StateConflictException;
 import dev.tapline.state.StateStore;
+import dev.tapline.state.internal.MemoryStateStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +26,7 @@ public final class Journal {
     private static final int ID_LENGTH = 16;
 
     private final StateStore store;
+    private final boolean durable;
     private final Retrier retrier;
     private final String run;
     private Supplier<Optional<Instant>> leaseEnd = Optional::empty;
@@ -33,13 +37,24 @@ public final class Journal {
     private Json.Obj sources;
     private Consumer<State> onSaved = state -> {};
 
-    public Journal(StateStore store, Retrier retrier) {
-        this.store = store;
-        this.retrier = retrier;
-        this.run = retrier.nextStartId();
+    /** Without a store, the state lasts only as long as the run. */
+    public Journal(Optional<StateStore> given, RetryPolicy retry, RunStatistics statistics) {
+        this.store = given.orElseGet(() -> new MemoryStateStore(State.EMPTY));
+        this.durable = given.isPresent();
+        this.retrier = new Retrier(retry, statistics);
+        this.run = statistics.nextStartId();
         this.saved = retrier.call(store::load);
         this.id = saved.id().isEmpty() ? UUID.randomUUID().toString() : saved.id();
         this.sources = saved.sources();
+    }
+
+    /** Returns the run's retrier, which also has its statistics. */
+    public Retrier retrier() {
+        return retrier;
+    }
+
+    boolean isDurable() {
+        return durable;
     }
 
     public State state() {
@@ -61,7 +76,7 @@ public final class Journal {
     /** Names this run. The pipeline's id is saved first, or a killed first run's leftovers could never be found. */
     public RunId begin() {
         if (saved.id().isEmpty()) {
-            save(state(), Optional.empty());
+            save(state());
         }
         return new RunId(pipeline(), run);
     }
@@ -85,14 +100,22 @@ public final class Journal {
         sources = changed;
     }
 
-    public synchronized void save(State state, Optional<Pending> pending) {
-        if (pending.isPresent()) {
-            pendingSince = OptionalLong.of(saved.revision() + 1);
-        }
-        write(state, pending.map(Pending::toJson));
-        if (pending.isEmpty()) {
-            pendingSince = OptionalLong.empty();
-            onSaved.accept(state);
+    /** Saves a state with no commit pending. */
+    public synchronized void save(State state) {
+        write(state, Optional.empty());
+        pendingSince = OptionalLong.empty();
+        onSaved.accept(state);
+    }
+
+    /** Saves the state as it is, with a commit pending. */
+    public synchronized void savePending(Pending pending) {
+        pendingSince = OptionalLong.of(saved.revision() + 1);
+        write(state(), Optional.of(pending.toJson()));
+    }
+
+    public void saveIfChanged(State state) {
+        if (!state.equals(state())) {
+            save(state);
         }
     }
 
@@ -139,8 +162,7 @@ public final class Journal {
         SavedState now = store.load();
         return now.revision() >= pendingSince.getAsLong()
                 && now.pending()
-                        .map(this::parse)
-                        .filter(pending -> pending.run().equals(thisRun))
+                        .filter(json -> parse(json).run().equals(thisRun))
                         .isEmpty();
     }
 

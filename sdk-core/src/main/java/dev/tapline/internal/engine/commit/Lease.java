@@ -1,7 +1,6 @@
 package dev.tapline.internal.engine.commit;
 
 import dev.tapline.internal.engine.progress.RunStatistics;
-import dev.tapline.internal.threads.Threads;
 import dev.tapline.internal.threads.Worker;
 import java.time.Duration;
 import java.util.Optional;
@@ -18,34 +17,26 @@ public final class Lease implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Worker heartbeat;
 
-    public Lease(Journal journal, Duration term, RunStatistics statistics) {
+    public Lease(Journal journal, Duration term) {
         this.journal = journal;
-        this.statistics = statistics;
+        this.statistics = journal.retrier().statistics();
         this.heartbeat = new Worker("tapline-lease", () -> renewEvery(term.dividedBy(RENEWALS_A_TERM)));
         heartbeat.start(Optional.empty());
     }
 
     private void renewEvery(Duration interval) {
-        try {
-            Threads.despiteInterrupt(() -> {
-                while (!closed.await(interval.toNanos(), TimeUnit.NANOSECONDS)) {
-                    journal.renewLease();
-                }
-            });
-        } catch (RuntimeException e) {
-            // The journal throws it again at the run's next save.
-            statistics.warn("Could not renew the lease: " + e.getMessage());
-        }
+        // The journal throws a failure again at the run's next save.
+        statistics.cleanUp("Could not renew the lease", () -> {
+            while (!closed.await(interval.toNanos(), TimeUnit.NANOSECONDS)) {
+                journal.renewLease();
+            }
+        });
     }
 
     @Override
     public void close() {
         closed.countDown();
         heartbeat.awaitUninterruptibly(STOP_DEADLINE);
-        try {
-            Threads.despiteInterrupt(journal::endLease);
-        } catch (RuntimeException e) {
-            statistics.warn("Could not give up the lease, so other runs skip until it expires: " + e.getMessage());
-        }
+        statistics.cleanUp("Could not give up the lease, so other runs skip until it expires", journal::endLease);
     }
 }

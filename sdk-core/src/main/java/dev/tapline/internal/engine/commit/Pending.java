@@ -13,9 +13,7 @@ import dev.tapline.spi.Scope;
 import dev.tapline.spi.SourceStream;
 import dev.tapline.state.State;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -50,16 +48,6 @@ public record Pending(RunId run, List<Entry> entries, State next, boolean opaque
         Entry decided = new Entry(chosen.load(), source, chosen.bookmark(), chosen.digest(), Optional.of(loaded));
         return new Pending(
                 run, entries.stream().map(e -> e.equals(chosen) ? decided : e).toList(), next, opaque);
-    }
-
-    /** Returns the state that accounts for the committed loads and no others. */
-    State stateAfter(List<Entry> committed, State before) {
-        if (committed.size() == entries.size()) {
-            return next;
-        }
-        Map<String, Json.Obj> advanced = new LinkedHashMap<>();
-        committed.forEach(entry -> advanced.put(entry.bookmark(), next.bookmark(entry.bookmark())));
-        return opaque ? before : before.withBookmarks(advanced);
     }
 
     public Json toJson() {

@@ -1,6 +1,7 @@
 package dev.tapline.internal.engine.commit;
 
 import dev.tapline.data.TransientException;
+import dev.tapline.internal.engine.progress.Meter;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.retry.RetryPolicy;
 import java.util.ArrayDeque;
@@ -17,7 +18,7 @@ public final class Retrier {
     public static final class Exhausted extends RuntimeException {
         private final TransientException fault;
 
-        public Exhausted(TransientException fault) {
+        Exhausted(TransientException fault) {
             super(fault.getMessage(), fault);
             this.fault = fault;
         }
@@ -35,8 +36,8 @@ public final class Retrier {
         this.statistics = statistics;
     }
 
-    String nextStartId() {
-        return statistics.nextStartId();
+    public RunStatistics statistics() {
+        return statistics;
     }
 
     public <T> T call(Supplier<T> work) {
@@ -48,6 +49,11 @@ public final class Retrier {
         } catch (TransientException e) {
             throw new Exhausted(e);
         }
+    }
+
+    /** Calls as {@link #call} does, and puts the time down to the tap. */
+    public <T> T askTap(Supplier<T> work) {
+        return statistics.meter().timed(Meter.Side.TAP, () -> call(work));
     }
 
     public void run(Runnable work) {

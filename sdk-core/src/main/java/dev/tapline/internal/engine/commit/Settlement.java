@@ -2,14 +2,16 @@ package dev.tapline.internal.engine.commit;
 
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
+import dev.tapline.data.Json;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.UnknownOutcomeException;
-import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.TwoPhaseTarget.Outcome;
 import dev.tapline.state.State;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,38 +46,34 @@ final class Settlement {
     }
 
     private final Pending pending;
-    private final State before;
     private final TwoPhaseTarget target;
     private final Retrier retrier;
-    private final RunStatistics statistics;
     private final List<Pending.Entry> committed = new ArrayList<>();
     private Optional<TaplineException> refusal = Optional.empty();
 
-    private Settlement(
-            Pending pending, State before, TwoPhaseTarget target, Retrier retrier, RunStatistics statistics) {
+    /** Settles each load in turn, or throws {@link Unsettled}. */
+    Settlement(Pending pending, TwoPhaseTarget target, Retrier retrier) {
         this.pending = pending;
-        this.before = before;
         this.target = target;
         this.retrier = retrier;
-        this.statistics = statistics;
+        pending.entries().forEach(this::settle);
     }
 
-    public static Settlement of(
-            Pending pending, State before, TwoPhaseTarget target, Retrier retrier, RunStatistics statistics) {
-        Settlement settlement = new Settlement(pending, before, target, retrier, statistics);
-        pending.entries().forEach(settlement::settle);
-        return settlement;
+    /** Returns the state that accounts for the committed loads and no others. */
+    State stateAfter(State before) {
+        if (committed.size() == pending.entries().size()) {
+            return pending.next();
+        }
+        Map<String, Json.Obj> advanced = new LinkedHashMap<>();
+        committed.forEach(entry -> advanced.put(entry.bookmark(), pending.next().bookmark(entry.bookmark())));
+        return pending.opaque() ? before : before.withBookmarks(advanced);
     }
 
-    public State state() {
-        return pending.stateAfter(committed, before);
-    }
-
-    public List<Pending.Entry> committed() {
+    List<Pending.Entry> committed() {
         return committed;
     }
 
-    public long rows() {
+    long rows() {
         return committed.stream().mapToLong(entry -> entry.load().rows()).sum();
     }
 
@@ -115,7 +113,7 @@ final class Settlement {
 
     private void commit(Pending.Entry entry) {
         try {
-            retrier.call(() -> target.commit(entry.load())).forEach(statistics::schemaChanged);
+            retrier.call(() -> target.commit(entry.load())).forEach(retrier.statistics()::schemaChanged);
             committed.add(entry);
         } catch (DataException | ConfigException refused) {
             if (pending.opaque() && !committed.isEmpty()) {

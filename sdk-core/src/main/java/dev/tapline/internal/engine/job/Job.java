@@ -21,6 +21,8 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that a run is asked to do.
@@ -41,8 +43,8 @@ public record Job(
         Host host,
         Optional<Restart> restart) {
 
-    /** A transform of one stream, by its name at the tap, or of all. */
-    public record Mapping(Optional<String> stream, Transform transform) {}
+    /** A transform of one stream, by its name at the tap, or of all if that is null. */
+    public record Mapping(@Nullable String stream, Transform transform) implements Serializable {}
 
     /** How the run shares its JVM, and its state with other replicas. */
     public record Host(
@@ -56,11 +58,8 @@ public record Job(
     /** How often to checkpoint: after so many rows or so much time, whichever comes first. */
     public record Cadence(long rows, Duration interval) implements Serializable {
         public boolean isDue(long waitingRows, long sinceNanos) {
-            return waitingRows >= rows || waited(sinceNanos).compareTo(interval) >= 0;
-        }
-
-        private static Duration waited(long sinceNanos) {
-            return Duration.ofNanos(System.nanoTime() - sinceNanos);
+            return waitingRows >= rows
+                    || Duration.ofNanos(System.nanoTime() - sinceNanos).compareTo(interval) >= 0;
         }
     }
 
@@ -84,13 +83,15 @@ public record Job(
     /** Returns the transforms of a stream that goes by any of these names. */
     public Optional<Transform> transform(Set<String> names) {
         return mappings.stream()
-                .filter(mapping -> mapping.stream().map(names::contains).orElse(true))
+                .filter(mapping -> mapping.stream() == null || names.contains(mapping.stream()))
                 .map(Mapping::transform)
                 .reduce(Transform::andThen);
     }
 
     public List<String> mappedStreams() {
-        return mappings.stream().flatMap(mapping -> mapping.stream().stream()).toList();
+        return mappings.stream()
+                .flatMap(mapping -> Stream.ofNullable(mapping.stream()))
+                .toList();
     }
 
     public boolean replaces() {

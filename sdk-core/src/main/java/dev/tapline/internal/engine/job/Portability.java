@@ -26,7 +26,7 @@ public final class Portability {
         requirePortable(tap, job.tap().recipe());
         requirePortable(target, job.target().recipe());
         for (Job.Mapping mapping : job.mappings()) {
-            String streams = mapping.stream().map(name -> "stream " + name).orElse("every stream");
+            String streams = mapping.stream() == null ? "every stream" : "stream " + mapping.stream();
             requirePortable("a transform of " + streams, Optional.of(mapping.transform()));
         }
     }

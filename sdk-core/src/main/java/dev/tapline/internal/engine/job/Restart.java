@@ -8,12 +8,12 @@ import dev.tapline.spi.Scope;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Has a run read streams from their start. The state forgets them only with the run's first commit.
@@ -33,17 +33,14 @@ public record Restart(List<String> streams, boolean rebuild) implements Serializ
                 : streams.stream()
                         .map(name -> selectedId(job, catalog, saved, name))
                         .toList();
-        // A stream that is read in full anyway goes by its bookmark only to tell whether the read is whole.
-        Set<String> inFull = job.hasOutsideTap()
-                ? Set.of()
-                : catalog.streams().stream()
-                        .filter(stream -> job.tap().removes(stream).equals(Optional.of(Scope.Kind.OTHER_VERSIONS)))
-                        .map(CatalogStream::id)
-                        .collect(Collectors.toSet());
-        return forget(
-                job.tap(),
-                saved,
-                ids.stream().filter(id -> !inFull.contains(id)).toList());
+        List<String> forgotten = new ArrayList<>(ids);
+        if (!job.hasOutsideTap()) {
+            // A stream that is read in full anyway goes by its bookmark only to tell whether the read is whole.
+            catalog.streams().stream()
+                    .filter(stream -> job.tap().removes(stream).equals(Optional.of(Scope.Kind.OTHER_VERSIONS)))
+                    .forEach(stream -> forgotten.removeIf(stream.id()::equals));
+        }
+        return forget(job.tap(), saved, forgotten);
     }
 
     public boolean rebuilds(Set<String> aliases) {

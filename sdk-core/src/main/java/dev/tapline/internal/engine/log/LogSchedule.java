@@ -6,7 +6,6 @@ import dev.tapline.catalog.Replication;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
 import dev.tapline.internal.engine.commit.Journal;
-import dev.tapline.internal.engine.commit.Retrier;
 import dev.tapline.internal.engine.job.Job;
 import dev.tapline.internal.engine.progress.RunStatistics;
 import dev.tapline.internal.threads.Threads;
@@ -36,65 +35,55 @@ public final class LogSchedule implements AutoCloseable {
     private final Job job;
     private final Catalog selected;
     private final Optional<LogTap.Reading> log;
+    private final Journal journal;
     private final RunStatistics statistics;
     private boolean caughtUp;
     // The streams that have had their one load of this run, where the target takes no second.
     private Set<String> spent = Set.of();
     private long lastPlan = System.nanoTime();
 
-    private LogSchedule(Job job, Catalog selected, Optional<LogTap.Reading> log, RunStatistics statistics) {
+    /** Has the state name what the source will keep for it, before that is made. */
+    public LogSchedule(Job job, Catalog selected, Function<CatalogStream, Schema> output, Journal journal) {
         this.job = job;
         this.selected = selected;
-        this.log = log;
-        this.statistics = statistics;
+        this.journal = journal;
+        this.statistics = journal.retrier().statistics();
+        List<Subscription> streams = subscriptions(job, selected, output);
+        this.log = streams.isEmpty() ? Optional.empty() : Optional.of(open((LogTap) job.tap(), streams));
     }
 
-    /** Has the state name what the source will keep for it, before that is made. */
-    public static LogSchedule open(
-            Job job,
-            Catalog selected,
-            Function<CatalogStream, Schema> output,
-            Journal journal,
-            Retrier retrier,
-            RunStatistics statistics) {
-        List<Subscription> streams = subscriptions(job, selected, output);
-        if (streams.isEmpty()) {
-            return new LogSchedule(job, selected, Optional.empty(), statistics);
-        }
-        LogTap tap = (LogTap) job.tap();
-        boolean kept = !(job.target() instanceof LogTap.Unconfirmed);
-        State claimed = retrier.call(() -> tap.claim(journal.state(), streams, kept ? journal.pipeline() : ""));
-        if (!claimed.equals(journal.state())) {
-            journal.save(claimed, Optional.empty());
-        }
+    private LogTap.Reading open(LogTap tap, List<Subscription> streams) {
+        String pipeline = job.target() instanceof LogTap.Unconfirmed ? "" : journal.pipeline();
+        State claimed = journal.retrier().call(() -> tap.claim(journal.state(), streams, pipeline));
+        journal.saveIfChanged(claimed);
         if (job.host().follow().isPresent()
                 && streams.size() < selected.streams().size()) {
             statistics.warn("The streams that are not log-based are read only when the run starts");
         }
-        long rowsAMark = Math.min(MOST_ROWS_A_MARK, job.cadence().rows());
-        return new LogSchedule(job, selected, Optional.of(tap.open(claimed, streams, rowsAMark)), statistics);
+        return tap.open(
+                claimed, streams, Math.min(MOST_ROWS_A_MARK, job.cadence().rows()));
     }
 
-    /** Throws what {@link #open} would, and changes nothing. */
-    public static void rehearse(
-            Job job, Catalog selected, Function<CatalogStream, Schema> output, Journal journal, Retrier retrier) {
+    /** Throws what the constructor would, and changes nothing. */
+    public static void rehearse(Job job, Catalog selected, Function<CatalogStream, Schema> output, Journal journal) {
         List<Subscription> streams = subscriptions(job, selected, output);
         if (!streams.isEmpty()) {
-            retrier.call(() -> ((LogTap) job.tap()).claim(journal.state(), streams, journal.pipeline()));
+            journal.retrier().call(() -> ((LogTap) job.tap()).claim(journal.state(), streams, journal.pipeline()));
         }
     }
 
     /** After a run that read no log, frees what the source keeps for streams that are now read in another way. */
-    public void retire(Journal journal, Retrier retrier) {
-        if (log.isEmpty()
-                && job.tap() instanceof LogTap tap
-                && !(job.target() instanceof LogTap.Preview || job.target() instanceof LogTap.Unconfirmed)) {
-            State left = retrier.call(() -> tap.free(journal.state(), journal.pipeline()));
-            if (!left.equals(journal.state())) {
-                journal.save(left, Optional.empty());
-            }
-            retrier.call(() -> tap.unread(left)).ifPresent(statistics::warn);
+    public void retire() {
+        if (log.isEmpty() && job.tap() instanceof LogTap tap && confirms(job)) {
+            State left = journal.retrier().call(() -> tap.free(journal.state(), journal.pipeline()));
+            journal.saveIfChanged(left);
+            journal.retrier().call(() -> tap.unread(left)).ifPresent(statistics::warn);
         }
+    }
+
+    /** Says whether a state that the run saves stands for rows that are stored. */
+    public static boolean confirms(Job job) {
+        return !(job.target() instanceof LogTap.Preview || job.target() instanceof LogTap.Unconfirmed);
     }
 
     public static boolean isLogged(Job job, CatalogStream stream) {
@@ -164,17 +153,13 @@ public final class LogSchedule implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            log.ifPresent(reading -> Threads.despiteInterrupt(() -> {
-                reading.close();
-                if (interval().isEmpty()) {
-                    statistics.logRead(reading.status());
-                }
-            }));
-        } catch (RuntimeException e) {
-            statistics.warn(
-                    "Could not tell the source how much of its log it may drop. The next run does: " + e.getMessage());
-        }
+        String failure = "Could not tell the source how much of its log it may drop. The next run does";
+        log.ifPresent(reading -> statistics.cleanUp(failure, () -> {
+            reading.close();
+            if (interval().isEmpty()) {
+                statistics.logRead(reading.status());
+            }
+        }));
     }
 
     /** A target that takes one load in a run is followed by a run for each turn. */

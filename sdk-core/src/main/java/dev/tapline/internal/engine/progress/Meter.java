@@ -2,6 +2,7 @@ package dev.tapline.internal.engine.progress;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.spi.Split;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -55,8 +56,8 @@ public final class Meter {
 
     /** Starts a pass, which reads again whatever has not been committed. */
     public void plan(List<Split> splits, Counts committed) {
-        rowsRead.set(committed.total(Counts.OfStream::read));
-        rowsRejected.set(committed.total(Counts.OfStream::rejected));
+        rowsRead.set(committed.total(Count.READ));
+        rowsRejected.set(committed.total(Count.REJECTED));
         weightDone.set(0);
         weightPlanned = splits.stream().mapToLong(Split::weight).sum();
     }

@@ -1,7 +1,8 @@
 package dev.tapline.internal.engine.progress;
 
-import dev.tapline.data.BadRecord;
+import dev.tapline.internal.engine.progress.Counts.Count;
 import dev.tapline.internal.text.Digests;
+import dev.tapline.internal.threads.Threads;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.internal.LogTap;
@@ -17,6 +18,10 @@ import org.slf4j.LoggerFactory;
 
 /** What a run has done so far, from which its report is made. Thread-safe. */
 public final class RunStatistics {
+    /** The figures as they stand. */
+    public record Totals(
+            Counts counts, long recoveredRows, int commits, int retries, List<String> schemaChanges, State state) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(RunStatistics.class);
     private static final int MOST_WARNINGS = 100;
 
@@ -46,8 +51,8 @@ public final class RunStatistics {
         return runId;
     }
 
-    public void began() {
-        observer.began();
+    public Observer observer() {
+        return observer;
     }
 
     public Meter meter() {
@@ -55,40 +60,20 @@ public final class RunStatistics {
     }
 
     public synchronized long rowsWritten() {
-        return counts.total(Counts.OfStream::written);
+        return counts.total(Count.WRITTEN);
     }
 
-    public synchronized Counts counts() {
-        return counts;
+    public synchronized Totals totals() {
+        return new Totals(counts, recoveredRows, commits, retries, List.copyOf(schemaChanges), state);
     }
 
     public synchronized List<String> warnings() {
         return List.copyOf(warnings);
     }
 
-    public synchronized List<String> schemaChanges() {
-        return List.copyOf(schemaChanges);
-    }
-
-    public synchronized State state() {
-        return state;
-    }
-
-    public synchronized long recoveredRows() {
-        return recoveredRows;
-    }
-
-    public synchronized int commits() {
-        return commits;
-    }
-
-    public synchronized int retries() {
-        return retries;
-    }
-
     /** Gives a stream its line in the report even if it turns out to have nothing new. */
     public synchronized void expect(String stream, boolean intoTable) {
-        counts.written(stream, 0);
+        counts.add(stream, Count.WRITTEN, 0);
         if (intoTable) {
             counts.changed(stream, TableChanges.NONE);
         }
@@ -101,12 +86,12 @@ public final class RunStatistics {
     // The observer is called without the lock, so that a slow one does not block a look at the progress.
     public void committed(Counts more, boolean loaded) {
         synchronized (this) {
-            counts.add(more);
+            counts.addAll(more);
             commits += loaded ? 1 : 0;
         }
         more.streams().forEach((stream, rows) -> {
-            if (rows.written() > 0) {
-                observer.committed(stream, rows.written());
+            if (rows.get(Count.WRITTEN) > 0) {
+                observer.committed(stream, rows.get(Count.WRITTEN));
             }
         });
     }
@@ -119,14 +104,6 @@ public final class RunStatistics {
     /** Returns where the run stood when it last caught up with a log. */
     public Optional<LogTap.Status> log() {
         return log;
-    }
-
-    public void progressed() {
-        observer.progressed();
-    }
-
-    public void rejected(BadRecord bad) {
-        observer.rejected(bad);
     }
 
     public synchronized void recovered(long rows) {
@@ -163,6 +140,20 @@ public final class RunStatistics {
         }
         LOG.warn("{}", warning);
         observer.warned(warning);
+    }
+
+    /** Does work whose failure loses no row, and so is only a warning. */
+    public void orWarn(String failure, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            warn(failure + ": " + e.getMessage());
+        }
+    }
+
+    /** Does as {@link #orWarn}, for work that must happen after an interrupt too. */
+    public void cleanUp(String failure, Threads.Wait work) {
+        orWarn(failure, () -> Threads.despiteInterrupt(work));
     }
 
     public synchronized void finish(State last) {
