@@ -1,25 +1,22 @@
 package dev.tapline.data.internal;
 
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Searches an array of text eight bytes at a time. */
+/** Reads, writes and searches text eight bytes at a time. In such a word, the first byte is the lowest. */
 public final class ByteWords {
-    private static final long EACH_BYTE = 0x0101010101010101L;
+    static final long EACH_BYTE = 0x0101010101010101L;
+
     private static final long HIGH_BITS = EACH_BYTE << 7;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private final byte[] text;
-    private final ByteBuffer words;
+    private ByteWords() {}
 
-    public ByteWords(byte[] text) {
-        this.text = text;
-        this.words = ByteBuffer.wrap(text).order(ByteOrder.LITTLE_ENDIAN);
-    }
-
-    /** Returns the eight bytes from a position on, the first as the lowest. Those past the end are 0. */
-    public long at(int position) {
+    /** Returns the eight bytes from a position on. Those past the end are 0. */
+    public static long at(byte[] text, int position) {
         if (position <= text.length - Long.BYTES) {
-            return words.getLong(position);
+            return (long) WORDS.get(text, position);
         }
         long word = 0;
         for (int i = text.length - 1; i >= position; i--) {
@@ -28,10 +25,14 @@ public final class ByteWords {
         return word;
     }
 
+    public static void put(byte[] text, int position, long word) {
+        WORDS.set(text, position, word);
+    }
+
     /** Returns the position of the next byte that is not ASCII, or else {@code to}. */
-    public int nextNonAscii(int from, int to) {
+    public static int nextNonAscii(byte[] text, int from, int to) {
         for (int i = from; i < to; i += Long.BYTES) {
-            long found = at(i) & HIGH_BITS;
+            long found = at(text, i) & HIGH_BITS;
             if (found != 0) {
                 return first(found, i, to);
             }
@@ -40,9 +41,9 @@ public final class ByteWords {
     }
 
     /** Returns the position of the next ASCII byte that is below a limit or is one of two others, or else {@code to}. */
-    public int nextSpecial(int from, int to, int limit, byte one, byte other) {
+    public static int nextSpecial(byte[] text, int from, int to, int limit, byte one, byte other) {
         for (int i = from; i < to; i += Long.BYTES) {
-            long word = at(i);
+            long word = at(text, i);
             long found = below(word, limit) | below(word ^ (one * EACH_BYTE), 1) | below(word ^ (other * EACH_BYTE), 1);
             if (found != 0) {
                 return first(found, i, to);

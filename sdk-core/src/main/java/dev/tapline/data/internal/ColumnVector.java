@@ -134,8 +134,8 @@ public final class ColumnVector {
     /** Says whether JSON may have to escape any packed text. One look at it all is faster than one at each cell. */
     boolean needsEscapes() {
         if (plainSize >= 0 && plainSize != utf8Size) {
-            ByteWords words = new ByteWords(utf8);
-            plainSize = words.nextSpecial(0, utf8Size, ' ', (byte) '"', (byte) '\\') < utf8Size ? -1 : utf8Size;
+            plainSize =
+                    ByteWords.nextSpecial(utf8, 0, utf8Size, ' ', (byte) '"', (byte) '\\') < utf8Size ? -1 : utf8Size;
         }
         return plainSize < 0;
     }

@@ -22,7 +22,9 @@ public final class TextBuffer {
     private static final int LONG_DIGITS = 18;
     static final long[] POWERS =
             LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
-    private static final int SHORT_DOUBLE_SCALE = 8;
+    private static final long EIGHT_DIGITS = 100_000_000;
+    // What turns the third and sixth of eight digits from 0 into a colon.
+    private static final long COLONS = (':' - '0') * 0x0000010000010000L;
     private static final int SECONDS_A_DAY = 86_400;
     private static final int LONGEST_SCALAR = 40;
     private static final int LONGEST_ESCAPE = 6;
@@ -177,7 +179,8 @@ public final class TextBuffer {
         if (number <= -POWERS[LONG_DIGITS] || number >= POWERS[LONG_DIGITS]) {
             put(Long.toString(number).getBytes(UTF_8));
         } else {
-            scaled(number, 0);
+            sign(number);
+            natural(Math.abs(number));
         }
     }
 
@@ -232,29 +235,22 @@ public final class TextBuffer {
         if (date.getYear() < 0 || date.getYear() > 9999) {
             put(date.toString().getBytes(UTF_8));
         } else {
-            pair(date.getYear() / 100);
-            pair(date.getYear() % 100);
-            bytes[size++] = '-';
-            pair(date.getMonthValue());
-            bytes[size++] = '-';
-            pair(date.getDayOfMonth());
+            padded(date.getYear() * 1_000_000L + date.getMonthValue() * 1_000 + date.getDayOfMonth(), 10);
+            bytes[size - 6] = '-';
+            bytes[size - 3] = '-';
         }
     }
 
     /** Writes as many groups of three fraction digits as the value needs. */
     void time(int secondOfDay, int nanos) {
         reserve(LONGEST_SCALAR);
-        pair(secondOfDay / 3600);
-        bytes[size++] = ':';
-        pair(secondOfDay / 60 % 60);
-        bytes[size++] = ':';
-        pair(secondOfDay % 60);
+        int spaced = secondOfDay / 3600 * 1_000_000 + secondOfDay / 60 % 60 * 1_000 + secondOfDay % 60;
+        putDigits(digitsOf(spaced) + COLONS, Long.BYTES);
         if (nanos > 0) {
             bytes[size++] = '.';
-        }
-        for (int rest = nanos; rest > 0; rest = rest % 1_000_000 * 1_000) {
-            bytes[size++] = (byte) ('0' + rest / 100_000_000);
-            pair(rest / 1_000_000 % 100);
+            int start = size;
+            padded(nanos, 9);
+            size = start + (nanos % 1_000 > 0 ? 9 : nanos % 1_000_000 > 0 ? 6 : 3);
         }
     }
 
@@ -269,47 +265,71 @@ public final class TextBuffer {
 
     public void real(double number) {
         // Both operands of the division are exact, so its result is what reading the digits back would give.
-        long unscaled = Math.round(number * POWERS[SHORT_DOUBLE_SCALE]);
-        if (!(Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7)
-                || (double) unscaled / POWERS[SHORT_DOUBLE_SCALE] != number) {
+        long unscaled = Math.round(number * EIGHT_DIGITS);
+        if (!(Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7) || (double) unscaled / EIGHT_DIGITS != number) {
             put(NumberOutput.toString(number, true).getBytes(UTF_8));
             return;
         }
-        scaled(unscaled, SHORT_DOUBLE_SCALE);
-        while (bytes[size - 1] == '0' && bytes[size - 2] != '.') {
-            size--;
-        }
+        sign(unscaled);
+        natural(Math.abs(unscaled) / EIGHT_DIGITS);
+        bytes[size++] = '.';
+        long fraction = digitsOf((int) (Math.abs(unscaled) % EIGHT_DIGITS));
+        putDigits(fraction, Long.BYTES - Long.numberOfLeadingZeros(fraction | 1) / Byte.SIZE);
     }
 
     /** Appends a number of at most 18 digits, of which the last {@code scale} follow the point. */
     private void scaled(long unscaled, int scale) {
-        reserve(LONGEST_SCALAR);
-        if (unscaled < 0) {
-            bytes[size++] = '-';
-        }
-        long rest = Math.abs(unscaled);
-        int digits = scale + 1;
-        while (rest >= POWERS[digits]) {
-            digits++;
-        }
-        byte[] out = bytes;
-        int start = size;
-        int at = start + digits + Integer.signum(scale);
-        size = at;
-        for (int i = 0; i < scale; i++, rest /= 10) {
-            out[--at] = (byte) ('0' + rest % 10);
-        }
+        sign(unscaled);
+        long whole = Math.abs(unscaled) / POWERS[scale];
+        natural(whole);
         if (scale > 0) {
-            out[--at] = '.';
-        }
-        for (; at > start; rest /= 10) {
-            out[--at] = (byte) ('0' + rest % 10);
+            bytes[size++] = '.';
+            padded(Math.abs(unscaled) - whole * POWERS[scale], scale);
         }
     }
 
-    private void pair(int number) {
-        bytes[size++] = (byte) ('0' + number / 10);
-        bytes[size++] = (byte) ('0' + number % 10);
+    /** Starts a number, and reserves room for the rest of it. */
+    private void sign(long number) {
+        reserve(LONGEST_SCALAR);
+        bytes[size] = '-';
+        size += (int) (number >>> (Long.SIZE - 1));
+    }
+
+    private void natural(long number) {
+        if (number >= EIGHT_DIGITS) {
+            natural(number / EIGHT_DIGITS);
+            padded(number % EIGHT_DIGITS, Long.BYTES);
+            return;
+        }
+        long digits = digitsOf((int) number);
+        int zeros = Long.numberOfTrailingZeros(digits | Long.MIN_VALUE) / Byte.SIZE;
+        putDigits(digits >>> (Byte.SIZE * zeros), Long.BYTES - zeros);
+    }
+
+    /** Appends a number with as many zeros in front as make a count of digits. */
+    private void padded(long number, int count) {
+        if (count > Long.BYTES) {
+            padded(number / EIGHT_DIGITS, count - Long.BYTES);
+        }
+        int last = Math.min(count, Long.BYTES);
+        putDigits(digitsOf((int) (number % EIGHT_DIGITS)) >>> (Byte.SIZE * (Long.BYTES - last)), last);
+    }
+
+    private void putDigits(long digits, int count) {
+        ByteWords.put(bytes, size, digits + '0' * ByteWords.EACH_BYTE);
+        size += count;
+    }
+
+    /**
+     * Returns a word of the eight digits of a number. It halves all its groups of digits at once, from fours to ones, with
+     * products that divide by 100 and by 10. A loop over the digits would end at a place that the processor cannot predict.
+     */
+    private static long digitsOf(int number) {
+        long fours = (number / 10_000) | ((long) (number % 10_000) << 32);
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+        long twos = hundreds | ((fours - 100 * hundreds) << 16);
+        long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL;
+        return tens | ((twos - 10 * tens) << 8);
     }
 
     /** Escapes lone surrogates, which UTF-8 cannot hold, and in a string also what JSON requires. */

@@ -12,8 +12,6 @@ import dev.tapline.internal.io.MissingFolders;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
@@ -31,13 +29,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.io.output.ProxyOutputStream;
 
 /** A local folder, which is made when it is first written. */
 public final class WritableFolder implements WritableStore {
-    /** Many short waits for the disk overlap with reading, where one long wait at a file's end would hold it up. */
-    private static final int MOST_UNFORCED_BYTES = 8 << 20;
-
     private final Path root;
 
     public WritableFolder(Path root) {
@@ -49,35 +43,7 @@ public final class WritableFolder implements WritableStore {
         Path file = path(key);
         Path folder = requireNonNull(file.getParent());
         makeFolder(folder);
-        FileChannel channel = FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE);
-        return new Draft() {
-            @Override
-            public OutputStream out() {
-                return new ProxyOutputStream(Channels.newOutputStream(channel)) {
-                    private long unforced;
-
-                    @Override
-                    protected void afterWrite(int count) throws IOException {
-                        unforced += count;
-                        if (unforced >= MOST_UNFORCED_BYTES) {
-                            channel.force(false);
-                            unforced = 0;
-                        }
-                    }
-                };
-            }
-
-            @Override
-            public void finish() throws IOException {
-                channel.force(true);
-                sync(folder);
-            }
-
-            @Override
-            public void close() throws IOException {
-                channel.close();
-            }
-        };
+        return new DurableFile(FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE), () -> sync(folder));
     }
 
     @Override

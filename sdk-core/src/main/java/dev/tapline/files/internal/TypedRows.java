@@ -6,11 +6,13 @@ import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Limits;
 import dev.tapline.data.internal.Values;
 import dev.tapline.files.internal.cells.Cells;
 import dev.tapline.files.internal.cells.ErrorCell;
 import dev.tapline.files.internal.cells.Notation;
+import dev.tapline.files.internal.format.CellBlock;
 import dev.tapline.files.internal.format.Line;
 import dev.tapline.files.internal.format.RecordFile;
 import dev.tapline.files.internal.infer.ColumnReader;
@@ -24,6 +26,7 @@ import dev.tapline.spi.internal.ColumnBatcher;
 import dev.tapline.spi.internal.Replan;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +47,8 @@ final class TypedRows {
 
         int index = -1;
         long readAsNull;
+        // The rows of the current batch in which a word was read as null.
+        final BitSet nullWords = new BitSet();
         boolean caughtUp;
 
         Slot(String name, int position) {
@@ -62,10 +67,11 @@ final class TypedRows {
     private final Output out;
     private final List<Slot> slots = new ArrayList<>();
     private final Set<String> toText = new TreeSet<>();
-    private final List<Slot> nullWordsOfRow = new ArrayList<>();
     private int columnsSeen;
     private @Nullable ColumnBatcher batcher;
     private boolean adapted;
+    // How many rows to try at once. A row that does not fit wastes the work on those below it.
+    private int span = 1;
     // The line in hand. Bad records above it, which catching up meets, are another part's to report.
     private long ownLine;
 
@@ -104,6 +110,9 @@ final class TypedRows {
             if ((ready && add(line, key)) || adaptAndAdd(line, key)) {
                 sent++;
             }
+            for (CellBlock.Run run; adapted && (run = file.nextRun()) != null; ) {
+                sent += send(run, key);
+            }
         }
         if (!toText.isEmpty()) {
             throw new Replan(new FileMark.ToText(List.copyOf(toText)).toJson(table.stream()));
@@ -112,6 +121,25 @@ final class TypedRows {
         slots.stream()
                 .filter(slot -> slot.readAsNull > 0)
                 .forEach(slot -> out.readAsNull(stream, slot.name, slot.readAsNull));
+        return sent;
+    }
+
+    private int send(CellBlock.Run run, String key) {
+        int sent = 0;
+        for (int from = run.from(); from < run.to(); ) {
+            int to = adapted
+                    ? Math.min(
+                            run.to(),
+                            from + Math.min(span, requireNonNull(batcher).room()))
+                    : from;
+            int end = adapted ? add(run.block(), from, to, key) : from;
+            sent += end - from;
+            span = end < to ? end - from + 1 : Math.max(span, 2 * (end - from));
+            from = end;
+            if ((end < to || !adapted) && adaptAndAdd(run.block().line(from++), key)) {
+                sent++;
+            }
+        }
         return sent;
     }
 
@@ -131,7 +159,10 @@ final class TypedRows {
         if (batcher == null || !batcher.schema().equals(schema)) {
             flush();
             batcher = new ColumnBatcher(out, schema, file.name(), plan.version());
-            batcher.completeWith((vectors, rows) -> folders.fill(schema, vectors, rows));
+            batcher.completeWith((vectors, rows) -> {
+                folders.fill(schema, vectors, rows);
+                countNullWords();
+            });
         }
         adapted = true;
         if (!add(line, key)) {
@@ -253,50 +284,104 @@ final class TypedRows {
     private boolean add(Line line, String key) {
         ColumnBatcher into = requireNonNull(batcher);
         int row = into.row();
-        boolean omitsCells = file.omitsCells();
         for (Slot slot : slots) {
-            if (slot.reader != null && slot.reader.readBytes(line, into.vector(slot.index), row)) {
-                continue;
-            }
-            Object cell = line.cell(slot.position);
-            if (cell != null && !(cell instanceof Json.Null)) {
-                if (slot.reader == null || !read(slot.reader, line, cell, into, slot.index)) {
-                    into.discard();
-                    nullWordsOfRow.clear();
-                    return false;
-                } else if (!into.vector(slot.index).hasValue(row)
-                        && !Cells.text(cell).isBlank()) {
-                    nullWordsOfRow.add(slot);
-                }
-            } else if (slot.index >= 0 && (cell != null || !omitsCells)) {
-                into.vector(slot.index).set(row, null);
+            boolean plain = slot.reader != null && slot.reader.readBytes(line, into.vector(slot.index), row);
+            if (!plain && !set(slot, line.cell(slot.position), line.number, row)) {
+                discard(row, row + 1);
+                return false;
             }
         }
-        if (table.sourceColumns()) {
-            setSource(into, SourceColumns.LOCATION, table.location());
-            setSource(into, SourceColumns.FILE, key);
-            setSource(into, SourceColumns.LINE, line.number);
-        }
-        if (!nullWordsOfRow.isEmpty()) {
-            nullWordsOfRow.forEach(slot -> slot.readAsNull++);
-            nullWordsOfRow.clear();
-        }
+        setSource(row, key, line.number);
         into.add(line.number, line.length);
         return true;
     }
 
-    private boolean read(ColumnReader reader, Line line, Object cell, ColumnBatcher into, int index) {
-        try {
-            return reader.read(cell, into.vector(index), into.row());
-        } catch (RuntimeException e) {
-            throw file.unexpected(line.number, e);
+    /** Adds records a column at a time, up to the first with a cell that its column cannot read, and returns that one. */
+    private int add(CellBlock block, int from, int to, String key) {
+        ColumnBatcher into = requireNonNull(batcher);
+        int row = into.row();
+        int end = to;
+        for (Slot slot : slots) {
+            end = setColumn(slot, block, from, end, row - from);
+        }
+        if (end < to) {
+            discard(row + end - from, row + to - from);
+        }
+        endRows(block, from, end, key);
+        into.flushIfFull();
+        return end;
+    }
+
+    private int setColumn(Slot slot, CellBlock block, int from, int to, int shift) {
+        ColumnReader reader = requireNonNull(slot.reader);
+        ColumnVector vector = requireNonNull(batcher).vector(slot.index);
+        int record = from;
+        while (record < to
+                && (reader.readBytes(block, record, vector, shift + record)
+                        || set(
+                                slot,
+                                block.text(block.cell(record, slot.position)),
+                                block.lineNumber(record),
+                                shift + record))) {
+            record++;
+        }
+        return record;
+    }
+
+    private void endRows(CellBlock block, int from, int to, String key) {
+        ColumnBatcher into = requireNonNull(batcher);
+        for (int record = from; record < to; record++) {
+            setSource(into.row(), key, block.lineNumber(record));
+            into.endRow(block.lineNumber(record), block.length(record));
         }
     }
 
-    private void setSource(ColumnBatcher into, String name, Object value) {
+    /** Sets a cell, or returns false if its column cannot read it as it stands. */
+    private boolean set(Slot slot, @Nullable Object cell, long line, int row) {
+        ColumnBatcher into = requireNonNull(batcher);
+        if (cell == null || cell instanceof Json.Null) {
+            if (slot.index >= 0 && (cell != null || !file.omitsCells())) {
+                into.vector(slot.index).set(row, null);
+            }
+            return true;
+        }
+        try {
+            if (slot.reader == null || !slot.reader.read(cell, into.vector(slot.index), row)) {
+                return false;
+            }
+        } catch (RuntimeException e) {
+            throw file.unexpected(line, e);
+        }
+        if (!into.vector(slot.index).hasValue(row) && !Cells.text(cell).isBlank()) {
+            slot.nullWords.set(row);
+        }
+        return true;
+    }
+
+    private void discard(int fromRow, int toRow) {
+        requireNonNull(batcher).discard(fromRow, toRow);
+        slots.forEach(slot -> slot.nullWords.clear(fromRow, toRow));
+    }
+
+    private void countNullWords() {
+        for (Slot slot : slots) {
+            slot.readAsNull += slot.nullWords.cardinality();
+            slot.nullWords.clear();
+        }
+    }
+
+    private void setSource(int row, String key, long line) {
+        if (table.sourceColumns()) {
+            setIfSelected(row, SourceColumns.LOCATION, table.location());
+            setIfSelected(row, SourceColumns.FILE, key);
+            setIfSelected(row, SourceColumns.LINE, line);
+        }
+    }
+
+    private void setIfSelected(int row, String name, Object value) {
         int index = columns.schema().indexOf(name);
         if (index >= 0) {
-            into.vector(index).set(into.row(), value);
+            requireNonNull(batcher).vector(index).set(row, value);
         }
     }
 

@@ -94,8 +94,22 @@ public final class ColumnBatcher {
 
     /** Ends a row whose source text was about {@code size} bytes long. A cell that was not set is absent. */
     public void add(long line, long size) {
+        endRow(line, size);
+        flushIfFull();
+    }
+
+    /** Returns how many more rows the vectors can hold, which is at least one. */
+    public int room() {
+        return lines.length - rows;
+    }
+
+    /** As {@link #add}, for one of several rows whose cells are all set. Call {@link #flushIfFull} after the last. */
+    public void endRow(long line, long size) {
         lines[rows++] = line;
         sourceBytes += size;
+    }
+
+    public void flushIfFull() {
         if (isFull(schema, rows, sourceBytes)) {
             flush();
         }
@@ -107,8 +121,15 @@ public final class ColumnBatcher {
     }
 
     public void discard() {
+        discard(rows, rows + 1);
+    }
+
+    /** Clears the last rows that have cells, which have not been ended. */
+    public void discard(int from, int to) {
         for (ColumnVector vector : vectors) {
-            vector.clear(rows);
+            for (int row = to - 1; row >= from; row--) {
+                vector.clear(row);
+            }
         }
     }
 
@@ -118,7 +139,10 @@ public final class ColumnBatcher {
             Columns full = new Columns(schema, vectors, Arrays.copyOf(lines, rows), deletes);
             deletes = new BitSet();
             long read = sourceBytes;
-            vectors = Arrays.stream(vectors).map(ColumnVector::successor).toArray(ColumnVector[]::new);
+            vectors = vectors.clone();
+            for (int i = 0; i < vectors.length; i++) {
+                vectors[i] = vectors[i].successor();
+            }
             rows = 0;
             sourceBytes = 0;
             out.accept(new Batch(schema, full, source, version), read);

@@ -2,14 +2,13 @@ package dev.tapline.files.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tapline.data.internal.ByteWords;
 import io.deephaven.csv.containers.ByteSlice;
 import io.deephaven.csv.reading.cells.DelimitedCellGrabber;
 import io.deephaven.csv.util.CsvReaderException;
 import io.deephaven.csv.util.MutableBoolean;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +21,19 @@ final class ByteScanner {
     private static final byte NO_ESCAPE = (byte) 0xff;
     private static final int DECLINED = -1;
 
+    /** Lets one tokenizer, which has a large buffer, serve block after block. */
+    private static final class Lines extends ByteArrayInputStream {
+        Lines() {
+            super(new byte[0]);
+        }
+
+        void goOnWith(byte[] lines) {
+            buf = lines;
+            pos = 0;
+            count = lines.length;
+        }
+    }
+
     private final StrictDecoder source;
     private final byte quote;
     private final byte delimiter;
@@ -29,10 +41,10 @@ final class ByteScanner {
     private final ByteSlice cell = new ByteSlice();
     private final MutableBoolean lastInRow = new MutableBoolean();
     private final MutableBoolean endOfInput = new MutableBoolean();
-    private final List<Line> records = new ArrayList<>();
-    private int taken;
+    private final Lines input = new Lines();
+    private @Nullable DelimitedCellGrabber tokenizer;
+    private @Nullable CellBlock current;
     private long lineNumber;
-    private int cellsInBlock;
     private int nextNonAscii;
 
     ByteScanner(StrictDecoder source, char quote, char delimiter, long firstLine) {
@@ -59,43 +71,45 @@ final class ByteScanner {
     /** Returns the next record, or null if it is declined or there is none. */
     @Nullable
     Line next() throws IOException {
-        if (taken == records.size()) {
-            records.clear();
-            taken = 0;
-            source.skipBytes(cut(source.peekLines(BLOCK_BYTES)));
+        Line line = current == null ? null : current.next();
+        if (line == null) {
+            current = new CellBlock(source.peekLines(BLOCK_BYTES), current);
+            source.skipBytes(cut(current));
+            line = current.next();
         }
-        return records.isEmpty() ? null : records.get(taken++);
+        return line;
     }
 
-    /** Adds the records at the start of some lines, and returns how many bytes they have. */
-    private int cut(byte[] lines) {
-        DelimitedCellGrabber tokenizer =
-                new DelimitedCellGrabber(new ByteArrayInputStream(lines), quote, NO_ESCAPE, delimiter, false, false);
-        CellBlock block = new CellBlock(lines, cellsInBlock + cellsInBlock / 8);
-        nextNonAscii = block.words.nextNonAscii(0, lines.length);
+    /** Adds the records at the start of a block's lines, and returns how many bytes they have. */
+    private int cut(CellBlock block) {
+        byte[] lines = block.utf8;
+        input.goOnWith(lines);
+        DelimitedCellGrabber cells = tokenizer != null
+                ? tokenizer
+                : new DelimitedCellGrabber(input, quote, NO_ESCAPE, delimiter, false, false);
+        nextNonAscii = ByteWords.nextNonAscii(lines, 0, lines.length);
         int start = 0;
-        for (int end; start < lines.length && (end = cutRecord(tokenizer, block, start)) != DECLINED; ) {
+        for (int end; start < lines.length && (end = cutRecord(cells, block, start)) != DECLINED; ) {
             start = end;
         }
-        cellsInBlock = block.size();
+        tokenizer = start == lines.length ? cells : null;
         return start;
     }
 
-    private int cutRecord(DelimitedCellGrabber tokenizer, CellBlock block, int start) {
+    private int cutRecord(DelimitedCellGrabber cells, CellBlock block, int start) {
         byte[] text = block.utf8;
-        int firstCell = block.size();
-        int linesBefore = tokenizer.physicalRowNum();
+        int linesBefore = cells.physicalRowNum();
         int at = start;
         do {
-            int end = grab(tokenizer) ? addCell(block, at, firstCell) : DECLINED;
+            int end = grab(cells) ? addCell(block, at) : DECLINED;
             if (end == DECLINED) {
                 return DECLINED;
             }
             at = end + 1;
         } while (!lastInRow.booleanValue());
         at += text[at - 1] == '\r' && text[at] == '\n' ? 1 : 0;
-        records.add(new Line(lineNumber, at - start, block, firstCell));
-        lineNumber += tokenizer.physicalRowNum() - linesBefore == 1 ? 1 : lines(text, start, at);
+        block.endRecord(lineNumber, at);
+        lineNumber += cells.physicalRowNum() - linesBefore == 1 ? 1 : lines(text, start, at);
         return at;
     }
 
@@ -108,9 +122,9 @@ final class ByteScanner {
         return count;
     }
 
-    private boolean grab(DelimitedCellGrabber tokenizer) {
+    private boolean grab(DelimitedCellGrabber cells) {
         try {
-            tokenizer.grabNext(cell, lastInRow, endOfInput);
+            cells.grabNext(cell, lastInRow, endOfInput);
             return !endOfInput.booleanValue();
         } catch (CsvReaderException | RuntimeException e) {
             // A quote is not closed within the block, or text follows it.
@@ -119,7 +133,16 @@ final class ByteScanner {
     }
 
     /** Finds the grabbed cell in the block, since the tokenizer tells neither where it was nor whether it had quotes. */
-    private int addCell(CellBlock block, int start, int firstCell) {
+    private int addCell(CellBlock block, int start) {
+        int end = start + cell.size();
+        if (end > start && end <= nextNonAscii && block.utf8[start] != quote && block.utf8[end - 1] != quote) {
+            block.add(start, end);
+            return end;
+        }
+        return addUnusualCell(block, start);
+    }
+
+    private int addUnusualCell(CellBlock block, int start) {
         byte[] text = block.utf8;
         int quoted = text[start] == quote ? 1 : 0;
         int doubled = quoted == 0 ? 0 : quotesInCell();
@@ -135,9 +158,7 @@ final class ByteScanner {
             return DECLINED;
         }
         boolean spaceAfterQuote = text[end] != delimiter && text[end] != '\n' && text[end] != '\r';
-        return spaceAfterQuote || (text[to - 1] == quote && to > from && followsQuote(block, firstCell))
-                ? DECLINED
-                : end;
+        return spaceAfterQuote || (text[to - 1] == quote && to > from && followsQuote(block)) ? DECLINED : end;
     }
 
     private boolean addDecoded(CellBlock block, int from, int to, boolean hasDoubled) {
@@ -147,13 +168,13 @@ final class ByteScanner {
         } else {
             block.add(from, to, decoded);
         }
-        nextNonAscii = nextNonAscii < to ? block.words.nextNonAscii(to, block.utf8.length) : nextNonAscii;
+        nextNonAscii = nextNonAscii < to ? ByteWords.nextNonAscii(block.utf8, to, block.utf8.length) : nextNonAscii;
         return decoded.indexOf('\ufffd') < 0;
     }
 
     /** Says whether the cell before the last has a quote, so that a separator may be missing between them. */
-    private boolean followsQuote(CellBlock block, int firstCell) {
-        String before = block.size() - 2 < firstCell ? null : block.text(block.size() - 2);
+    private boolean followsQuote(CellBlock block) {
+        String before = block.lastButOne();
         return before != null && before.contains(oneQuote);
     }
 

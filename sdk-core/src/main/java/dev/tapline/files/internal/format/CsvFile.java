@@ -115,7 +115,7 @@ public final class CsvFile extends RecordFile {
 
     /** Skips a row if it can only be totals, and says whether it did. Sums show that only of the last row. */
     private boolean skipsAsTotal(Line line, boolean isLast) {
-        if (options.footerLines() >= 0 || !CsvShape.looksLikeTotal(line)) {
+        if (!mayBeFooter(line)) {
             return false;
         }
         List<Line> above = above(line);
@@ -148,12 +148,62 @@ public final class CsvFile extends RecordFile {
             Line line = ahead.remove();
             if (isRepeatedHeader(line)) {
                 skip(Note.REPEATED_HEADER, line.number, "skipped a repetition of the header");
-            } else if (ahead.isEmpty() && options.footerLines() < 0 && CsvShape.looksLikeTotal(line)) {
+            } else if (ahead.isEmpty() && mayBeFooter(line)) {
                 return skipsAsTotal(line, true) ? null : doubtfulTotal(line);
             } else {
                 return checked(line);
             }
         }
+    }
+
+    /** Only the last rows can be a footer or totals, so a row with enough others below it needs no further look ahead. */
+    @Override
+    CellBlock.@Nullable Run readRun(long beforeLine) throws IOException {
+        Line next = ahead.isEmpty() && !readAhead() ? null : ahead.peek();
+        CellBlock block = next == null ? null : next.block;
+        if (next == null || block == null) {
+            return null;
+        }
+        int to = endOfOrdinary(block, next.record, beforeLine) - Math.max(options.footerLines(), 0);
+        if (to > next.record && mayBeFooter(block.line(to - 1))) {
+            to--;
+        }
+        if (to <= next.record) {
+            return null;
+        }
+        while (!ahead.isEmpty() && ahead.getFirst().block == block && ahead.getFirst().record < to) {
+            ahead.remove();
+        }
+        block.passTo(to);
+        lastScanned = Math.max(lastScanned, block.lineNumber(to - 1));
+        return new CellBlock.Run(block, next.record, to);
+    }
+
+    private int endOfOrdinary(CellBlock block, int from, long beforeLine) {
+        String name = header == null ? "" : header.text(0);
+        boolean glances = cellsPerRow == columns.size() && cellsPerRow > 1 && (header == null || !name.isEmpty());
+        int endOfName = name.isEmpty() ? 0 : name.charAt(name.length() - 1);
+        int record = from;
+        for (; record < block.records() && block.lineNumber(record) < beforeLine; record++) {
+            int last = block.lastVisible(block.cell(record, 0));
+            boolean plainly = glances && block.width(record) == cellsPerRow && last != 0 && last != endOfName;
+            if (!plainly && !isOrdinary(block.line(record))) {
+                break;
+            }
+        }
+        return record;
+    }
+
+    private boolean isOrdinary(Line line) {
+        return line.width() >= columns.size()
+                && line.extent() > 0
+                && checked(line).fault.isEmpty()
+                && !isRepeatedHeader(line)
+                && !isEndMarker(line);
+    }
+
+    private boolean mayBeFooter(Line line) {
+        return options.footerLines() < 0 && CsvShape.looksLikeTotal(line);
     }
 
     private @Nullable Line readHeader() throws IOException {
@@ -302,7 +352,8 @@ public final class CsvFile extends RecordFile {
 
     /** The end-of-file character of DOS, or the end of a Markdown code block. */
     private boolean isEndMarker(Line line) {
-        String text = line.text(0);
-        return line.width() == 1 && (text.equals("\u001a") || (cellsPerRow > 1 && text.equals("```")));
+        return line.width() == 1
+                && (line.text(0).equals("\u001a")
+                        || (cellsPerRow > 1 && line.text(0).equals("```")));
     }
 }

@@ -71,6 +71,10 @@ final class CsvShape {
 
     /** Says whether a row is a word such as "Total" and numbers, and nothing else. */
     static boolean looksLikeTotal(Line line) {
+        // Most rows start with a number, and are known by that.
+        if (!line.text(0).isEmpty() && !Character.isLetter(line.text(0).charAt(0))) {
+            return false;
+        }
         List<String> cells = line.filled();
         return cells.size() > 1
                 && TOTAL.matcher(cells.get(0)).matches()

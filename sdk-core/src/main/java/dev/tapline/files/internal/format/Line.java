@@ -17,10 +17,10 @@ public final class Line {
     /** About how many characters it has. */
     public final long length;
 
-    // A record has its own cells, or else a run of those in a block.
+    // A record has its own cells, or else is one of a block's.
     private final @Nullable Object[] cells;
-    private final @Nullable CellBlock block;
-    private final int firstCell;
+    final @Nullable CellBlock block;
+    final int record;
     private final int width;
 
     /** Why it is a bad record, or empty. */
@@ -37,9 +37,8 @@ public final class Line {
         this(number, length, cells, null, 0, fault, json);
     }
 
-    /** Takes the last cells of a block. */
-    Line(long number, long length, CellBlock block, int firstCell) {
-        this(number, length, NO_CELLS, block, firstCell, "", null);
+    Line(CellBlock block, int record) {
+        this(block.lineNumber(record), block.length(record), NO_CELLS, block, record, "", null);
     }
 
     private Line(
@@ -47,15 +46,15 @@ public final class Line {
             long length,
             @Nullable Object[] cells,
             @Nullable CellBlock block,
-            int firstCell,
+            int record,
             String fault,
             @Nullable String json) {
         this.number = number;
         this.length = length;
         this.cells = cells;
         this.block = block;
-        this.firstCell = firstCell;
-        this.width = block == null ? cells.length : block.size() - firstCell;
+        this.record = record;
+        this.width = block == null ? cells.length : block.width(record);
         this.fault = fault;
         this.json = json;
     }
@@ -76,14 +75,14 @@ public final class Line {
 
     /** Returns text, JSON or a value of a stated type. An empty CSV cell without quotes is null, as is a key that JSON omits. */
     public @Nullable Object cell(int position) {
-        return position >= width ? null : block == null ? cells[position] : block.text(firstCell + position);
+        return position >= width ? null : block == null ? cells[position] : block.text(block.cell(record, position));
     }
 
     /** Returns how many of its cells are not null. */
     int presentCells() {
         int count = 0;
         for (int i = 0; i < width; i++) {
-            count += (block != null && block.hasBytes(firstCell + i)) || cell(i) != null ? 1 : 0;
+            count += (block != null && block.hasBytes(block.cell(record, i))) || cell(i) != null ? 1 : 0;
         }
         return count;
     }
@@ -96,21 +95,15 @@ public final class Line {
 
     /** Sets a value straight from a cell's bytes, or returns false if it has none or they are not spelt so. */
     public boolean readBytes(int position, PlainSpelling spelling, ColumnVector into, int row) {
-        int cell = firstCell + position;
-        return block != null
-                && position < width
-                && block.hasBytes(cell)
-                && spelling.read(block.utf8, block.start(cell), block.end(cell), into, row);
+        return block != null && position < width && block.read(block.cell(record, position), spelling, into, row);
     }
 
     void addCellsTo(RowDigest digest) {
-        for (int i = 0; i < width; i++) {
-            if (block != null && block.isAscii(firstCell + i)) {
-                digest.addAscii(block.words, block.start(firstCell + i), block.end(firstCell + i));
-            } else {
-                Object cell = cell(i);
-                digest.addCell(cell == null || cell instanceof String ? (String) cell : Values.text(cell));
-            }
+        if (block != null) {
+            block.addTo(digest, record);
+        }
+        for (Object cell : cells) {
+            digest.addCell(cell == null || cell instanceof String ? (String) cell : Values.text(cell));
         }
     }
 
@@ -149,13 +142,7 @@ public final class Line {
         return extent;
     }
 
-    /** Returns the last byte of a cell in a block if that is visible ASCII, or else 0. */
     private int lastVisible(int position) {
-        int cell = firstCell + position;
-        if (block == null || position >= width || block.end(cell) == block.start(cell)) {
-            return 0;
-        }
-        byte last = block.utf8[block.end(cell) - 1];
-        return last > ' ' ? last : 0;
+        return block == null || position >= width ? 0 : block.lastVisible(block.cell(record, position));
     }
 }

@@ -62,6 +62,11 @@ public abstract class RecordFile implements Closeable {
     /** Returns the next record that is not blank, or null at the end. */
     protected abstract @Nullable Line read() throws IOException;
 
+    /** Returns some of the next records before a line, if {@link #read} would hand them all out as they are. */
+    CellBlock.@Nullable Run readRun(long beforeLine) throws IOException {
+        return null;
+    }
+
     /** Says whether a cell that is null was left out, as against left empty. */
     public boolean omitsCells() {
         return false;
@@ -108,6 +113,43 @@ public abstract class RecordFile implements Closeable {
         Line line = peeked != null ? peeked : take();
         peeked = null;
         return line;
+    }
+
+    /** Takes the next rows together, or returns null if {@link #next} must give the next one. */
+    public final CellBlock.@Nullable Run nextRun() throws IOException {
+        RowDigest soFar = requireNonNull(digest);
+        if (peeked != null || taken == 0 || soFar.rows() == 0 || (lastLine >= endLine && taken == sample.size())) {
+            return null;
+        }
+        CellBlock.Run run = taken < sample.size() ? runOfSample() : readNextRun();
+        if (run != null) {
+            soFar.add(run);
+        }
+        return run;
+    }
+
+    private CellBlock.@Nullable Run runOfSample() {
+        Line first = sample.get(taken);
+        int to = first.record;
+        for (; first.block != null && taken < sample.size(); taken++, to++) {
+            Line line = sample.get(taken);
+            if (line.block != first.block
+                    || line.record != to
+                    || line.width() < columns().size()) {
+                break;
+            }
+        }
+        return first.block == null || to == first.record ? null : new CellBlock.Run(first.block, first.record, to);
+    }
+
+    private CellBlock.@Nullable Run readNextRun() throws IOException {
+        try {
+            CellBlock.Run run = readRun(endLine);
+            lastLine = run == null ? lastLine : run.block().lineNumber(run.to() - 1);
+            return run;
+        } catch (RuntimeException e) {
+            throw unexpectedBelow(e);
+        }
     }
 
     public boolean hasRows() {
@@ -180,8 +222,12 @@ public abstract class RecordFile implements Closeable {
             lastLine = line == null ? lastLine : line.number;
             return lastLine < endLine ? line : null;
         } catch (RuntimeException e) {
-            throw unexpected(name, "line " + (lastLine + 1) + " or soon after", e);
+            throw unexpectedBelow(e);
         }
+    }
+
+    private RuntimeException unexpectedBelow(RuntimeException fault) {
+        return unexpected(name, "line " + (lastLine + 1) + " or soon after", fault);
     }
 
     /** Returns the first warning of each kind about the rows read so far. */

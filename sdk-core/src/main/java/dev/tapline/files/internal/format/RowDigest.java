@@ -1,6 +1,5 @@
 package dev.tapline.files.internal.format;
 
-import dev.tapline.data.internal.ByteWords;
 import dev.tapline.files.internal.store.Checksum;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,16 +12,16 @@ import org.jspecify.annotations.Nullable;
  * whatever has become of their line ends, their compression or the totals below them. Ledgers depend on its value.
  */
 public final class RowDigest {
-    private static final int BUFFER_BYTES = 1 << 12;
+    private static final int BUFFER_CHARS = 1 << 11;
     private static final char NO_CELL = 0xFFFF;
     private static final char END_OF_ROW = 0xFFFE;
 
     private final Checksum checksum = new Checksum();
-    // The checksum is of UTF-16. Past its limit, the buffer has room for the eight characters of one step.
-    private final ByteBuffer chars =
-            ByteBuffer.allocate(BUFFER_BYTES + 2 * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    private final CharBuffer asChars = chars.asCharBuffer();
-    private final char[] piece = new char[BUFFER_BYTES / Character.BYTES];
+    // The checksum is of UTF-16.
+    private final ByteBuffer bytes =
+            ByteBuffer.allocate(Character.BYTES * BUFFER_CHARS).order(ByteOrder.LITTLE_ENDIAN);
+    private final CharBuffer asChars = bytes.asCharBuffer();
+    private final char[] chars = new char[BUFFER_CHARS];
     private int held;
     private long rows;
     private long sum;
@@ -43,6 +42,15 @@ public final class RowDigest {
         if (++rows == 1) {
             firstRow = Long.hashCode(value());
         }
+    }
+
+    /** Adds records that are not the first. */
+    void add(CellBlock.Run run) {
+        for (int record = run.from(); record < run.to(); record++) {
+            run.block().addTo(this, record);
+            put(END_OF_ROW);
+        }
+        rows += run.to() - run.from();
     }
 
     /** Adds up the rows' hashes, so that the digests of a file's parts add up to that of the whole. */
@@ -77,48 +85,47 @@ public final class RowDigest {
         return checksum.getValue() + sum;
     }
 
-    /** Adds a cell as {@link #addCell} would add its text, eight bytes at a time. */
-    void addAscii(ByteWords text, int from, int to) {
-        put((char) (to - from));
-        for (int at = from; at < to; at += Long.BYTES) {
-            if (held >= BUFFER_BYTES) {
-                flush();
+    /** Adds some of a text's cells, between each two of which it has one character. */
+    void addCells(String text, int[] starts, int[] ends, int first, int end) {
+        int length = ends[end - 1] - starts[first];
+        if (length >= BUFFER_CHARS) {
+            for (int cell = first; cell < end; cell++) {
+                addCell(text.substring(starts[cell], ends[cell]));
             }
-            long eight = text.at(at);
-            chars.putLong(held, widened(eight)).putLong(held + Long.BYTES, widened(eight >>> Integer.SIZE));
-            held += Character.BYTES * Math.min(Long.BYTES, to - at);
+            return;
+        } else if (held + length >= BUFFER_CHARS) {
+            flush();
         }
-    }
-
-    /** Makes four characters of the lower four bytes. */
-    private static long widened(long bytes) {
-        long pairs = (bytes & 0xFFFF) | (bytes & 0xFFFF0000L) << Character.SIZE;
-        return (pairs | pairs << Byte.SIZE) & 0x00FF00FF00FF00FFL;
+        text.getChars(starts[first], ends[end - 1], chars, held + 1);
+        int shift = held - starts[first];
+        for (int cell = first; cell < end; cell++) {
+            chars[shift + starts[cell]] = (char) (ends[cell] - starts[cell]);
+        }
+        held += length + 1;
     }
 
     void addCell(@Nullable String cell) {
         put(cell == null ? NO_CELL : (char) cell.length());
         for (int from = 0, count; cell != null && from < cell.length(); from += count) {
-            if (held >= BUFFER_BYTES) {
+            if (held == BUFFER_CHARS) {
                 flush();
             }
-            count = Math.min(cell.length() - from, (BUFFER_BYTES - held) / Character.BYTES);
-            cell.getChars(from, from + count, piece, 0);
-            asChars.put(held / Character.BYTES, piece, 0, count);
-            held += Character.BYTES * count;
+            count = Math.min(cell.length() - from, BUFFER_CHARS - held);
+            cell.getChars(from, from + count, chars, held);
+            held += count;
         }
     }
 
     private void put(char value) {
-        if (held >= BUFFER_BYTES) {
+        if (held == BUFFER_CHARS) {
             flush();
         }
-        chars.putChar(held, value);
-        held += Character.BYTES;
+        chars[held++] = value;
     }
 
     private void flush() {
-        checksum.update(chars.array(), 0, held);
+        asChars.put(0, chars, 0, held);
+        checksum.update(bytes.array(), 0, Character.BYTES * held);
         held = 0;
     }
 }

@@ -11,6 +11,7 @@ import dev.tapline.files.internal.cells.ErrorCell;
 import dev.tapline.files.internal.cells.Notation;
 import dev.tapline.files.internal.cells.PlainSpelling;
 import dev.tapline.files.internal.cells.Spelling;
+import dev.tapline.files.internal.format.CellBlock;
 import dev.tapline.files.internal.format.Line;
 import dev.tapline.files.internal.format.RecordFile;
 import java.util.ArrayList;
@@ -73,6 +74,11 @@ public final class ColumnReader {
     /** Sets a cell's value if that can be had straight from its bytes, as it mostly can. */
     public boolean readBytes(Line line, ColumnVector into, int row) {
         return line.readBytes(position, plain, into, row) && (takesAllPlain || stands(into, row));
+    }
+
+    /** As {@link #readBytes(Line, ColumnVector, int)}, for a record of a block. */
+    public boolean readBytes(CellBlock block, int record, ColumnVector into, int row) {
+        return block.read(block.cell(record, position), plain, into, row) && (takesAllPlain || stands(into, row));
     }
 
     /** Sets a cell's value or null, or returns false if it {@linkplain #canRead cannot}. */

@@ -3,6 +3,7 @@ package dev.tapline.files.internal.store;
 import dev.tapline.data.DataException;
 import dev.tapline.data.TransientException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,11 @@ public interface FileStore {
      * IndexOutOfBoundsException} for a range that is not within the listed size.
      */
     byte[] read(Entry file, long offset, int length);
+
+    /** Fills the rest of a buffer as {@link #read(Entry, long, int)} would an array. */
+    default void read(Entry file, long offset, ByteBuffer into) {
+        into.put(read(file, offset, into.remaining()));
+    }
 
     /** Says whether a file has been written on since it was listed, in a store that shows unfinished files. */
     default boolean isGrowing(Entry file) {

@@ -7,7 +7,6 @@ import dev.tapline.data.TransientException;
 import dev.tapline.internal.threads.Threads;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.SeekableByteChannel;
@@ -82,7 +81,7 @@ public final class FolderStore implements FileStore {
         Walk walk = walk(searches.stream().map(Search::prefix).distinct().toList(), key -> true, Integer.MAX_VALUE);
         Instant seen = Instant.now();
         KeyIndex index = new KeyIndex(walk.files());
-        byte[] buffer = new byte[BUFFER_BYTES];
+        ByteBuffer buffer = ByteBuffer.allocateDirect(forSampling ? 0 : BUFFER_BYTES);
         List<Listing> listings = new ArrayList<>();
         try {
             for (Search search : searches) {
@@ -245,16 +244,22 @@ public final class FolderStore implements FileStore {
         }
     }
 
-    /** A range cannot be held against the checksum of the whole, so it goes by the size, time and stamp after it is read. */
     @Override
     public byte[] read(Entry file, long offset, int length) {
         Objects.checkFromIndexSize(offset, length, file.size());
+        ByteBuffer bytes = ByteBuffer.allocate(length);
+        read(file, offset, bytes);
+        return bytes.array();
+    }
+
+    /** A range cannot be held against the checksum of the whole, so it goes by the size, time and stamp after it is read. */
+    @Override
+    public void read(Entry file, long offset, ByteBuffer into) {
         try (SeekableByteChannel channel = Files.newByteChannel(path(file.key()))) {
-            ByteBuffer bytes = ByteBuffer.allocate(length);
-            if (IOUtils.read(channel.position(offset), bytes) < length || !isAsListed(file) || hasLostStamp(file)) {
+            IOUtils.read(channel.position(offset), into);
+            if (into.hasRemaining() || !isAsListed(file) || hasLostStamp(file)) {
                 throw changed(describe(file.key()));
             }
-            return bytes.array();
         } catch (ClosedByInterruptException e) {
             throw Threads.cancelled();
         } catch (IOException e) {
@@ -297,16 +302,23 @@ public final class FolderStore implements FileStore {
     }
 
     /** Reads one byte more than was listed, so that the size shows growth and a fast writer is not chased. */
-    private Entry checksummed(Entry file, Map<Long, String> etags, byte[] buffer) throws IOException {
+    private Entry checksummed(Entry file, Map<Long, String> etags, ByteBuffer buffer) throws IOException {
         long stamp = FileStamp.of(path(file.key()), file);
         String known = etags.get(stamp);
         if (known != null) {
             return new Entry(file.key(), file.size(), file.modified(), known, stamp);
         }
         Checksum checksum = new Checksum();
-        try (InputStream in = checksum.watching(Files.newInputStream(path(file.key())))) {
-            long size = IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, file.size() + 1, buffer);
-            return new Entry(file.key(), size, file.modified(), checksum.etag(), stamp);
+        try (SeekableByteChannel bytes = Files.newByteChannel(path(file.key()))) {
+            for (long left = file.size() + 1; left > 0; left -= buffer.limit()) {
+                if (bytes.read(buffer.clear().limit((int) Math.min(left, BUFFER_BYTES))) < 0) {
+                    break;
+                }
+                checksum.update(buffer.flip());
+            }
+            return new Entry(file.key(), checksum.size(), file.modified(), checksum.etag(), stamp);
+        } catch (ClosedByInterruptException e) {
+            throw Threads.cancelled();
         } catch (AccessDeniedException e) {
             // Opening it fails in turn, which names the file and lets it be quarantined.
             return new Entry(file.key(), file.size(), file.modified(), UNREADABLE);

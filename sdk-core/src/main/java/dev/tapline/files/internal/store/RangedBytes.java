@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 
 /** The listed version of a file from an offset on, fetched a range at a time. It holds nothing that needs closing. */
 public final class RangedBytes extends InputStream {
-    private static final int LOCAL_RANGE = 1 << 18;
+    private static final int LOCAL_RANGE = 1 << 19;
     private static final int REMOTE_RANGE = 4 << 20;
 
     private final FileStore store;
@@ -37,7 +37,12 @@ public final class RangedBytes extends InputStream {
     private boolean hasMore() {
         if (!range.hasRemaining() && next < file.size()) {
             int size = (int) Math.min(store.isRemote() ? REMOTE_RANGE : LOCAL_RANGE, file.size() - next);
-            range = ByteBuffer.wrap(store.read(file, next, size));
+            if (range.capacity() < size) {
+                // The system reads a file into a direct buffer without a copy in between.
+                range = store.isRemote() ? ByteBuffer.allocate(size) : ByteBuffer.allocateDirect(size);
+            }
+            store.read(file, next, range.duplicate().clear().limit(size));
+            range.clear().limit(size);
             next += size;
         }
         return range.hasRemaining();

@@ -28,7 +28,6 @@ final class RecordStarts {
     private final long fromLine;
     // The byte before the first that was fetched is kept in front of it.
     private final byte[] buffer = new byte[1 + BUFFER_BYTES];
-    private final ByteWords words = new ByteWords(buffer);
     private long bufferOffset = -1;
     private int at = 1;
     private int end = 1;
@@ -56,7 +55,7 @@ final class RecordStarts {
     private boolean passLine(long least) {
         while (at < end && place != Place.LOST) {
             if (place != Place.AFTER_QUOTE) {
-                at = words.nextSpecial(at, end, '\r' + 1, quote, quote);
+                at = ByteWords.nextSpecial(buffer, at, end, '\r' + 1, quote, quote);
             }
             if (at < end && take(buffer[at - 1], buffer[at++]) && at > least) {
                 return true;
