@@ -7,8 +7,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Statements on one connection in a database's dialect, and results that are too large to hold. */
@@ -51,6 +53,17 @@ public final class Session extends Statements {
     public String literal(Secret secret) {
         secrets.add(secret);
         return literal(secret.reveal());
+    }
+
+    public void executeAll(List<String> statements) throws SQLException {
+        for (String statement : statements) {
+            execute(statement);
+        }
+    }
+
+    /** Returns a list of texts as it follows an expression: {@code IN ('a', 'b')}. */
+    public String in(Collection<String> texts) {
+        return texts.stream().map(this::literal).collect(Collectors.joining(", ", " IN (", ")"));
     }
 
     /** Returns a handler that passes on each row as its columns fetch it. */

@@ -29,8 +29,8 @@ import java.util.stream.IntStream;
  */
 record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required, Set<String> kept, TableStructure structure) {
 
-    static ColumnRules of(
-            ColumnTypes types, TableName table, StoredTable found, TableOptions options, LoadPolicy policy) {
+    static ColumnRules of(ColumnTypes types, StoredTable found, TableOptions options, LoadPolicy policy) {
+        TableName table = found.table();
         Map<String, SqlType> kept = found.keptColumns(policy.modeOrDefault());
         Coercions coercions = options.extras().coercions();
         Map<String, FixedColumn> fixed = new HashMap<>();
@@ -45,27 +45,15 @@ record ColumnRules(Map<String, FixedColumn> fixed, Set<String> required, Set<Str
                 }
             }
         });
+        ColumnTypes.TextLimit limit = types.textLimit().orElse(null);
         kept.forEach((name, type) -> {
             Optional<FixedTypeReason> reason = found.whyFixed(name, options, policy);
             if (reason.isPresent()) {
-                fixed.put(
-                        name,
-                        new FixedColumn(
-                                table,
-                                name,
-                                type,
-                                reason.get(),
-                                found.structure().coercions(name, options)));
-            } else if (type.family() == SqlType.Family.VARCHAR) {
-                types.textLimit()
-                        .ifPresent(limit -> fixed.put(
-                                name,
-                                new FixedColumn(
-                                        table,
-                                        name,
-                                        limit.longest(),
-                                        new FixedTypeReason(limit.advice(), true),
-                                        coercions)));
+                Coercions own = found.structure().coercions(name, options);
+                fixed.put(name, new FixedColumn(table, name, type, reason.get(), own));
+            } else if (type.family() == SqlType.Family.VARCHAR && limit != null) {
+                FixedTypeReason longest = new FixedTypeReason(limit.advice(), true);
+                fixed.put(name, new FixedColumn(table, name, limit.longest(), longest, coercions));
             }
             if (found.structure().isRequired(name)) {
                 required.add(name);

@@ -5,7 +5,6 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Schema;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.Endpoint;
-import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.StagedColumn;
 import dev.tapline.jdbc.internal.write.ledger.Ledger;
@@ -23,7 +22,6 @@ import dev.tapline.spi.Scope;
 import dev.tapline.spi.TableChanges;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.TwoPhaseTarget.Outcome;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -118,8 +116,7 @@ public class JdbcTarget implements TwoPhaseTarget {
         Stream<String> ownTables = findings.stream()
                 .map(finding -> routing.table(finding.stream()).schema())
                 .distinct()
-                .flatMap(schema ->
-                        database.autocommit("look for the ledger", session -> setUp(session, schema)).stream());
+                .flatMap(schema -> setUp(schema).stream());
         return Stream.concat(ownTables, findings.stream().flatMap(finding -> finding.statements().stream()))
                 .toList();
     }
@@ -137,28 +134,28 @@ public class JdbcTarget implements TwoPhaseTarget {
 
     @Override
     public Optional<Contents> contents(Feed feed) {
-        return Optional.of(new TableContents(database, dialect, policy, loader, routing, feed));
+        return Optional.of(TableContents.of(context(), feed));
     }
 
     @Override
     public boolean wouldReplace(String stream, long version) {
         TableName table = routing.table(stream);
         return database.autocommit(
-                "look at " + table, session -> TableLoad.wouldReplace(session, dialect, table, version));
+                "look at " + table,
+                session -> StoredTable.read(session, dialect, table).wouldLoseRows(session, version));
     }
 
     @Override
     public void prepare(Load load) {
         TableName table = routing.table(load.stream());
         Optional<Ledger> found = ledger(table.schema());
-        Ledger ledger = wanted(table.schema(), found.map(Ledger::own));
+        Ledger ledger = wanted(table.schema(), found);
         String home = ledger.own().home();
-        if (found.isPresent() && !found.get().own().equals(ledger.own())) {
-            database.transaction(
-                    "move Tapline's tables to schema " + home, session -> ledger.takeOver(session, found.get()));
-        } else if (found.isEmpty() || !home.equals(table.schema())) {
-            // Tables that live elsewhere outlast the schema that they are about.
-            database.transaction("create Tapline's ledger in schema " + home, ledger::create);
+        Optional<Ledger> earlier = found.filter(other -> !other.equals(ledger));
+        // Tables that live elsewhere outlast the schema that they are about.
+        if (earlier.isPresent() || found.isEmpty() || !home.equals(table.schema())) {
+            String action = earlier.isPresent() ? "move Tapline's tables to" : "create Tapline's ledger in";
+            database.transaction(action + " schema " + home, session -> ledger.create(session, earlier));
         }
         database.transaction("open a load of " + table, session -> ledger.open(session, load, policy.modeOrDefault()));
     }
@@ -169,11 +166,11 @@ public class JdbcTarget implements TwoPhaseTarget {
         Ledger ledger = existingLedger(load);
 
         if (!database.autocommit("look for the notes", ledger.own()::hasNotes)) {
-            database.transaction(
-                    "create Tapline's notes in schema " + ledger.own().home(), ledger::create);
+            String action = "create Tapline's notes in schema " + ledger.own().home();
+            database.transaction(action, session -> ledger.create(session, Optional.empty()));
         }
         LoadCommit.Effects done = effects.computeIfAbsent(id(load), id -> new LoadCommit.Effects());
-        new LoadCommit(load, ledger, routing, policy, dialect, loader, done).run(database);
+        new LoadCommit(context(), load, ledger, done).run();
         List<String> notes = List.copyOf(done.notes);
         done.notes.clear();
         return notes;
@@ -207,8 +204,8 @@ public class JdbcTarget implements TwoPhaseTarget {
     @Override
     public Set<RunId> leftovers(String pipeline) {
         Set<RunId> runs = new HashSet<>(loader.runs(pipeline));
-        for (Ledger ledger : ledgers()) {
-            runs.addAll(database.autocommit("read the ledger", session -> ledger.runs(session, pipeline)));
+        for (String schema : routing.schemas()) {
+            ledger(schema).ifPresent(ledger -> runs.addAll(ledger.runs(database, pipeline)));
         }
         return runs;
     }
@@ -228,8 +225,8 @@ public class JdbcTarget implements TwoPhaseTarget {
     /** A scratch target shares this one's connections and loader, so it is not closed. */
     @Override
     public void tryOut(Checklist checklist, List<Schema> streams) {
-        new TargetCheck(checklist, database, dialect, loader, routing, policy)
-                .run(streams, own -> new JdbcTarget(this, routing.scratch(own.schema(), own.home())));
+        new TargetCheck(checklist, context(), own -> new JdbcTarget(this, routing.scratch(own.schema(), own.home())))
+                .run(streams);
     }
 
     @Override
@@ -272,7 +269,7 @@ public class JdbcTarget implements TwoPhaseTarget {
             TableName table = routing.table(stream);
             StoredTable stored =
                     database.autocommit("look at " + table, session -> StoredTable.read(session, dialect, table));
-            known = ColumnRules.of(dialect.types(), table, stored, routing.options(stream), policy);
+            known = ColumnRules.of(dialect.types(), stored, routing.options(stream), policy);
             rules.put(stream, known);
         }
         return known;
@@ -284,29 +281,21 @@ public class JdbcTarget implements TwoPhaseTarget {
     }
 
     /** Without a setting, Tapline's tables stay where they are. */
-    private Ledger wanted(String schema, Optional<OwnTables> found) {
-        return new Ledger(
-                dialect,
-                new OwnTables(
-                        schema,
-                        routing.ownSchema().or(() -> found.map(OwnTables::home)).orElse(schema)));
+    private Ledger wanted(String schema, Optional<Ledger> found) {
+        String home = found.map(ledger -> ledger.own().home()).orElse(schema);
+        return new Ledger(dialect, new OwnTables(schema, routing.ownSchema().orElse(home)));
     }
 
     /** Returns the statements by which a load would create or move Tapline's tables. */
-    private List<String> setUp(Session session, String schema) throws SQLException {
-        Optional<OwnTables> found = OwnTables.find(session, schema);
+    private List<String> setUp(String schema) {
+        Optional<Ledger> found = ledger(schema);
         Ledger ledger = wanted(schema, found);
-        List<String> statements = new ArrayList<>(ledger.definitions(session));
-        if (found.isPresent() && !found.get().equals(ledger.own())) {
-            statements.addAll(ledger.move(session, found.get()));
-        }
-        return statements;
+        Optional<Ledger> earlier = found.filter(other -> !other.equals(ledger));
+        return database.autocommit("look for the ledger", session -> ledger.definitions(session, earlier));
     }
 
-    private List<Ledger> ledgers() {
-        return routing.schemas().stream()
-                .flatMap(schema -> ledger(schema).stream())
-                .toList();
+    private TargetContext context() {
+        return new TargetContext(database, dialect, loader, routing, policy);
     }
 
     private Ledger existingLedger(Load load) {

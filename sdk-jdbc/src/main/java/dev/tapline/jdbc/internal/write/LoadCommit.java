@@ -15,8 +15,6 @@ import dev.tapline.jdbc.internal.write.ledger.TableNotes;
 import dev.tapline.jdbc.internal.write.ledger.TableOrigin;
 import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.Hooks;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.jdbc.internal.write.routing.WriteMode;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.TableChanges;
@@ -49,37 +47,25 @@ final class LoadCommit {
         }
     }
 
+    private final TargetContext target;
     private final Load load;
-    private final Hooks hooks;
-    private final Routing routing;
-    private final TableName table;
-    private final LoadPolicy policy;
     private final Ledger ledger;
-    private final WriteDialect dialect;
-    private final BulkLoader loader;
     private final Effects effects;
+    private final TableName table;
+    private final Hooks hooks;
     private boolean keysAreLifted;
 
-    LoadCommit(
-            Load load,
-            Ledger ledger,
-            Routing routing,
-            LoadPolicy policy,
-            WriteDialect dialect,
-            BulkLoader loader,
-            Effects effects) {
+    LoadCommit(TargetContext target, Load load, Ledger ledger, Effects effects) {
+        this.target = target;
         this.load = load;
-        this.hooks = routing.options(load.stream()).hooks();
-        this.routing = routing;
-        this.table = routing.table(load.stream());
-        this.policy = policy;
         this.ledger = ledger;
-        this.dialect = dialect;
-        this.loader = loader;
         this.effects = effects;
+        this.table = target.routing().table(load.stream());
+        this.hooks = target.routing().options(load.stream()).hooks();
     }
 
-    void run(Database database) {
+    void run() {
+        Database database = target.database();
         String action = "load " + table;
         try {
             List<TableChange> first = database.transaction(action, this::tryLoad);
@@ -108,7 +94,7 @@ final class LoadCommit {
         String action = "put back a key of " + table;
         try {
             database.autocommit(action, session -> {
-                StoredTable stored = StoredTable.read(session, dialect, table);
+                StoredTable stored = StoredTable.read(session, target.dialect(), table);
                 for (Json.Obj key : stored.notes().liftedKeys()) {
                     if (stored.structure().isMissing(key)) {
                         session.execute(stored.structure().restoration(key));
@@ -131,7 +117,7 @@ final class LoadCommit {
     /** Loads the rows, or else returns the changes that must first be made outside a transaction. */
     private List<TableChange> tryLoad(Session session) throws SQLException {
         Ledger.Entry entry = ledger.lockAndGet(session, load);
-        StoredTable stored = StoredTable.read(session, dialect, table);
+        StoredTable stored = StoredTable.read(session, target.dialect(), table);
         keysAreLifted |= !stored.notes().liftedKeys().isEmpty();
         if (entry.status() == Outcome.ABORTED) {
             throw new DataException("Cannot load " + table + ": the load was refused and dropped earlier");
@@ -145,7 +131,7 @@ final class LoadCommit {
         }
         if (stored.exists() && runHook(session, Hooks.BEFORE, hooks.before())) {
             // It may have changed the table. This transaction must now either load the rows or be rolled back.
-            plan = plan(session, StoredTable.read(session, dialect, table), entry.mode());
+            plan = plan(session, StoredTable.read(session, target.dialect(), table), entry.mode());
             if (!plan.outsideTransaction().isEmpty()) {
                 throw new DataException(
                         "Cannot load " + table + ": " + Hooks.BEFORE + " leaves it with a column that is too narrow");
@@ -158,20 +144,14 @@ final class LoadCommit {
     }
 
     private Plan plan(Session session, StoredTable stored, WriteMode mode) throws SQLException {
+        Schema schema = load.schema().orElseGet(() -> Schema.of(load.stream()));
         Destination destination = Destination.of(
-                routing,
-                load.schema().orElseGet(() -> Schema.of(load.stream())),
-                stored.keptColumns(mode).keySet());
-        TableSources known = mode.replaces() ? TableSources.NONE : stored.feeders(session, table);
-        TableSources sources = known.admit(load.source(), known.isReplacedBy(load), destination.rules(policy));
-        TableShape shape = TableShape.measured(
-                dialect,
-                destination,
-                policy,
-                loader,
-                load,
-                !sources.markOf(load.source()).isEmpty());
-        return new Plan(stored, destination, sources, shape, shape.plan(session, stored, mode));
+                target.routing(), schema, stored.keptColumns(mode).keySet());
+        TableSources known = mode.replaces() ? TableSources.NONE : stored.feeders(session);
+        TableSources sources = known.admit(load.source(), known.isReplacedBy(load), destination.rules(target.policy()));
+        TableShape shape = new TableShape(target.dialect(), target.policy(), destination, stored, mode);
+        shape.measure(target.loader(), load, !sources.markOf(load.source()).isEmpty());
+        return new Plan(stored, destination, sources, shape, shape.plan(session));
     }
 
     private void apply(Session session, Plan plan, WriteMode mode, boolean hookIsDue) throws SQLException {
@@ -180,7 +160,7 @@ final class LoadCommit {
         for (TableChange change : plan.changes()) {
             change.run(session);
         }
-        boolean created = plan.shape().creates(stored, mode);
+        boolean created = plan.shape().creates();
         if (!created && !stored.exists()) {
             return;
         } else if (created) {
@@ -188,13 +168,13 @@ final class LoadCommit {
         }
         (created ? ColumnSources.NONE : stored.sources()).save(session, ledger.own(), plan.destination());
         boolean hooked = hookIsDue && runHook(session, Hooks.BEFORE, hooks.before());
-        Map<String, SqlType> columns = dialect.columns(session, table);
+        Map<String, SqlType> columns = target.dialect().columns(session, table);
         if (hooked && columns.isEmpty()) {
             throw new DataException("Cannot load " + table + ": " + Hooks.BEFORE
                     + " has dropped it. To make it anew in each run, use the mode recreate.");
         }
         plan.shape().requireRoom(columns);
-        TableLoad rows = new TableLoad(session, dialect, load, plan.destination(), columns, policy, loader);
+        TableLoad rows = new TableLoad(target, session, load, plan.destination(), columns);
         TableNotes notes =
                 (created ? TableNotes.NONE : stored.notes()).with(rows.apply(plan.sources(), created && !hooked));
         if (created || !notes.equals(stored.notes())) {

@@ -11,6 +11,7 @@ import dev.tapline.jdbc.internal.write.routing.Destination;
 import dev.tapline.jdbc.internal.write.routing.Hooks;
 import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
+import dev.tapline.jdbc.internal.write.routing.WriteMode;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.TwoPhaseTarget;
 import java.sql.SQLException;
@@ -18,8 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Refuses, before any row is staged, streams that could not be loaded under the settings into the tables as they are. */
 public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy) {
@@ -29,12 +28,9 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
 
     /** Changes nothing. */
     public List<Finding> check(Session session, List<TwoPhaseTarget.Feed> feeds) throws SQLException {
-        routing.identifiers()
-                .requireDistinct(
-                        "Streams",
-                        "",
-                        feeds.stream().map(feed -> feed.schema().stream()).toList(),
-                        routing::table);
+        List<String> streams =
+                feeds.stream().map(feed -> feed.schema().stream()).toList();
+        routing.identifiers().requireDistinct("Streams", "", streams, routing::table);
         List<Finding> findings = new ArrayList<>();
         for (TwoPhaseTarget.Feed feed : feeds) {
             findings.add(check(session, feed));
@@ -74,13 +70,14 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                     "Cannot upsert stream " + stream + ": it has no key. Give it one, or leave mode and"
                             + " primary_key_required unset, which appends such streams.");
         }
+        WriteMode mode = policy.modeOrDefault();
         StoredTable stored = StoredTable.read(session, dialect, table);
         if (!stored.exists() && isLogOfChanges(feed)) {
             throw new ConfigException("Cannot load the changes of stream " + stream + ": its table " + table
                     + " is not there, so it would lack the earlier rows. Load them all again with Sync.fullRefresh.");
         }
-        Destination destination = Destination.of(
-                routing, schema, stored.keptColumns(policy.modeOrDefault()).keySet());
+        Destination destination =
+                Destination.of(routing, schema, stored.keptColumns(mode).keySet());
         TableOrigin known = stored.origin();
         if (destination.options().name().isEmpty() && known.isForAnother(stream)) {
             throw new ConfigException(
@@ -104,28 +101,26 @@ public record Preflight(WriteDialect dialect, Routing routing, LoadPolicy policy
                         + unquoted.get() + " exists. Say which you mean in the stream's table_name.");
             }
         }
-        if (!policy.modeOrDefault().replaces()) {
-            stored.feeders(session, table).admit(feed.source(), feed.replaces(), destination.rules(policy));
+        if (!mode.replaces()) {
+            stored.feeders(session).admit(feed.source(), feed.replaces(), destination.rules(policy));
         }
-        ColumnRules rules = ColumnRules.of(dialect.types(), table, stored, destination.options(), policy);
+        ColumnRules rules = ColumnRules.of(dialect.types(), stored, destination.options(), policy);
         boolean upserts = policy.keepsOneRowAKey(schema);
-        TableShape shape =
-                TableShape.declared(dialect, destination, policy, schema, rules.apply(routing, schema, upserts));
-        List<TableChange> changes = shape.plan(session, stored, policy.modeOrDefault());
+        TableShape shape = new TableShape(dialect, policy, destination, stored, mode);
+        shape.declare(schema, rules.apply(routing, schema, upserts));
+        List<TableChange> changes = shape.plan(session);
         Hooks hooks = destination.options().hooks();
-        Stream<String> statements = Stream.of(
-                        hooks.before().stream().map(hooks::hide).filter(sql -> stored.exists()),
-                        changes.stream().flatMap(change -> change.statements().stream()),
-                        hooks.before().stream().map(hooks::hide).filter(sql -> !stored.exists()),
-                        hooks.after().stream().map(hooks::hide),
-                        changes.stream()
-                                .flatMap(change -> change.lifted().stream())
-                                .map(stored.structure()::restoration))
-                .flatMap(Function.identity());
-        Optional<String> warning =
-                upserts && stored.exists() && !policy.modeOrDefault().replaces()
-                        ? stored.structure().upsertWarning(destination.names(schema.key()))
-                        : Optional.empty();
-        return new Finding(stream, rules, statements.toList(), warning);
+        List<String> statements = new ArrayList<>();
+        changes.forEach(change -> statements.addAll(change.statements()));
+        statements.addAll(
+                stored.exists() ? 0 : statements.size(),
+                hooks.before().stream().map(hooks::hide).toList());
+        hooks.after().forEach(sql -> statements.add(hooks.hide(sql)));
+        changes.forEach(
+                change -> change.lifted().map(stored.structure()::restoration).ifPresent(statements::add));
+        Optional<String> warning = upserts && stored.exists() && !mode.replaces()
+                ? stored.structure().upsertWarning(destination.names(schema.key()))
+                : Optional.empty();
+        return new Finding(stream, rules, statements, warning);
     }
 }

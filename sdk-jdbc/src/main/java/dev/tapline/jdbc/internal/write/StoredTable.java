@@ -1,5 +1,6 @@
 package dev.tapline.jdbc.internal.write;
 
+import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.FixedTypeReason;
@@ -18,16 +19,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A table as it is now, and what Tapline's own tables say of it. */
-record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources sources, TableNotes notes) {
+record StoredTable(
+        TableName table, TableStructure structure, TableOrigin origin, ColumnSources sources, TableNotes notes) {
     static StoredTable read(Session session, WriteDialect dialect, TableName table) throws SQLException {
         TableStructure structure = dialect.structure(session, table);
         Optional<OwnTables> found =
                 structure.columns().isEmpty() ? Optional.empty() : OwnTables.find(session, table.schema());
         if (found.isEmpty()) {
-            return new StoredTable(structure, TableOrigin.NONE, ColumnSources.NONE, TableNotes.NONE);
+            return new StoredTable(table, structure, TableOrigin.NONE, ColumnSources.NONE, TableNotes.NONE);
         }
         OwnTables own = found.get();
         return new StoredTable(
+                table,
                 structure,
                 TableOrigin.of(session, own, table),
                 ColumnSources.of(session, own, table),
@@ -48,7 +51,7 @@ record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources s
     }
 
     /** Returns the sources whose rows the table may hold, so none if it has been emptied. */
-    TableSources feeders(Session session, TableName table) throws SQLException {
+    TableSources feeders(Session session) throws SQLException {
         List<TableSources.Entry> known = notes.sources().entries();
         if ((known.isEmpty() && origin.equals(TableOrigin.NONE)) || !table.hasRows(session, "")) {
             return TableSources.NONE;
@@ -57,6 +60,14 @@ record StoredTable(TableStructure structure, TableOrigin origin, ColumnSources s
             return new TableSources(List.of(TableSources.Entry.unknown(origin.activeVersion())));
         }
         return notes.sources();
+    }
+
+    /** Says whether the activation of a version would remove rows. */
+    boolean wouldLoseRows(Session session, long version) throws SQLException {
+        String others = columns().containsKey(OwnNames.VERSION)
+                ? " WHERE " + OwnNames.VERSION + " IS NULL OR " + OwnNames.VERSION + " <> " + version
+                : "";
+        return exists() && !feeders(session).isActive(version) && table.hasRows(session, others);
     }
 
     /** Returns nothing for a column that Tapline would widen. */

@@ -10,18 +10,15 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Values;
 import dev.tapline.internal.text.Digests;
-import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.OwnNames;
-import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.jdbc.internal.read.TableReader;
 import dev.tapline.jdbc.internal.write.columns.Coercions;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.columns.SqlType.Family;
 import dev.tapline.jdbc.internal.write.routing.Destination;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
-import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.TableSources;
 import dev.tapline.spi.TwoPhaseTarget;
@@ -39,41 +36,23 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A table for reading back, and the conditions by which a load finds some of its rows again. */
-final class TableContents implements TwoPhaseTarget.Contents {
-
-    private final TableReader reader;
-    private final WriteDialect dialect;
-    private final LoadPolicy policy;
-    private final Optional<UnaryOperator<Object>> mending;
-    private final TwoPhaseTarget.Feed feed;
-    private final Destination destination;
-    private final TableStructure structure;
-    private final Map<String, SqlType> types;
-    private final TableSources sources;
-
-    TableContents(
-            Database database,
-            WriteDialect dialect,
-            LoadPolicy policy,
-            BulkLoader loader,
-            Routing routing,
-            TwoPhaseTarget.Feed feed) {
-        record Found(TableStructure structure, TableSources sources) {}
-        TableName table = routing.table(feed.schema().stream());
-        Found found = database.autocommit("look at " + table, session -> {
-            StoredTable stored = StoredTable.read(session, dialect, table);
-            boolean own = !stored.exists() || policy.modeOrDefault().replaces();
-            return new Found(stored.structure(), own ? TableSources.NONE : stored.feeders(session, table));
+record TableContents(
+        TargetContext target,
+        TwoPhaseTarget.Feed feed,
+        Destination destination,
+        TableStructure structure,
+        TableSources sources)
+        implements TwoPhaseTarget.Contents {
+    static TableContents of(TargetContext target, TwoPhaseTarget.Feed feed) {
+        TableName table = target.routing().table(feed.schema().stream());
+        return target.database().autocommit("look at " + table, session -> {
+            StoredTable stored = StoredTable.read(session, target.dialect(), table);
+            boolean own = !stored.exists() || target.policy().modeOrDefault().replaces();
+            TableSources sources = own ? TableSources.NONE : stored.feeders(session);
+            Destination destination = Destination.of(
+                    target.routing(), feed.schema(), stored.columns().keySet());
+            return new TableContents(target, feed, destination, stored.structure(), sources);
         });
-        this.reader = new TableReader(database, dialect.reading(database.timeout()), table);
-        this.dialect = dialect;
-        this.policy = policy;
-        this.mending = loader.mending();
-        this.feed = feed;
-        this.structure = found.structure();
-        this.types = structure.columns();
-        this.destination = Destination.of(routing, feed.schema(), types.keySet());
-        this.sources = found.sources();
     }
 
     /** Returns the condition for a range. */
@@ -96,26 +75,18 @@ final class TableContents implements TwoPhaseTarget.Contents {
                 + bound.apply(range.upper());
     }
 
-    /** Returns the condition for some located rows. */
-    static String condition(Scope.Located located, Session session, WriteDialect dialect, Map<String, SqlType> types) {
-        return locator(dialect, types)
-                + located.locators().stream().map(session::literal).collect(Collectors.joining(", ", " IN (", ")"));
-    }
-
     @Override
     public Optional<Form> form(Column column) {
         String name = destination.columns().getOrDefault(column.name(), "");
-        SqlType type = types.get(name);
+        SqlType type = structure.columns().get(name);
         Coercions coercions = destination.options().extras().coercions();
-        if (policy.skipUpdates()
-                && policy.keepsOneRowAKey(feed.schema())
-                && !feed.schema().key().contains(column.name())) {
+        boolean isKey = feed.schema().key().contains(column.name());
+        if (target.policy().skipUpdates() && target.policy().keepsOneRowAKey(feed.schema()) && !isKey) {
             return Optional.empty();
         } else if (type == null) {
             return Optional.of(new Form(Type.TEXT, Optional.empty()));
-        } else if (structure.isComputed(name) && !feed.schema().key().contains(column.name())) {
-            return Optional.empty();
-        } else if (column.type().kind() == Type.Kind.TEXT && coercions.hasOwnFormat(type.family())) {
+        } else if ((structure.isComputed(name) && !isKey)
+                || (column.type().kind() == Type.Kind.TEXT && coercions.hasOwnFormat(type.family()))) {
             return Optional.empty();
         }
         Type held = switch (type.family()) {
@@ -130,16 +101,17 @@ final class TableContents implements TwoPhaseTarget.Contents {
             case OTHER -> type.name().equals("uuid") ? Type.UUID : Type.TEXT;
         };
         boolean ofText = column.type().kind() == Type.Kind.TEXT || column.type().kind() == Type.Kind.JSON;
-        boolean changes = type.family() == Family.CHAR
+        Optional<UnaryOperator<Object>> mending = target.loader().mending();
+        boolean textChanges =
+                mending.isPresent() || coercions.cutsText() || coercions.trimsText() || coercions.loadsAsNull("");
+        if (type.family() == Family.CHAR
                 || (type.family() == Family.DECIMAL && coercions.roundsDecimals())
-                || (ofText
-                        && (mending.isPresent()
-                                || coercions.cutsText()
-                                || coercions.trimsText()
-                                || coercions.loadsAsNull("")));
-        return Optional.of(new Form(
-                held,
-                changes ? Optional.of(value -> loaded(requireNonNull(value), type, coercions)) : Optional.empty()));
+                || (ofText && textChanges)) {
+            UnaryOperator<Object> mend = mending.orElse(UnaryOperator.identity());
+            return Optional.of(new Form(
+                    held, Optional.of(value -> loaded(mend.apply(requireNonNull(value)), type, coercions))));
+        }
+        return Optional.of(new Form(held, Optional.empty()));
     }
 
     @Override
@@ -153,18 +125,19 @@ final class TableContents implements TwoPhaseTarget.Contents {
 
     @Override
     public boolean deletesMarkedRows() {
-        return policy.hardDelete() && policy.keepsOneRowAKey(feed.schema());
+        return target.policy().hardDelete() && target.policy().keepsOneRowAKey(feed.schema());
     }
 
     @Override
     public void read(Query query, Consumer<Batch> batches) {
+        Map<String, SqlType> types = structure.columns();
         String mark = sources.markFor(feed.source());
         boolean marked = types.containsKey(OwnNames.SOURCE);
         if (types.isEmpty()
                 || (query.ofOthers() ? !marked || !sources.isSharedBy(feed.source()) : !marked && !mark.isEmpty())) {
             return;
         }
-        String condition = !marked || policy.modeOrDefault().replaces()
+        String condition = !marked || target.policy().modeOrDefault().replaces()
                 ? "1 = 1"
                 : "COALESCE(" + OwnNames.SOURCE + ", '') " + (query.ofOthers() ? "<>" : "=") + " " + word(mark);
         if (!query.withoutTags().isEmpty() && types.containsKey(OwnNames.TAG)) {
@@ -181,37 +154,36 @@ final class TableContents implements TwoPhaseTarget.Contents {
                         " AND (" + Sql.name(column) + " IS NULL OR (" + condition(range, destination, types) + "))";
             }
         }
-        reader.read(
-                destination.columns(),
-                query.located() ? Optional.of(locator(dialect, types)) : Optional.empty(),
-                condition,
-                batches);
+        ReadDialect reading = target.dialect().reading(target.database().timeout());
+        Optional<String> tag = query.located() ? Optional.of(locator(target.dialect(), types)) : Optional.empty();
+        new TableReader(target.database(), reading, destination.table())
+                .read(destination.columns(), tag, condition, batches);
     }
 
     /** Does to a value what the user has asked a load to do. CHAR pads with spaces, which are no part of a value. */
-    private @Nullable Object loaded(Object given, SqlType type, Coercions coercions) {
-        Object value = mending.map(mend -> mend.apply(given)).orElse(given);
+    private static @Nullable Object loaded(Object value, SqlType type, Coercions coercions) {
         if (value instanceof BigDecimal number && type.family() == Family.DECIMAL && coercions.roundsDecimals()) {
             return number.setScale(type.scale(), RoundingMode.HALF_UP);
-        } else if (!(value instanceof String text)) {
-            return value;
-        } else if (coercions.loadsAsNull(text)) {
-            return null;
-        } else {
-            byte[] bytes = text.getBytes(UTF_8);
-            int end = coercions.cutsText() && type.size() > 0 ? Math.min(bytes.length, type.size()) : bytes.length;
-            while (end > 0 && end < bytes.length && (bytes[end] & 0xC0) == 0x80) {
-                end--;
-            }
-            while (end > 0 && bytes[end - 1] == ' ' && (type.family() == Family.CHAR || coercions.trimsText())) {
-                end--;
-            }
-            return new String(bytes, 0, end, UTF_8);
         }
+        if (!(value instanceof String text)) {
+            return value;
+        }
+        if (coercions.loadsAsNull(text)) {
+            return null;
+        }
+        byte[] bytes = text.getBytes(UTF_8);
+        int end = coercions.cutsText() && type.size() > 0 ? Math.min(bytes.length, type.size()) : bytes.length;
+        while (end > 0 && end < bytes.length && (bytes[end] & 0xC0) == 0x80) {
+            end--;
+        }
+        while (end > 0 && bytes[end - 1] == ' ' && (type.family() == Family.CHAR || coercions.trimsText())) {
+            end--;
+        }
+        return new String(bytes, 0, end, UTF_8);
     }
 
     /** Digests all of a row's values. A null adds nothing, so the digest outlasts the adding of a column. */
-    private static String locator(WriteDialect dialect, Map<String, SqlType> types) {
+    static String locator(WriteDialect dialect, Map<String, SqlType> types) {
         return new TreeMap<>(types)
                 .entrySet().stream()
                         .map(column -> "COALESCE('" + Digests.hex(6, column.getKey()) + "' || MD5("

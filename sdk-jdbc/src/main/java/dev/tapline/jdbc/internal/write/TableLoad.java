@@ -6,7 +6,6 @@ import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import dev.tapline.jdbc.internal.write.routing.Destination;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.spi.Load;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.TableChanges;
@@ -26,55 +25,41 @@ final class TableLoad {
     /** What parts must share to be loaded together. */
     private record Group(List<String> key, List<String> columns) {}
 
+    private final TargetContext target;
     private final Session session;
-    private final WriteDialect dialect;
     private final Destination destination;
     private final TableName table;
     private final Map<String, SqlType> types;
-    private final LoadPolicy policy;
+
     private final Load load;
     private final BulkLoader loader;
     private final BulkLoader.Transfer transfer;
     private final List<Load.Part> waiting = new ArrayList<>();
     private TableChanges changes = TableChanges.NONE;
     private boolean isNew;
+    private String mark = "";
     private String loadedAt = "";
 
-    TableLoad(
-            Session session,
-            WriteDialect dialect,
-            Load load,
-            Destination destination,
-            Map<String, SqlType> types,
-            LoadPolicy policy,
-            BulkLoader loader) {
+    TableLoad(TargetContext target, Session session, Load load, Destination destination, Map<String, SqlType> types) {
+        this.target = target;
         this.session = session;
-        this.dialect = dialect;
         this.destination = destination;
         this.table = destination.table();
         this.types = types;
-        this.policy = policy;
-        this.load = load;
-        this.loader = loader;
-        this.transfer = loader.transfer(session, load, destination);
-    }
 
-    static boolean wouldReplace(Session session, WriteDialect dialect, TableName table, long version)
-            throws SQLException {
-        StoredTable stored = StoredTable.read(session, dialect, table);
-        String others = stored.columns().containsKey(OwnNames.VERSION)
-                ? " WHERE " + OwnNames.VERSION + " IS NULL OR " + OwnNames.VERSION + " <> " + version
-                : "";
-        return stored.exists() && !stored.feeders(session, table).isActive(version) && table.hasRows(session, others);
+        this.load = load;
+        this.loader = target.loader();
+        this.transfer = loader.transfer(session, load, destination);
     }
 
     /** Takes the table's sources with the load's own among them, and returns them as the load leaves them. */
     TableSources apply(TableSources admitted, boolean created) throws SQLException {
         isNew = created;
+        mark = admitted.markOf(load.source());
         if (types.containsKey(destination.options().loadedAt())) {
             // Taken under the ledger's lock, so a later commit of the table never has an earlier time.
             loadedAt = session.inspect(
-                    "SELECT TO_CHAR(" + dialect.now() + ", 'YYYY-MM-DD HH24:MI:SS.US')",
+                    "SELECT TO_CHAR(" + target.dialect().now() + ", 'YYYY-MM-DD HH24:MI:SS.US')",
                     row -> row.next() ? "CAST(" + session.literal(row.getString(1) + "+00") + " AS TIMESTAMPTZ)" : "");
         }
         try {
@@ -89,34 +74,31 @@ final class TableLoad {
     private TableSources applySteps(TableSources admitted) throws SQLException {
         TableSources sources = admitted;
         boolean hadNoRows = isNew;
-        String mark = sources.markOf(load.source());
+
         for (Load.Step step : load.steps()) {
             if (step instanceof Load.Part part && part.rows() > 0) {
                 if (!waiting.isEmpty() && !group(part).equals(group(waiting.get(0)))) {
-                    flush(mark, Optional.empty());
+                    flush(Optional.empty());
                 }
                 waiting.add(part);
-            } else if (step instanceof Scope scope) {
-                flush(
-                        mark,
-                        scope instanceof Load.Activate next && sources.isNew(load.source(), next.version())
-                                ? Optional.of(otherVersions(next, mark))
-                                : Optional.empty());
-                if (!(scope instanceof Load.Activate activation)) {
-                    remove(scope, mark);
-                } else if (sources.isNew(load.source(), activation.version())) {
+            } else if (step instanceof Load.Activate activation) {
+                boolean takesOver = sources.isNew(load.source(), activation.version());
+                flush(takesOver ? Optional.of(otherVersions(activation)) : Optional.empty());
+                if (takesOver) {
                     OptionalLong version = OptionalLong.of(activation.version());
                     // A first load is spared a pass over the rows that it has just added.
                     if (!hadNoRows
-                            || !load.parts().stream()
-                                    .allMatch(part -> part.version().equals(version))) {
-                        remove(scope, mark);
+                            || !load.parts().stream().map(Load.Part::version).allMatch(version::equals)) {
+                        delete(otherVersions(activation));
                     }
                     sources = sources.activated(load.source(), activation.version());
                 }
+            } else if (step instanceof Scope scope) {
+                flush(Optional.empty());
+                remove(scope);
             }
         }
-        flush(mark, Optional.empty());
+        flush(Optional.empty());
         return sources;
     }
 
@@ -134,7 +116,7 @@ final class TableLoad {
     }
 
     /** {@code outgoing} is the condition of the rows that the next step removes, unless these records keep them. */
-    private void flush(String mark, Optional<String> outgoing) throws SQLException {
+    private void flush(Optional<String> outgoing) throws SQLException {
         if (waiting.isEmpty()) {
             return;
         }
@@ -154,16 +136,15 @@ final class TableLoad {
         StagingTable staging = new StagingTable(session, transfer, table, columns, stamps);
         boolean once = load.source().mayRepeat() && staged.contains(OwnNames.TAG);
         if (key.isEmpty() && !once && outgoing.isPresent() && transfer.needsRoomFirst(key)) {
-            changes = changes.plus(
-                    TableChanges.deleted(session.change("DELETE FROM " + table.sql() + " WHERE " + outgoing.get())));
+            delete(outgoing.get());
         }
         if (!key.isEmpty()) {
             boolean sparse =
                     waiting.stream().anyMatch(part -> loader.receipt(part).sparse());
             List<String> masked =
                     sparse ? destination.names(waiting.get(0).schema().names()) : List.of();
-            changes = changes.plus(
-                    new Upsert(staging, key, policy, masked, destination.newestBy()).run(waiting, isNew, outgoing));
+            Upsert upsert = new Upsert(staging, key, target.policy(), masked, destination.newestBy());
+            changes = changes.plus(upsert.run(waiting, isNew, outgoing));
         } else if (once || !mark.isEmpty() || !loadedAt.isEmpty()) {
             changes = changes.plus(staging.append(waiting, once));
         } else {
@@ -174,45 +155,45 @@ final class TableLoad {
         isNew = false;
     }
 
-    /** The one place where a scope becomes a DELETE. A column that the table lacks is null in every row. */
-    private void remove(Scope scope, String mark) throws SQLException {
-        String own = own(mark);
-        String condition = own;
+    /** Takes any scope but an activation. */
+    private void remove(Scope scope) throws SQLException {
         if (scope instanceof Scope.MarkedDeleted marked) {
-            long rows = session.change("UPDATE " + table.sql() + " SET " + Upsert.DELETED_AT + " = "
-                    + session.literal(marked.at().toString().replace('T', ' ').replace("Z", "+00"))
-                    + (loadedAt.isEmpty()
-                            ? ""
-                            : ", " + Sql.name(destination.options().loadedAt()) + " = " + loadedAt) + " WHERE " + own
-                    + " AND " + Upsert.DELETED_AT + " IS NULL");
+            String at = session.literal(marked.at().toString().replace('T', ' ').replace("Z", "+00"));
+            String stamp = loadedAt.isEmpty()
+                    ? ""
+                    : ", " + Sql.name(destination.options().loadedAt()) + " = " + loadedAt;
+            long rows = session.change("UPDATE " + table.sql() + " SET " + Upsert.DELETED_AT + " = " + at + stamp
+                    + " WHERE " + own() + " AND " + Upsert.DELETED_AT + " IS NULL");
             changes = changes.plus(new TableChanges(0, rows, 0, 0));
-            return;
         } else if (scope instanceof Scope.Tagged tagged) {
-            condition = column(OwnNames.TAG, "VARCHAR") + " = " + session.literal(tagged.tag());
+            delete(column(OwnNames.TAG, "VARCHAR") + " = " + session.literal(tagged.tag()));
         } else if (scope instanceof Scope.Range range) {
-            condition = own + " AND " + TableContents.condition(range, destination, types);
+            delete(own() + " AND " + TableContents.condition(range, destination, types));
         } else if (scope instanceof Scope.Located located) {
-            condition = own + " AND " + TableContents.condition(located, session, dialect, types);
-        } else if (scope instanceof Load.Activate activation) {
-            condition = otherVersions(activation, mark);
+            String locator = TableContents.locator(target.dialect(), types);
+            located.require(delete(own() + " AND " + locator + session.in(located.locators())), table.toString());
+        } else {
+            delete(own());
         }
-        long removed = session.change("DELETE FROM " + table.sql() + " WHERE " + condition);
-        if (scope instanceof Scope.Located located) {
-            located.require(removed, table.toString());
-        }
-        changes = changes.plus(TableChanges.deleted(removed));
     }
 
-    private String own(String mark) {
+    private long delete(String condition) throws SQLException {
+        long removed = session.change("DELETE FROM " + table.sql() + " WHERE " + condition);
+        changes = changes.plus(TableChanges.deleted(removed));
+        return removed;
+    }
+
+    private String own() {
         return column(OwnNames.SOURCE, "VARCHAR") + (mark.isEmpty() ? " IS NULL" : " = " + session.literal(mark));
     }
 
-    private String otherVersions(Load.Activate activation, String mark) {
+    private String otherVersions(Load.Activate activation) {
         String version = column(OwnNames.VERSION, "BIGINT");
-        return own(mark) + " AND (" + version + " <> " + activation.version()
+        return own() + " AND (" + version + " <> " + activation.version()
                 + (activation.wholeTable() ? " OR " + version + " IS NULL)" : ")");
     }
 
+    /** A column that the table lacks is null in every row. */
     private String column(String name, String type) {
         return types.containsKey(name) ? name : "CAST(NULL AS " + type + ")";
     }

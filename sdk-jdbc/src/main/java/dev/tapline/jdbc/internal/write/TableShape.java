@@ -29,8 +29,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /** Decides what a table needs in order to take a load: to be created or emptied, and new or wider columns. */
 final class TableShape {
@@ -40,76 +42,66 @@ final class TableShape {
     private final TableName table;
     private final TableOptions options;
     private final LoadPolicy policy;
-    private final boolean measured;
+    private final StoredTable stored;
+    private final WriteMode mode;
     private final Map<String, ColumnNeed> needs = new LinkedHashMap<>();
     private final Map<String, String> nativeTypes = new HashMap<>();
     private List<String> key = List.of();
+    private boolean measured;
 
-    private TableShape(WriteDialect dialect, Destination destination, LoadPolicy policy, boolean measured) {
+    TableShape(WriteDialect dialect, LoadPolicy policy, Destination destination, StoredTable stored, WriteMode mode) {
         this.dialect = dialect;
         this.types = dialect.types();
-        this.measured = measured;
         this.destination = destination;
         this.table = destination.table();
         this.options = destination.options();
         this.policy = policy;
+        this.stored = stored;
+        this.mode = mode;
     }
 
-    /** Returns the shape that a load's staged values need; {@code marked} says whether its rows get their source's mark. */
-    static TableShape measured(
-            WriteDialect dialect,
-            Destination destination,
-            LoadPolicy policy,
-            BulkLoader loader,
-            Load load,
-            boolean marked) {
-        TableShape shape = new TableShape(dialect, destination, policy, true);
+    /** Takes what a load's staged values need; {@code marked} says whether its rows get their source's mark. */
+    void measure(BulkLoader loader, Load load, boolean marked) {
+        measured = true;
+        boolean tagged = false;
         for (Load.Part part : load.parts()) {
             Receipt receipt = loader.receipt(part);
-            shape.include(part.schema(), receipt.needs(), receipt.trailer().upsert());
+            include(part.schema(), receipt.needs(), receipt.trailer().upsert());
+            tagged |= receipt.trailer().tagged();
         }
-        if (shape.needs.isEmpty()) {
-            return shape;
+        if (needs.isEmpty()) {
+            return;
         }
         if (load.parts().stream().anyMatch(part -> part.version().isPresent())) {
-            shape.needs.put(OwnNames.VERSION, new ColumnNeed(Type.INTEGER, ValueSizes.NONE));
+            needs.put(OwnNames.VERSION, new ColumnNeed(Type.INTEGER, ValueSizes.NONE));
         }
-        if (load.parts().stream()
-                .anyMatch(part -> loader.receipt(part).trailer().tagged())) {
-            shape.needs.put(OwnNames.TAG, new ColumnNeed(Type.TEXT, ValueSizes.NONE));
+        if (tagged) {
+            needs.put(OwnNames.TAG, new ColumnNeed(Type.TEXT, ValueSizes.NONE));
         }
-        shape.includeLoadedAt();
+        includeLoadedAt();
         if (marked) {
-            shape.needs.put(OwnNames.SOURCE, new ColumnNeed(Type.TEXT, ValueSizes.NONE));
+            needs.put(OwnNames.SOURCE, new ColumnNeed(Type.TEXT, ValueSizes.NONE));
         }
-        return shape;
     }
 
-    /** Returns the shape that a schema needs whatever its values are. */
-    static TableShape declared(
-            WriteDialect dialect,
-            Destination destination,
-            LoadPolicy policy,
-            Schema schema,
-            List<StagedColumn> columns) {
-        TableShape shape = new TableShape(dialect, destination, policy, false);
-        shape.include(schema, columns.stream().map(StagedColumn::declared).toList(), policy.keepsOneRowAKey(schema));
-        shape.includeLoadedAt();
-        return shape;
+    /** Takes what a schema needs whatever its values are. */
+    void declare(Schema schema, List<StagedColumn> columns) {
+        include(schema, columns.stream().map(StagedColumn::declared).toList(), policy.keepsOneRowAKey(schema));
+        includeLoadedAt();
     }
 
     /** Returns the changes in the order to make them, or refuses the load. It only reads. */
-    List<TableChange> plan(Session session, StoredTable stored, WriteMode mode) throws SQLException {
+    List<TableChange> plan(Session session) throws SQLException {
         requireOptionsApply(stored.keptColumns(mode));
         List<TableChange> changes = new ArrayList<>();
-        if (creates(stored, mode)) {
+        if (creates()) {
             if (!stored.structure().views().isEmpty()) {
                 throw new DataException("Cannot recreate " + table + " under "
                         + Names.list(stored.structure().views()) + ". " + dialect.viewAdvice());
             } else if (stored.exists()) {
-                changes.add(TableChange.drop(table));
+                changes.add(TableChange.of(List.of("DROP TABLE " + table.sql()), Optional.empty()));
             }
-            changes.add(TableChange.create(dialect, destination, definitions(), key));
+            changes.add(create());
             return changes;
         }
         if (!mode.replaces()) {
@@ -119,21 +111,22 @@ final class TableShape {
             if (harm.isPresent()) {
                 throw new ConfigException("Cannot replace the rows of " + table + ": " + harm.get());
             }
-            changes.add(TableChange.empty(table));
+            // TRUNCATE may commit, and show readers an empty table.
+            changes.add(TableChange.of(List.of("DELETE FROM " + table.sql()), Optional.empty()));
         }
         for (Map.Entry<String, ColumnNeed> entry : needs.entrySet()) {
             SqlType column = stored.columns().get(entry.getKey());
             if (column == null) {
                 changes.add(add(entry.getKey(), entry.getValue()));
             } else if (!types.fits(entry.getValue(), column)) {
-                changes.addAll(widen(session, stored, entry.getKey(), mode));
+                changes.addAll(widen(session, entry.getKey(), entry.getValue(), column));
             }
         }
         // Two columns may need the same sort key lifted.
         return changes.stream().distinct().toList();
     }
 
-    boolean creates(StoredTable stored, WriteMode mode) {
+    boolean creates() {
         return !needs.isEmpty() && (!stored.exists() || mode == WriteMode.RECREATE);
     }
 
@@ -183,16 +176,13 @@ final class TableShape {
                     "Cannot load " + table + ": newest_by names " + name + ", which its stream lacks. "
                             + Names.hint(name, destination.columns().values()));
         }
-        Upsert.requireOrdered(
-                table,
-                name,
-                Optional.ofNullable(columns.get(name))
-                        .or(() -> Optional.ofNullable(options.definitions().get(name))
-                                .flatMap(types::parse))
-                        .orElseGet(() -> types.newType(requireNonNull(needs.get(name)), false)));
+        SqlType type = Optional.ofNullable(columns.get(name))
+                .or(() -> Optional.ofNullable(options.definitions().get(name)).flatMap(types::parse))
+                .orElseGet(() -> types.newType(requireNonNull(needs.get(name)), false));
+        Upsert.requireOrdered(table, name, type);
     }
 
-    private Map<String, String> definitions() {
+    private TableChange create() {
         Map<String, String> definitions = new LinkedHashMap<>();
         options.columnList().forEach(name -> definitions.put(name, ""));
         needs.forEach((name, need) -> definitions.put(
@@ -202,7 +192,24 @@ final class TableShape {
                                 : definition(name, need, key.contains(name)))
                         + (key.contains(name) ? " NOT NULL" : "")));
         definitions.putAll(options.definitions());
-        return definitions;
+        StringJoiner columns = new StringJoiner(", ", " (", ")");
+        definitions.forEach((name, definition) -> columns.add(Sql.name(name) + " " + definition));
+        boolean declaresKey = definitions.values().stream()
+                .anyMatch(definition -> definition.toUpperCase(Locale.ROOT).contains("PRIMARY KEY"));
+        if (!key.isEmpty() && !declaresKey) {
+            columns.add("PRIMARY KEY (" + Sql.names(key) + ")");
+        }
+        List<String> statements = new ArrayList<>();
+        statements.add(
+                "CREATE TABLE " + table.sql() + columns + options.extras().layoutSql(table, definitions.keySet()));
+        if (key.isEmpty() && !declaresKey) {
+            statements.addAll(dialect.afterCreatingWithoutKey(table));
+        }
+        for (String reader : destination.readers()) {
+            statements.add("GRANT USAGE ON SCHEMA " + Sql.name(table.schema()) + " TO " + reader);
+            statements.add("GRANT SELECT ON " + table.sql() + " TO " + reader);
+        }
+        return TableChange.of(statements, Optional.empty());
     }
 
     private String definition(String name, ColumnNeed need, boolean isKey) {
@@ -215,14 +222,14 @@ final class TableShape {
             throw new DataException("Cannot load " + table + ": it has no column " + name
                     + ", and schema_changes is fail. Add the column, or exclude it in the catalog.");
         }
-        return TableChange.add(table, name, options.definitions().getOrDefault(name, definition(name, need, false)));
+        String definition = options.definitions().getOrDefault(name, definition(name, need, false));
+        return TableChange.of(
+                List.of("ALTER TABLE " + table.sql() + " ADD COLUMN " + Sql.name(name) + " " + definition),
+                Optional.of(table + "." + name + " was added as " + definition)
+                        .filter(note -> !OwnNames.isColumn(name)));
     }
 
-    private List<TableChange> widen(Session session, StoredTable stored, String name, WriteMode mode)
-            throws SQLException {
-
-        ColumnNeed need = requireNonNull(needs.get(name));
-        SqlType from = requireNonNull(stored.columns().get(name));
+    private List<TableChange> widen(Session session, String name, ColumnNeed need, SqlType from) throws SQLException {
         Optional<FixedTypeReason> reason = stored.whyFixed(name, options, policy);
         Optional<SqlType> wider = types.wider(from, need);
         if (reason.isPresent()) {
@@ -242,7 +249,7 @@ final class TableShape {
             case DATE -> Type.DATE;
             default -> Type.TEXT;
         };
-        ValueSizes sizes = measured && !mode.replaces() ? measure(session, name, from) : ValueSizes.LEAST;
+        ValueSizes sizes = measured && !mode.replaces() ? sizesHeld(session, name, from) : ValueSizes.LEAST;
         return stored.structure().widen(name, types.newType(need.plus(new ColumnNeed(held, sizes)), false));
     }
 
@@ -263,7 +270,7 @@ final class TableShape {
     }
 
     /** Measures what a column holds already. */
-    private ValueSizes measure(Session session, String name, SqlType type) throws SQLException {
+    private ValueSizes sizesHeld(Session session, String name, SqlType type) throws SQLException {
         return session.query(
                         "SELECT MAX(OCTET_LENGTH(t)), MAX(OCTET_LENGTH(LTRIM(SPLIT_PART(t, '.', 1), '-0'))),"
                                 + " MAX(OCTET_LENGTH(SPLIT_PART(t, '.', 2))) FROM (SELECT "

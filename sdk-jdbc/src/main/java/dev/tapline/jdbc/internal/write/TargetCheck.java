@@ -4,13 +4,12 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
-import dev.tapline.jdbc.internal.Database;
+import dev.tapline.internal.sql.Statements;
 import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.jdbc.internal.write.ledger.OwnTables;
-import dev.tapline.jdbc.internal.write.routing.LoadPolicy;
 import dev.tapline.jdbc.internal.write.routing.Routing;
 import dev.tapline.jdbc.internal.write.routing.WriteMode;
 import dev.tapline.spi.Checklist;
@@ -30,24 +29,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a scratch table in each schema that a run would load, and asks the catalog about the user's own tables. */
-record TargetCheck(
-        Checklist checklist,
-        Database database,
-        WriteDialect dialect,
-        BulkLoader loader,
-        Routing routing,
-        LoadPolicy policy) {
+record TargetCheck(Checklist checklist, TargetContext target, Function<OwnTables, TwoPhaseTarget> scratchTargets) {
     private static final List<String> SIDE_TABLES = List.of(OwnNames.TABLES, OwnNames.COLUMNS, OwnNames.NOTES);
 
     /** What a schema had before the check. */
     private record Before(OwnTables own, List<String> missingSchemas, List<TableName> ownTables) {}
 
-    void run(List<Schema> streams, Function<OwnTables, TwoPhaseTarget> scratchTargets) {
-        String user = Sql.name(database.autocommit(
-                "log in",
-                session -> session.query(
-                                "SELECT current_user", row -> row.getString(1).strip())
-                        .get(0)));
+    void run(List<Schema> streams) {
+        Routing routing = target.routing();
+        BulkLoader loader = target.loader();
+        String user = Sql.name(
+                ask("log in", "SELECT current_user", row -> row.getString(1).strip())
+                        .get(0));
         if (!loader.needs().isEmpty() && !checklist.attempt("list the staging area", loader.needs(), loader::check)) {
             checklist.skip("load a scratch table", "it needs the staging area");
             return;
@@ -60,23 +53,24 @@ record TargetCheck(
         for (Schema stream : streams) {
             keyedBySchema
                     .computeIfAbsent(routing.table(stream.stream()).schema(), schema -> new TreeSet<>())
-                    .add(!stream.key().isEmpty() || policy.keyRequired());
+                    .add(!stream.key().isEmpty() || target.policy().keyRequired());
             inspect(stream, user);
         }
-        keyedBySchema.forEach((schema, kinds) -> kinds.forEach(keyed -> load(scratchTargets, schema, keyed, user)));
+        keyedBySchema.forEach((schema, kinds) -> kinds.forEach(keyed -> load(schema, keyed, user)));
         if (!routing.streamsWithOptions().isEmpty()) {
             checklist.skip("the options under tables", "the scratch table has other columns");
         }
     }
 
     private void inspect(Schema stream, String user) {
-        TableName table = routing.table(stream.stream());
-        if (!database.autocommit("look for " + table, session -> exists(session, table))) {
+        TableName table = target.routing().table(stream.stream());
+        List<String> owner = owner(table);
+        if (owner.isEmpty()) {
             return;
         }
-        List<String> privileges = policy.keepsOneRowAKey(stream)
+        List<String> privileges = target.policy().keepsOneRowAKey(stream)
                 ? List.of("SELECT", "INSERT", "UPDATE", "DELETE")
-                : policy.mode() == WriteMode.APPEND
+                : target.policy().mode() == WriteMode.APPEND
                         ? List.of("SELECT", "INSERT")
                         : List.of("SELECT", "INSERT", "DELETE");
         String all = String.join(", ", privileges);
@@ -88,13 +82,7 @@ record TargetCheck(
                 throw new ConfigException("The user lacks " + String.join(", ", lacking));
             }
         });
-        List<String> owner = database.autocommit(
-                "find the owner of " + table,
-                session -> session.query(
-                        "SELECT tableowner FROM pg_tables WHERE schemaname = ? AND tablename = ?",
-                        row -> Sql.name(row.getString(1)),
-                        table.schema(),
-                        table.name()));
+
         if (!owner.contains(user)) {
             checklist.skip(
                     "alter or recreate " + table,
@@ -103,32 +91,31 @@ record TargetCheck(
     }
 
     private boolean holds(TableName table, String privilege) {
-        return database.autocommit(
-                "read the privileges on " + table,
-                session -> session.inspect(
-                        "SELECT has_table_privilege(" + session.literal(table.sql()) + ", '" + privilege + "')",
-                        row -> row.next() && row.getBoolean(1)));
+        return target.database()
+                .autocommit(
+                        "read the privileges on " + table,
+                        session -> session.inspect(
+                                "SELECT has_table_privilege(" + session.literal(table.sql()) + ", '" + privilege + "')",
+                                row -> row.next() && row.getBoolean(1)));
     }
 
-    private void load(Function<OwnTables, TwoPhaseTarget> scratchTargets, String schema, boolean keyed, String user) {
+    private void load(String schema, boolean keyed, String user) {
         TableName table = new TableName(schema, checklist.scratchName());
-        Before before = database.autocommit("look at schema " + schema, session -> before(session, schema));
-        routing.ownSchema()
+        Before before = target.database().autocommit("look at schema " + schema, session -> before(session, schema));
+        target.routing()
+                .ownSchema()
                 .filter(wanted -> !wanted.equals(before.own().home()))
                 .ifPresent(wanted -> checklist.skip(
                         "move Tapline's tables to schema " + wanted,
                         "the next load does that, if the user owns them and may create tables there"));
-        TwoPhaseTarget target = scratchTargets.apply(before.own());
+        TwoPhaseTarget scratch = scratchTargets.apply(before.own());
         String needs = needs(before, user);
         try {
+            String place = table + (keyed ? ", with a key" : ", without a key");
             Checklist.Trial trial = new Checklist.Trial(
-                    table + (keyed ? ", with a key" : ", without a key"),
-                    needs,
-                    keyed,
-                    !policy.frozen(),
-                    Optional.of(rows -> verify(table, rows)));
-            if (checklist.load(target, trial)) {
-                routing.readers(schema).forEach(reader -> grant(table, reader));
+                    place, needs, keyed, !target.policy().frozen(), Optional.of(rows -> verify(table, rows)));
+            if (checklist.load(scratch, trial)) {
+                target.routing().readers(schema).forEach(reader -> grant(table, reader));
             }
         } finally {
             checklist.remove(table.toString(), "", () -> remove(table, before));
@@ -137,10 +124,10 @@ record TargetCheck(
 
     private Before before(Session session, String schema) throws SQLException {
         OwnTables own = OwnTables.find(session, schema)
-                .orElse(new OwnTables(schema, routing.ownSchema().orElse(schema)));
+                .orElse(new OwnTables(schema, target.routing().ownSchema().orElse(schema)));
         List<String> missing = new ArrayList<>();
         for (String name : own.schemas()) {
-            if (!dialect.hasSchema(session, name)) {
+            if (!target.dialect().hasSchema(session, name)) {
                 missing.add(name);
             }
         }
@@ -161,8 +148,8 @@ record TargetCheck(
                     + before.ownTables().stream().map(TableName::sql).collect(Collectors.joining(", ")) + " TO "
                     + user);
         }
-        if (!loader.needs().isEmpty()) {
-            needs.add(loader.needs());
+        if (!target.loader().needs().isEmpty()) {
+            needs.add(target.loader().needs());
         }
         return String.join("\n       ", needs);
     }
@@ -171,20 +158,20 @@ record TargetCheck(
         checklist.attempt(
                 "grant SELECT on it to " + reader,
                 "that user or group to exist",
-                () -> database.transaction(
-                        "grant SELECT on " + table,
-                        session -> session.change("GRANT SELECT ON " + table.sql() + " TO " + reader)));
+                () -> target.database()
+                        .transaction(
+                                "grant SELECT on " + table,
+                                session -> session.change("GRANT SELECT ON " + table.sql() + " TO " + reader)));
     }
 
     /** Empty text may come back as null, since the user's COPY options can ask for that. */
     private void verify(TableName table, List<Row> sent) {
         record Values(
                 long id, @Nullable String note, @Nullable BigDecimal amount, long order) {}
-        List<Values> found = database.autocommit(
+        List<Values> found = ask(
                 "read " + table,
-                session -> session.query(
-                        "SELECT id, note, amount, \"order\" FROM " + table.sql() + " ORDER BY id",
-                        row -> new Values(row.getLong(1), row.getString(2), row.getBigDecimal(3), row.getLong(4))));
+                "SELECT id, note, amount, \"order\" FROM " + table.sql() + " ORDER BY id",
+                row -> new Values(row.getLong(1), row.getString(2), row.getBigDecimal(3), row.getLong(4)));
         if (found.size() != sent.size()) {
             throw new DataException(table + " has " + found.size() + " rows, and " + sent.size() + " were loaded");
         }
@@ -205,17 +192,17 @@ record TargetCheck(
     /** Tapline's own tables, and the schema, go only if the check made them and no run has begun to use them. */
     private void remove(TableName table, Before before) {
         TableName ledger = before.own().table(OwnNames.LOADS);
-        boolean loaded = database.autocommit("look for " + table, session -> exists(session, table));
+        boolean loaded = !owner(table).isEmpty();
         List<TableName> made = new ArrayList<>(
-                database.autocommit("look for the ledger", session -> ownTables(session, before.own())));
+                target.database().autocommit("look for the ledger", session -> ownTables(session, before.own())));
         made.removeAll(before.ownTables());
         // The table and the rows about it are made in one transaction.
         if (!loaded && made.isEmpty()) {
             return;
         }
 
-        database.transaction("remove " + table, session -> {
-            session.execute(dialect.lock(ledger));
+        target.database().transaction("remove " + table, session -> {
+            session.execute(target.dialect().lock(ledger));
             session.execute("DROP TABLE IF EXISTS " + table.sql());
             boolean used = ledger.hasRows(session, "");
             for (String name : SIDE_TABLES) {
@@ -235,13 +222,14 @@ record TargetCheck(
         });
     }
 
-    /** Also finds a table on which the user has no privilege. */
-    private static boolean exists(Session session, TableName table) throws SQLException {
-        return session.number(
-                        "SELECT COUNT(*) FROM pg_tables WHERE schemaname = ? AND tablename = ?",
-                        table.schema(),
-                        table.name())
-                > 0;
+    /** Returns none if there is no such table. It also finds one on which the user has no privilege. */
+    private List<String> owner(TableName table) {
+        String query = "SELECT tableowner FROM pg_tables WHERE schemaname = ? AND tablename = ?";
+        return ask("look for " + table, query, row -> Sql.name(row.getString(1)), table.schema(), table.name());
+    }
+
+    private <T> List<T> ask(String action, String query, Statements.RowReader<T> reader, Object... parameters) {
+        return target.database().autocommit(action, session -> session.query(query, reader, parameters));
     }
 
     private static List<TableName> ownTables(Session session, OwnTables own) throws SQLException {

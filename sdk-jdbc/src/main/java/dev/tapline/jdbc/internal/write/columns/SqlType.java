@@ -1,5 +1,7 @@
 package dev.tapline.jdbc.internal.write.columns;
 
+import static java.util.Map.entry;
+
 import dev.tapline.data.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,15 +25,11 @@ import java.util.stream.Stream;
 public record SqlType(Family family, String name, int size, int scale, String spelling, boolean inCharacters) {
 
     private static final int UUID_BYTES = 36;
-    private static final Map<Type, String> NARROW = Map.of(
-            Type.INT16,
-            "smallint",
-            Type.INT32,
-            "integer",
-            Type.FLOAT,
-            "real",
-            Type.LOCAL_TIMESTAMP,
-            "timestamp without time zone");
+    private static final Map<Type, String> NARROW = Map.ofEntries(
+            entry(Type.INT16, "smallint"),
+            entry(Type.INT32, "integer"),
+            entry(Type.FLOAT, "real"),
+            entry(Type.LOCAL_TIMESTAMP, "timestamp without time zone"));
     private static final Pattern DEFINITION =
             Pattern.compile("(character varying|\\w+)(?: *\\( *(\\d{1,8}) *(?:, *(\\d{1,2}) *)?\\))?.*");
 

@@ -1,11 +1,10 @@
 package dev.tapline.jdbc.internal.write.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tapline.data.TransientException;
 import dev.tapline.data.UnknownOutcomeException;
 import dev.tapline.internal.sql.TransientErrors;
 import dev.tapline.internal.stored.StoredFormat;
+import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
@@ -28,7 +27,7 @@ import java.util.stream.Stream;
  * A database may enforce no key, so whoever reads a status in order to act on it locks the table first. That lock also makes
  * the loads of one schema take turns.
  */
-public final class Ledger {
+public record Ledger(LedgerDialect dialect, OwnTables own) {
 
     private static final StoredFormat FORMAT = new StoredFormat("ledger " + OwnNames.LOADS, 1);
     private static final Map<Outcome, String> STATUS =
@@ -40,22 +39,12 @@ public final class Ledger {
     /** A load's row. Its mode is kept, so that a changed config cannot turn a pending append into a replacement. */
     public record Entry(Outcome status, WriteMode mode) {}
 
-    private final LedgerDialect dialect;
-    private final OwnTables own;
-    private final TableName table;
-
-    public Ledger(LedgerDialect dialect, OwnTables own) {
-        this.dialect = dialect;
-        this.own = own;
-        this.table = own.table(OwnNames.LOADS);
-    }
-
-    public OwnTables own() {
-        return own;
-    }
-
-    /** Returns the statements that create what is missing of the two schemas, and of Tapline's own tables. */
-    public List<String> definitions(Session session) throws SQLException {
+    /**
+     * Returns the statements that create what is missing of the two schemas, and of Tapline's own tables.
+     *
+     * @param earlier another ledger of the same schema, whose place this one takes, with the loads that are pending in it
+     */
+    public List<String> definitions(Session session, Optional<Ledger> earlier) throws SQLException {
         List<String> statements = new ArrayList<>();
         for (String schema : own.schemas()) {
             // Even with IF NOT EXISTS, creating a schema needs a privilege that most loading users lack.
@@ -76,38 +65,28 @@ public final class Ledger {
             statements.add("CREATE TABLE IF NOT EXISTS " + own.table(name).sql() + " (" + columns + ")");
             statements.addAll(dialect.afterCreatingWithoutKey(own.table(name)));
         });
+        if (earlier.isPresent()) {
+            OwnTables from = earlier.get().own;
+            for (String name : from.existing(session)) {
+                String old = from.table(name).sql();
+                statements.add("INSERT INTO " + own.table(name).sql() + " SELECT * FROM " + old);
+                statements.add("DROP TABLE " + old);
+            }
+        }
         return statements;
     }
 
-    /** Returns the statements that bring the rows of Tapline's tables from another place, once these are defined. */
-    public List<String> move(Session session, OwnTables from) throws SQLException {
-        return from.existing(session).stream()
-                .flatMap(name -> Stream.of(
-                        "INSERT INTO " + own.table(name).sql() + " SELECT * FROM "
-                                + from.table(name).sql(),
-                        "DROP TABLE " + from.table(name).sql()))
-                .toList();
-    }
-
-    /** Takes the place of another ledger of the same schema, with the loads that are pending in it. */
-    public boolean takeOver(Session session, Ledger earlier) throws SQLException {
-        earlier.lock(session);
-        create(session);
-        for (String statement : move(session, earlier.own)) {
-            session.execute(statement);
+    /** Runs the {@link #definitions}. */
+    public boolean create(Session session, Optional<Ledger> earlier) throws SQLException {
+        if (earlier.isPresent()) {
+            earlier.get().lock(session);
         }
-        return true;
-    }
-
-    public boolean create(Session session) throws SQLException {
         try {
-            for (String statement : definitions(session)) {
-                session.execute(statement);
-            }
+            session.executeAll(definitions(session, earlier));
             return true;
         } catch (SQLException e) {
             if (TransientErrors.lostARaceToCreate(e)) {
-                throw new TransientException("Another run is creating " + table);
+                throw new TransientException("Another run is creating " + table());
             }
             throw e;
         }
@@ -119,7 +98,8 @@ public final class Ledger {
             return 0;
         }
         return session.update(
-                "INSERT INTO " + table.sql() + " (format_version, pipeline, run, load_id, load_mode, status, opened_at)"
+                "INSERT INTO " + table().sql()
+                        + " (format_version, pipeline, run, load_id, load_mode, status, opened_at)"
                         + " VALUES (?, ?, ?, ?, ?, 'open', " + dialect.now() + ")",
                 FORMAT.version(),
                 load.run().pipeline(),
@@ -134,52 +114,41 @@ public final class Ledger {
     }
 
     public UnknownOutcomeException noTrace() {
-        return new UnknownOutcomeException("the ledger " + table + " has no row for it. If the target's database or"
+        return new UnknownOutcomeException("the ledger " + table() + " has no row for it. If the target's database or"
                 + " schema has been changed since, change it back for one run.");
     }
 
     public void close(Session session, Load load, Outcome outcome) throws SQLException {
-        session.update(
-                "UPDATE " + table.sql() + " SET status = ?" + OF_LOAD,
-                requireNonNull(STATUS.get(outcome)),
-                load.run().pipeline(),
-                load.run().run(),
-                load.id());
+        session.update("UPDATE " + table().sql() + " SET status = '" + STATUS.get(outcome) + "'" + OF_LOAD, key(load));
     }
 
     public int forget(Session session, Load load) throws SQLException {
         lock(session);
-        return session.update(
-                "DELETE FROM " + table.sql() + OF_LOAD,
-                load.run().pipeline(),
-                load.run().run(),
-                load.id());
+        return session.update("DELETE FROM " + table().sql() + OF_LOAD, key(load));
     }
 
     /** Also forgets the old rows of killed runs that had no state store, which no later run would come back for. */
     public int forget(Session session, RunId run) throws SQLException {
         lock(session);
         return session.update(
-                "DELETE FROM " + table.sql() + OF_RUN + " OR (pipeline = ? AND opened_at < " + dialect.daysAgo(7) + ")",
+                "DELETE FROM " + table().sql() + OF_RUN + " OR (pipeline = ? AND opened_at < " + dialect.daysAgo(7)
+                        + ")",
                 run.pipeline(),
                 run.run(),
                 RunId.NO_PIPELINE);
     }
 
-    public List<RunId> runs(Session session, String pipeline) throws SQLException {
-        return session.query(
-                "SELECT DISTINCT run FROM " + table.sql() + " WHERE pipeline = ?",
-                row -> new RunId(pipeline, row.getString(1)),
-                pipeline);
+    public List<RunId> runs(Database database, String pipeline) {
+        String query = "SELECT DISTINCT run FROM " + table().sql() + " WHERE pipeline = ?";
+        return database.autocommit(
+                "read the ledger",
+                session -> session.query(query, row -> new RunId(pipeline, row.getString(1)), pipeline));
     }
 
     private Optional<Entry> lockAndFind(Session session, Load load) throws SQLException {
         lock(session);
-        String query = "SELECT * FROM " + table.sql() + OF_LOAD;
-        return session
-                .query(query, this::entry, load.run().pipeline(), load.run().run(), load.id())
-                .stream()
-                .findFirst();
+        String query = "SELECT * FROM " + table().sql() + OF_LOAD;
+        return session.query(query, this::entry, key(load)).stream().findFirst();
     }
 
     private Entry entry(ResultSet row) throws SQLException {
@@ -188,18 +157,26 @@ public final class Ledger {
         Outcome status = STATUS.keySet().stream()
                 .filter(outcome -> name.equals(STATUS.get(outcome)))
                 .findFirst()
-                .orElseThrow(() -> new UnknownOutcomeException("its status in " + table + " is " + name));
+                .orElseThrow(() -> new UnknownOutcomeException("its status in " + table() + " is " + name));
         return new Entry(status, WriteMode.valueOf(row.getString("load_mode")));
     }
 
     public void lock(Session session) throws SQLException {
         try {
-            session.execute(dialect.lock(table));
+            session.execute(dialect.lock(table()));
         } catch (SQLException e) {
             if (NO_SUCH_TABLE.equals(e.getSQLState())) {
-                throw new TransientException("Another run has just moved or dropped " + table);
+                throw new TransientException("Another run has just moved or dropped " + table());
             }
             throw e;
         }
+    }
+
+    private TableName table() {
+        return own.table(OwnNames.LOADS);
+    }
+
+    private static Object[] key(Load load) {
+        return new Object[] {load.run().pipeline(), load.run().run(), load.id()};
     }
 }

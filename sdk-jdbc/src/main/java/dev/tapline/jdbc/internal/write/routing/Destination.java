@@ -26,12 +26,10 @@ public record Destination(TableName table, TableOptions options, Map<String, Str
     // An upsert stages a version, a part, a row number and the absent values beside the columns.
     private static final int UPSERT_COLUMNS = 4;
 
-    /** Throws {@link ConfigException} if the columns cannot all be in one table. */
-    public static Destination of(Routing routing, Schema schema) {
-        return of(routing, schema, Set.of());
-    }
-
-    /** Also sends a column to the one among the table's {@code existing} columns whose name differs only in case. */
+    /**
+     * Sends a column to its namesake among the table's {@code existing} columns, even if their case differs. Throws {@link
+     * ConfigException} if the columns cannot all be in one table.
+     */
     public static Destination of(Routing routing, Schema schema, Set<String> existing) {
         Identifiers identifiers = routing.identifiers();
         int most = identifiers.mostColumns() - (schema.key().isEmpty() ? 0 : UPSERT_COLUMNS);
