@@ -11,13 +11,11 @@ import java.io.FileOutputStream;
 import java.nio.channels.Channels;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** The process around the command line: standard streams, logging, signals and the exit status. */
 public final class Main {
-    private static final String LOGGING = "org.slf4j.simpleLogger.";
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(60);
 
     private Main() {}
@@ -53,23 +51,18 @@ public final class Main {
     }
 
     private static void configureLogging(boolean verbose) {
-        Map.of(
-                        "defaultLogLevel",
-                        "error",
-                        "log.dev.tapline",
-                        verbose ? "info" : "warn",
-                        // Below this level the AWS SDK's signer and its HTTP client print session tokens.
-                        "log.software.amazon.awssdk.http.auth",
-                        "error",
-                        "log.org.apache.hc.client5.http.wire",
-                        "error",
-                        "log.org.apache.hc.client5.http.headers",
-                        "error",
-                        "showThreadName",
-                        "false",
-                        "showLogName",
-                        "false")
-                .forEach((key, value) -> System.getProperties().putIfAbsent(LOGGING + key, value));
+        setLogging("defaultLogLevel", "error");
+        setLogging("log.dev.tapline", verbose ? "info" : "warn");
+        // Below this level the AWS SDK's signer and its HTTP client print session tokens.
+        setLogging("log.software.amazon.awssdk.http.auth", "error");
+        setLogging("log.org.apache.hc.client5.http.wire", "error");
+        setLogging("log.org.apache.hc.client5.http.headers", "error");
+        setLogging("showThreadName", "false");
+        setLogging("showLogName", "false");
+    }
+
+    private static void setLogging(String key, String unlessSet) {
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, unlessSet);
     }
 
     /** On Ctrl-C or SIGTERM, holds the JVM until the command has cleared what it staged. */

@@ -5,7 +5,6 @@ import dev.tapline.SyncReport;
 import dev.tapline.cli.internal.pipeline.Pipeline;
 import dev.tapline.data.ConfigException;
 import dev.tapline.reconcile.Backfill;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,13 +16,7 @@ import picocli.CommandLine.Parameters;
                 "Loads a range or some files again, in place of their rows. Leaves the bookmark and other rows alone.",
         customSynopsis =
                 "tapline backfill PIPELINE STREAM (--from X --to Y | --file KEY | --rejected) [--dry-run] [--json]")
-final class BackfillCommand implements Runnable {
-
-    private final Terminal terminal;
-
-    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-    Path file = Path.of("");
-
+final class BackfillCommand extends PipelineCommand implements Runnable {
     @Parameters(index = "1", paramLabel = "STREAM", description = "The stream.")
     String stream = "";
 
@@ -48,20 +41,16 @@ final class BackfillCommand implements Runnable {
     @Option(names = "--json", description = "Print the report, or the plan, as JSON.")
     boolean json;
 
-    BackfillCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
         Backfill what = what();
-        try (Pipeline pipeline = new Pipeline(file, terminal.environment())) {
+        try (Pipeline pipeline = new Pipeline(file, terminal().environment())) {
             if (dryRun) {
                 SyncPlan plan = pipeline.sync().dryRun(what);
-                terminal.print(json ? SyncCommand.toJson(plan) : plan);
+                print(json ? SyncCommand.toJson(plan) : plan);
             } else {
                 SyncReport report = pipeline.sync().backfill(what);
-                terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
+                print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
             }
         }
     }

@@ -1,37 +1,27 @@
 package dev.tapline.cli.internal;
 
 import dev.tapline.CheckReport;
+import dev.tapline.CheckReport.Finding;
 import dev.tapline.cli.internal.pipeline.Pipeline;
 import dev.tapline.data.TaplineException;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code tapline check}. */
 @Command(description = "Tries what a run needs on a scratch table and prefix, and prints what to grant.")
-final class CheckCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    @Parameters(paramLabel = "PIPELINE", description = "The pipeline file.")
-    Path file = Path.of("");
-
+final class CheckCommand extends PipelineCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the findings as JSON.")
     boolean json;
 
-    CheckCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
-        try (Pipeline pipeline = new Pipeline(file, terminal.environment())) {
+        try (Pipeline pipeline = new Pipeline(file, terminal().environment())) {
             CheckReport report = check(pipeline);
-            terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
+            print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
             return report.passed() ? ExitCode.OK : ExitCode.SOFTWARE;
         }
     }
@@ -41,13 +31,9 @@ final class CheckCommand implements Callable<Integer> {
             return pipeline.sync().check();
         } catch (TaplineException e) {
             // The streams could not be chosen, but the target and the state can still be tried.
-            CheckReport.Finding failure = new CheckReport.Finding(
-                    "tap",
-                    "list and select the streams",
-                    CheckReport.Status.FAILED,
-                    String.valueOf(e.getMessage()),
-                    "");
-            Stream<CheckReport.Finding> others = pipeline.withoutStreams().check().findings().stream()
+            String why = String.valueOf(e.getMessage());
+            Finding failure = new Finding("tap", "list and select the streams", CheckReport.Status.FAILED, why, "");
+            Stream<Finding> others = pipeline.withoutStreams().check().findings().stream()
                     .filter(finding -> !Set.of("pipeline", "tap").contains(finding.part()));
             return new CheckReport(Stream.concat(Stream.of(failure), others).toList());
         }

@@ -1,8 +1,8 @@
 package dev.tapline.cli.internal;
 
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.cli.internal.pipeline.Pipeline;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -10,12 +10,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code tapline discover}. */
 @Command(description = "Lists the tap's streams, or one stream's columns.")
-final class DiscoverCommand implements Runnable {
-    private final Terminal terminal;
-
-    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-    Path file = Path.of("");
-
+final class DiscoverCommand extends PipelineCommand implements Runnable {
     @Parameters(index = "1", arity = "0..1", paramLabel = "STREAM", description = "The stream whose columns to list.")
     @Nullable
     String stream;
@@ -23,21 +18,16 @@ final class DiscoverCommand implements Runnable {
     @Option(names = "--json", description = "Print a Singer catalog.")
     boolean json;
 
-    DiscoverCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
-        try (Pipeline pipeline = Pipeline.ofTap(file, terminal.environment())) {
-            pipeline.tap().warnings().forEach(warning -> terminal.err().println("WARN " + warning));
+        try (Pipeline pipeline = Pipeline.ofTap(file, terminal().environment())) {
+            pipeline.tap().warnings().forEach(this::warn);
             Catalog catalog = pipeline.catalog();
-            if (json) {
-                terminal.print((stream == null ? catalog : Catalog.of(catalog.stream(stream)))
-                        .toJson()
-                        .pretty());
+            if (stream == null) {
+                print(json ? catalog.toJson().pretty() : catalog);
             } else {
-                terminal.print(stream == null ? catalog : catalog.stream(stream));
+                CatalogStream one = catalog.stream(stream);
+                print(json ? Catalog.of(one).toJson().pretty() : one);
             }
         }
     }

@@ -6,7 +6,6 @@ import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.internal.Times;
 import dev.tapline.internal.text.TextTable;
-import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -18,13 +17,8 @@ import picocli.CommandLine.Parameters;
 
 /** {@code tapline history}. */
 @Command(description = "Lists a pipeline's recent runs, or shows one with the files that it loaded.")
-final class HistoryCommand implements Runnable {
+final class HistoryCommand extends PipelineCommand implements Runnable {
     private static final int LONGEST_ERROR = 100;
-
-    private final Terminal terminal;
-
-    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-    Path file = Path.of("");
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "RUN", description = "The id of a run to show, or its start.")
     @Nullable
@@ -33,13 +27,9 @@ final class HistoryCommand implements Runnable {
     @Option(names = "--json", description = "Print an array of the reports, newest first.")
     boolean json;
 
-    HistoryCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
-        try (Pipeline pipeline = new Pipeline(file, terminal.environment())) {
+        try (Pipeline pipeline = new Pipeline(file, terminal().environment())) {
             List<SyncReport> reports = pipeline.withoutStreams().history().stream()
                     .filter(report -> run == null || report.runId().startsWith(run))
                     .toList();
@@ -47,11 +37,11 @@ final class HistoryCommand implements Runnable {
                 throw new ConfigException(
                         "The history has no run " + run + ". To list them, run: tapline history " + file);
             } else if (json) {
-                terminal.print(Json.of(reports.stream().map(SyncReport::toJson).toList()));
+                print(Json.of(reports.stream().map(SyncReport::toJson).toList()));
             } else if (run != null) {
-                reports.forEach(report -> terminal.print(details(report)));
+                reports.forEach(report -> print(details(report)));
             } else {
-                terminal.print(reports.isEmpty() ? "No run has been recorded." : table(reports));
+                print(reports.isEmpty() ? "No run has been recorded." : table(reports));
             }
         }
     }

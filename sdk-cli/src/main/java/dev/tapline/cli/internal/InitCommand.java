@@ -6,9 +6,7 @@ import picocli.CommandLine.Option;
 
 /** {@code tapline init}. */
 @Command(description = "Prints a pipeline file to fill in.")
-final class InitCommand implements Runnable {
-    private final Terminal terminal;
-
+final class InitCommand extends Subcommand implements Runnable {
     @Option(names = "--tap", required = true, paramLabel = "TYPE", description = "The source, such as postgres or s3.")
     String tap = "";
 
@@ -19,12 +17,8 @@ final class InitCommand implements Runnable {
             description = "The destination, such as redshift or files.")
     String target = "";
 
-    InitCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
-        terminal.print(PipelineTemplate.of(tap, target));
+        print(PipelineTemplate.of(tap, target));
     }
 }

@@ -37,11 +37,8 @@ final class Metrics implements AutoCloseable {
     public synchronized void close() {
         writeCounters();
         BigDecimal seconds = BigDecimal.valueOf(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start), 3);
-        write(
-                "timer",
-                "job_duration",
-                seconds,
-                Json.object().with("job_type", "sync").with("status", status));
+        Json tags = Json.object().with("job_type", "sync").with("status", status);
+        write("timer", "job_duration", seconds, tags);
     }
 
     private void writeCounters() {

@@ -12,7 +12,6 @@ import dev.tapline.internal.Pull;
 import dev.tapline.spi.Previewing;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Transform;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -25,12 +24,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code tapline preview}. */
 @Command(description = "Prints a stream's first rows, after selection and transforms.")
-final class PreviewCommand implements Runnable {
-    private final Terminal terminal;
-
-    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-    Path file = Path.of("");
-
+final class PreviewCommand extends PipelineCommand implements Runnable {
     @Parameters(
             index = "1",
             arity = "0..1",
@@ -45,18 +39,14 @@ final class PreviewCommand implements Runnable {
             description = "How many rows to show. By default, ${DEFAULT-VALUE}.")
     int rows = 10;
 
-    PreviewCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
         if (rows < 1) {
             throw new ConfigException("--rows must be at least 1");
         }
-        try (Pipeline pipeline = Pipeline.ofTap(file, terminal.environment())) {
+        try (Pipeline pipeline = Pipeline.ofTap(file, terminal().environment())) {
             if (stream != null) {
-                terminal.print(preview(pipeline, stream));
+                print(preview(pipeline, stream));
                 return;
             }
             List<CatalogStream> selected =
@@ -64,7 +54,7 @@ final class PreviewCommand implements Runnable {
             if (selected.isEmpty()) {
                 throw new ConfigException("Name the stream to preview. To list them, run: tapline discover " + file);
             }
-            selected.forEach(entry -> terminal.print(entry.name() + "\n" + preview(pipeline, entry.id()) + "\n"));
+            selected.forEach(entry -> print(entry.name() + "\n" + preview(pipeline, entry.id()) + "\n"));
         }
     }
 
@@ -75,13 +65,11 @@ final class PreviewCommand implements Runnable {
                 entry.map(found -> List.of(found.name(), found.id())).orElse(List.of(name));
         if (pipeline.tap() instanceof Previewing previewing && entry.isPresent()) {
             Rows read = previewing.preview(name, rows);
-            return read.isEmpty()
-                    ? read
-                    : first(
-                            pipeline,
-                            Taps.of(read.get(0).schema().keep(entry.get()::isSelected), read),
-                            Optional.empty(),
-                            names);
+            if (read.isEmpty()) {
+                return read;
+            }
+            Tap sample = Taps.of(read.get(0).schema().keep(entry.get()::isSelected), read);
+            return first(pipeline, sample, Optional.empty(), names);
         }
         return first(pipeline, pipeline.tap(), entry.map(Catalog::of), names);
     }
@@ -100,7 +88,7 @@ final class PreviewCommand implements Runnable {
                     Sync.from(tap).to(target).withState(StateStores.memory()).map(onlyNamed);
             Sync sync = catalog.map(whole::withCatalog).orElse(whole);
             return pipeline.setsBadRecordsAside()
-                    ? sync.onBadRecord(bad -> terminal.err().println("Left out a bad record in " + bad))
+                    ? sync.onBadRecord(bad -> note("Left out a bad record in " + bad))
                     : sync;
         });
         if (!seen.isEmpty() && Collections.disjoint(seen, names)) {

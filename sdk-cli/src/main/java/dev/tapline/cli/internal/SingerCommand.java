@@ -6,8 +6,8 @@ import dev.tapline.cli.internal.pipeline.Endpoint;
 import dev.tapline.data.Json;
 import dev.tapline.lookup.Provider;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -15,9 +15,9 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What a tap and a target executable share: the config file, and {@code --about}. */
-abstract class SingerCommand implements Runnable {
-    final Terminal terminal;
-    private final Provider<?> provider;
+abstract class SingerCommand<P extends Provider<?>> extends Subcommand implements Runnable {
+    final P provider;
+    private final List<String> capabilities;
 
     @Spec
     @Nullable
@@ -36,22 +36,16 @@ abstract class SingerCommand implements Runnable {
     @Option(names = "--format", paramLabel = "json", description = "The format of --about.")
     String format = "json";
 
-    SingerCommand(Terminal terminal, Provider<?> provider) {
-        this.terminal = terminal;
+    /** Takes the capabilities, by Meltano's names, that every executable of this kind has. */
+    SingerCommand(P provider, String... capabilities) {
         this.provider = provider;
+        this.capabilities = List.of(capabilities);
     }
-
-    /** Returns the capabilities, by Meltano's names, that every executable of this kind has. */
-    abstract List<String> capabilities();
 
     abstract void run(Json.Obj settings);
 
     Json.Obj settingsSchema() {
         return provider.settingsSchema();
-    }
-
-    final String description() {
-        return provider.description();
     }
 
     @Override
@@ -60,7 +54,7 @@ abstract class SingerCommand implements Runnable {
         if (!format.equals("json")) {
             throw new ParameterException(command.commandLine(), "The only --format is json");
         } else if (about) {
-            terminal.print(about(command.name()).pretty());
+            print(about(command.name()).pretty());
         } else if (config == null) {
             throw new ParameterException(command.commandLine(), "Name the file of settings with --config");
         } else {
@@ -69,15 +63,14 @@ abstract class SingerCommand implements Runnable {
     }
 
     private Json about(String name) {
+        List<String> all = new ArrayList<>(capabilities);
+        all.addAll(provider.capabilities());
         return Json.object()
                 .with("name", name)
-                .with("description", description())
+                .with("description", provider.description())
                 .with("version", Version.number())
                 .with("sdk_version", Version.number())
-                .with(
-                        "capabilities",
-                        Stream.concat(capabilities().stream(), provider.capabilities().stream())
-                                .toList())
+                .with("capabilities", all)
                 .with("settings", settingsSchema());
     }
 }

@@ -11,6 +11,7 @@ import dev.tapline.state.SavedState;
 import dev.tapline.state.State;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -21,12 +22,10 @@ import picocli.CommandLine.ScopeType;
 
 /** {@code tapline state} and its subcommands. */
 @Command(description = "Shows or changes a pipeline's state.")
-final class StateCommand implements Runnable {
+final class StateCommand extends Subcommand implements Runnable {
     static final String ROWS_STAY =
             "The destination of an incremental stream keeps its rows. Files get them again, and so does a table without a key that is loaded from"
                     + " files or an outside tap; to replace them, use sync --rebuild.";
-
-    private final Terminal terminal;
 
     @Parameters(arity = "0..1", paramLabel = "PIPELINE", description = "The pipeline file whose state to show.")
     @Nullable
@@ -44,10 +43,6 @@ final class StateCommand implements Runnable {
         boolean notLoaded;
     }
 
-    StateCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
         if (shown == null) {
@@ -60,13 +55,13 @@ final class StateCommand implements Runnable {
     void show(@Parameters(paramLabel = "PIPELINE", description = "The pipeline file.") Path file) {
         try (Pipeline pipeline = open(file)) {
             SavedState saved = pipeline.store().orElseThrow().load();
-            print(saved.state());
-            saved.pending()
-                    .ifPresent(pending -> terminal.err()
-                            .println("A load is pending, which the next sync finishes. Its streams: "
-                                    + Names.list(pending.asObject().listAt("loads").stream()
-                                            .flatMap(load -> load.asObject().textAt("source").stream())
-                                            .toList())));
+            printState(saved.state());
+            if (saved.pending().isPresent()) {
+                List<String> streams = saved.pending().get().asObject().listAt("loads").stream()
+                        .flatMap(load -> load.asObject().textAt("source").stream())
+                        .toList();
+                note("A load is pending, which the next sync finishes. Its streams: " + Names.list(streams));
+            }
         }
     }
 
@@ -81,8 +76,8 @@ final class StateCommand implements Runnable {
         }
         try (Pipeline pipeline = open(file)) {
             Sync sync = pipeline.withoutStreams();
-            print(stream == null ? sync.reset() : sync.reset(stream));
-            terminal.err().println("Reset. " + ROWS_STAY);
+            printState(stream == null ? sync.reset() : sync.reset(stream));
+            note("Reset. " + ROWS_STAY);
         }
     }
 
@@ -95,12 +90,12 @@ final class StateCommand implements Runnable {
             @ArgGroup(multiplicity = "1") Finding finding) {
         try (Pipeline pipeline = open(file)) {
             pipeline.withoutStreams().resolve(stream, finding.loaded ? Resolution.LOADED : Resolution.NOT_LOADED);
-            terminal.err().println("Resolved " + stream + ". The next sync acts on it.");
+            note("Resolved " + stream + ". The next sync acts on it.");
         }
     }
 
-    private void print(State state) {
-        terminal.print(json ? state.json().pretty() : summary(state));
+    private void printState(State state) {
+        print(json ? state.json().pretty() : summary(state));
     }
 
     private static State summary(State state) {
@@ -114,7 +109,7 @@ final class StateCommand implements Runnable {
     }
 
     private Pipeline open(Path file) {
-        Pipeline pipeline = new Pipeline(file, terminal.environment());
+        Pipeline pipeline = new Pipeline(file, terminal().environment());
         if (pipeline.store().isEmpty()) {
             pipeline.close();
             throw new ConfigException(

@@ -22,9 +22,7 @@ import picocli.CommandLine.Parameters;
         description = "Runs a pipeline file's tap and target in one process.",
         customSynopsis =
                 "tapline sync PIPELINE [--dry-run] [--follow] [--full-refresh [STREAM...] | --rebuild [STREAM...]] [--json]")
-final class SyncCommand implements Runnable {
-    private final Terminal terminal;
-
+final class SyncCommand extends Subcommand implements Runnable {
     @Parameters(arity = "0..1", paramLabel = "PIPELINE", description = "The pipeline file, in YAML or JSON.")
     @Nullable
     Path file;
@@ -59,10 +57,6 @@ final class SyncCommand implements Runnable {
     @Option(names = "--json", description = "Print the report, or the plan, as JSON.")
     boolean json;
 
-    SyncCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public void run() {
         if (refreshed != null && rebuilt != null) {
@@ -72,25 +66,23 @@ final class SyncCommand implements Runnable {
                 new ArrayList<>(Objects.requireNonNullElse(rebuilt != null ? rebuilt : refreshed, List.of()));
         Path path = file != null ? file : takeFile(words);
         String[] streams = words.toArray(String[]::new);
-        try (Pipeline pipeline = new Pipeline(path, terminal.environment())) {
+        try (Pipeline pipeline = new Pipeline(path, terminal().environment())) {
             Sync sync = rebuilt != null
                     ? pipeline.sync().rebuild(streams)
                     : refreshed != null ? pipeline.sync().fullRefresh(streams) : pipeline.sync();
-
             if (dryRun) {
                 SyncPlan plan = sync.dryRun();
-                terminal.print(json ? toJson(plan) : plan);
+                print(json ? toJson(plan) : plan);
                 return;
             }
             if (pipeline.store().isEmpty()) {
-                terminal.err().println("This pipeline has no \"state\", so every run reads everything.");
+                note("This pipeline has no \"state\", so every run reads everything.");
             } else if (refreshed != null) {
-
-                terminal.err().println("Starting over. " + StateCommand.ROWS_STAY);
+                note("Starting over. " + StateCommand.ROWS_STAY);
             }
-            SyncReport report =
-                    Progress.follow(follow ? sync.follow() : sync, terminal.err(), Progress.interval(terminal.err()));
-            terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
+            StatusStream err = terminal().err();
+            SyncReport report = Progress.follow(follow ? sync.follow() : sync, err, Progress.interval(err));
+            print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
         }
     }
 
@@ -103,10 +95,9 @@ final class SyncCommand implements Runnable {
     }
 
     static Json toJson(SyncPlan plan) {
+        List<Json> streams = plan.streams().stream().map(SyncCommand::toJson).toList();
         return Json.object()
-                .with(
-                        "streams",
-                        plan.streams().stream().map(SyncCommand::toJson).toList())
+                .with("streams", streams)
                 .with("statements", plan.statements())
                 .with("deletions", plan.deletions())
                 .with("warnings", plan.warnings());

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,12 +22,10 @@ import picocli.CommandLine.Option;
 
 /** A tap as a Singer executable. */
 @Command
-final class TapCommand extends SingerCommand {
+final class TapCommand extends SingerCommand<TapProvider> {
     // A target can commit only at a STATE, so these come more often than a sync's checkpoints.
     private static final long ROWS_A_STATE = 100_000;
     private static final Duration BETWEEN_STATES = Duration.ofSeconds(30);
-
-    private final TapProvider provider;
 
     @Option(
             names = {"-d", "--discover"},
@@ -49,22 +46,16 @@ final class TapCommand extends SingerCommand {
     @Nullable
     Path stateFile;
 
-    TapCommand(Terminal terminal, TapProvider provider) {
-        super(terminal, provider);
-        this.provider = provider;
-    }
-
-    @Override
-    List<String> capabilities() {
-        return List.of("about", "catalog", "discover", "state", "activate-version");
+    TapCommand(TapProvider provider) {
+        super(provider, "about", "catalog", "discover", "state", "activate-version");
     }
 
     @Override
     void run(Json.Obj settings) {
         try (Tap tap = provider.create(ConnectorConfig.of(settings.members()))) {
             if (discover) {
-                tap.warnings().forEach(warning -> terminal.err().println("WARN " + warning));
-                terminal.print(discover(tap).toJson().pretty());
+                tap.warnings().forEach(this::warn);
+                print(discover(tap).toJson().pretty());
             } else {
                 State from = state();
                 sync(tap, catalogFile == null ? discover(tap) : Catalog.fromFile(catalogFile), from);
@@ -73,13 +64,12 @@ final class TapCommand extends SingerCommand {
     }
 
     private Catalog discover(Tap tap) {
-        return RetryPolicy.exponential()
-                .call(tap::discover, fault -> terminal.err().println("WARN " + fault.getMessage()));
+        return RetryPolicy.exponential().call(tap::discover, fault -> warn(fault.getMessage()));
     }
 
     private void sync(Tap tap, Catalog catalog, State from) {
-        CountingOutputStream out = new CountingOutputStream(terminal.out());
-        try (Metrics metrics = new Metrics(terminal.err())) {
+        CountingOutputStream out = new CountingOutputStream(terminal().out());
+        try (Metrics metrics = new Metrics(terminal().err())) {
             Sync.from(tap)
                     .to(new TapOutput(out, tap, catalog, metrics))
                     .withCatalog(catalog)

@@ -34,19 +34,21 @@ public final class TaplineCommand {
             description = "Log more, and print a stack trace with an error.")
     boolean verbose;
 
-    private TaplineCommand() {}
+    final Terminal terminal;
+
+    private TaplineCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
     /** Runs one command and returns its exit status. */
     public static int run(Terminal terminal, List<String> arguments) {
-        CommandLine root = new CommandLine(new TaplineCommand());
-        Map<String, Object> commands = arguments.equals(List.of("--version")) ? new HashMap<>() : commands(terminal);
+        CommandLine root = new CommandLine(new TaplineCommand(terminal));
+        Map<String, Subcommand> commands = arguments.equals(List.of("--version")) ? new HashMap<>() : commands();
         // Reading a command's annotations is a large part of the start-up time, so only the chosen one is added.
         Optional<String> chosen = arguments.stream().findFirst().filter(commands::containsKey);
         chosen.ifPresent(name -> commands.keySet().retainAll(Set.of(name)));
         commands.forEach((name, command) -> root.addSubcommand(name, describe(command)));
-        boolean singer = chosen.map(commands::get)
-                .filter(SingerCommand.class::isInstance)
-                .isPresent();
+        boolean singer = chosen.isPresent() && commands.get(chosen.get()) instanceof SingerCommand;
         Failures failures = new Failures(terminal.err(), singer, arguments.contains(VERBOSE));
         try {
             return root.setExpandAtFiles(false)
@@ -60,29 +62,27 @@ public final class TaplineCommand {
         }
     }
 
-    private static CommandLine describe(Object command) {
+    private static CommandLine describe(Subcommand command) {
         CommandLine line = new CommandLine(command);
-        if (command instanceof SingerCommand singer) {
-            line.getCommandSpec().usageMessage().description(singer.description());
+        if (command instanceof SingerCommand<?> singer) {
+            line.getCommandSpec().usageMessage().description(singer.provider.description());
         }
         return line;
     }
 
-    private static Map<String, Object> commands(Terminal terminal) {
-        Map<String, Object> commands = new LinkedHashMap<>();
-        commands.put("init", new InitCommand(terminal));
-        commands.put("sync", new SyncCommand(terminal));
-        commands.put("check", new CheckCommand(terminal));
-        commands.put("verify", new VerifyCommand(terminal));
-        commands.put("backfill", new BackfillCommand(terminal));
-        commands.put("discover", new DiscoverCommand(terminal));
-        commands.put("preview", new PreviewCommand(terminal));
-        commands.put("history", new HistoryCommand(terminal));
-        commands.put("state", new StateCommand(terminal));
-        Providers.taps().all().forEach(tap -> commands.put("tap-" + tap.name(), new TapCommand(terminal, tap)));
-        Providers.targets()
-                .all()
-                .forEach(target -> commands.put("target-" + target.name(), new TargetCommand(terminal, target)));
+    private static Map<String, Subcommand> commands() {
+        Map<String, Subcommand> commands = new LinkedHashMap<>();
+        commands.put("init", new InitCommand());
+        commands.put("sync", new SyncCommand());
+        commands.put("check", new CheckCommand());
+        commands.put("verify", new VerifyCommand());
+        commands.put("backfill", new BackfillCommand());
+        commands.put("discover", new DiscoverCommand());
+        commands.put("preview", new PreviewCommand());
+        commands.put("history", new HistoryCommand());
+        commands.put("state", new StateCommand());
+        Providers.taps().all().forEach(tap -> commands.put("tap-" + tap.name(), new TapCommand(tap)));
+        Providers.targets().all().forEach(target -> commands.put("target-" + target.name(), new TargetCommand(target)));
         return commands;
     }
 }

@@ -16,31 +16,22 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** A target as a Singer executable. */
 @Command
-final class TargetCommand extends SingerCommand {
+final class TargetCommand extends SingerCommand<TargetProvider> {
     // Short, because the runner of a pipe learns of progress only from the states that are echoed.
     private static final Duration BETWEEN_COMMITS = Duration.ofSeconds(10);
-
-    private final TargetProvider provider;
 
     @Option(names = "--input", paramLabel = "FILE", description = "Read the messages from a file, not from stdin.")
     @Nullable
     Path input;
 
-    TargetCommand(Terminal terminal, TargetProvider provider) {
-        super(terminal, provider);
-        this.provider = provider;
-    }
-
-    @Override
-    List<String> capabilities() {
-        return List.of("about", "batch", "schema-flattening", "validate-records");
+    TargetCommand(TargetProvider provider) {
+        super(provider, "about", "batch", "schema-flattening", "validate-records");
     }
 
     @Override
@@ -54,16 +45,16 @@ final class TargetCommand extends SingerCommand {
         try (Target target = provider.create(
                         ConnectorConfig.of(InputSettings.removeFrom(settings).members()));
                 PushbackInputStream lines = new PushbackInputStream(
-                        input == null ? terminal.in() : Files.newInputStream(input), MeltanoProbe.MOST_BYTES)) {
+                        input == null ? terminal().in() : Files.newInputStream(input), MeltanoProbe.MOST_BYTES)) {
             Sync sync = Sync.from(new SingerTap(lines).withOptions(reading.options()))
                     .to(target);
             if (MeltanoProbe.isAllOf(lines)) {
-                sync.dryRun().warnings().forEach(warning -> terminal.err().println("WARN " + warning));
-                terminal.err().println("INFO Meltano's config test passed as a dry run. Nothing was written.");
+                sync.dryRun().warnings().forEach(this::warn);
+                note("INFO Meltano's config test passed as a dry run. Nothing was written.");
             } else {
-                sync.withState(new EchoedState(terminal))
-                        .withCheckpoints(
-                                reading.batchRows(), reading.batchWait().orElse(BETWEEN_COMMITS))
+                Duration interval = reading.batchWait().orElse(BETWEEN_COMMITS);
+                sync.withState(new EchoedState(terminal()))
+                        .withCheckpoints(reading.batchRows(), interval)
                         .run();
             }
         } catch (ClosedByInterruptException e) {

@@ -4,7 +4,6 @@ import dev.tapline.Sync;
 import dev.tapline.cli.internal.pipeline.Pipeline;
 import dev.tapline.data.ConfigException;
 import dev.tapline.reconcile.VerifyReport;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -17,14 +16,8 @@ import picocli.CommandLine.Parameters;
                 "Compares the destination with the source. Exits with 0 if they are equal or repaired, and 3 if not.",
         customSynopsis =
                 "tapline verify PIPELINE [STREAM...] [--ignore COLUMN]... [--repair [--force] [--dry-run]] [--json]")
-final class VerifyCommand implements Callable<Integer> {
-
+final class VerifyCommand extends PipelineCommand implements Callable<Integer> {
     static final int DIFFERS = 3;
-
-    private final Terminal terminal;
-
-    @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-    Path file = Path.of("");
 
     @Parameters(
             index = "1..*",
@@ -51,20 +44,16 @@ final class VerifyCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the report as JSON.")
     boolean json;
 
-    VerifyCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
         if (force && !repair) {
             throw new ConfigException("--force goes with --repair");
         }
-        try (Pipeline pipeline = new Pipeline(file, terminal.environment())) {
+        try (Pipeline pipeline = new Pipeline(file, terminal().environment())) {
             Sync sync = pipeline.sync().withUnverifiedColumns(ignored);
             VerifyReport report =
                     !repair || dryRun ? sync.verify(streams) : force ? sync.forceRepair(streams) : sync.repair(streams);
-            terminal.print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
+            print(json ? report.toJson() : JavaAdvice.translate(report.toString()));
             return report.isEqual() || report.repaired() ? ExitCode.OK : DIFFERS;
         }
     }

@@ -41,12 +41,9 @@ public record Endpoint(String type, Optional<Json> config, Json.Obj override, Op
         Json.Obj override = section.parsed(
                         "override", "the settings that take the place of the config's", Json::asObject)
                 .orElse(Json.object());
-        return new Endpoint(
-                type,
-                config(section),
-                override,
-                type.equals(PROCESS) ? Optional.of(program(section)) : Optional.empty(),
-                folder);
+        Optional<Json> config = config(section);
+        Optional<Program> program = type.equals(PROCESS) ? Optional.of(program(section)) : Optional.empty();
+        return new Endpoint(type, config, override, program, folder);
     }
 
     static List<String> types(Providers<?> providers) {
@@ -78,10 +75,9 @@ public record Endpoint(String type, Optional<Json> config, Json.Obj override, Op
         }
         Settings variables = section.section("env");
         Map<String, String> environment = new HashMap<>();
-        variables
-                .keys()
-                .forEach(name -> environment.put(
-                        name, variables.parsed(name, "text", Endpoint::word).orElse("")));
+        for (String name : variables.keys()) {
+            environment.put(name, variables.parsed(name, "text", Endpoint::word).orElse(""));
+        }
         return new Program(command, environment, section.flag("properties_flag").orElse(false));
     }
 

@@ -16,6 +16,7 @@ import dev.tapline.state.StateStore;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,11 +39,11 @@ public final class Pipeline implements AutoCloseable {
     private @Nullable Catalog catalog;
 
     public Pipeline(Path path, Map<String, String> environment) {
-        this(PipelineFile.read(path, environment), true);
+        this(path, environment, true);
     }
 
-    private Pipeline(PipelineFile file, boolean loads) {
-        this.file = file;
+    private Pipeline(Path path, Map<String, String> environment, boolean loads) {
+        file = PipelineFile.read(path, environment, loads);
         input = loads ? file.target().orElseThrow().inputSettings() : inputIfKnown(file);
         try {
             tap = closeLater(file.tap().tap(input.options()));
@@ -60,7 +61,7 @@ public final class Pipeline implements AutoCloseable {
 
     /** Builds only the tap, for a command that loads nothing. The file need not have a target. */
     public static Pipeline ofTap(Path path, Map<String, String> environment) {
-        return new Pipeline(PipelineFile.readForTap(path, environment), false);
+        return new Pipeline(path, environment, false);
     }
 
     /** A target's config may say how an outside tap's records are flattened, but need not be at hand. */
@@ -76,7 +77,7 @@ public final class Pipeline implements AutoCloseable {
         return tap;
     }
 
-    boolean hasOutsideTap() {
+    private boolean hasOutsideTap() {
         return tap instanceof OutsideTap;
     }
 
@@ -145,7 +146,11 @@ public final class Pipeline implements AutoCloseable {
     }
 
     private Map<String, UnaryOperator<CatalogStream>> choices() {
-        return StreamChoice.adjustments(file.select(), entry -> transform(List.of(entry.id(), entry.name())));
+        Map<String, UnaryOperator<CatalogStream>> choices = new LinkedHashMap<>();
+        file.select()
+                .forEach((name, choice) ->
+                        choices.put(name, entry -> choice.adjust(entry, transform(List.of(entry.id(), entry.name())))));
+        return choices;
     }
 
     // After the transforms, so that no field of a masked or dropped column comes back under another name.

@@ -10,10 +10,8 @@ import dev.tapline.spi.Transform;
 import dev.tapline.transform.Transforms;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** What a pipeline file says. Reading it contacts nothing, and opens no other file. */
 record PipelineFile(
@@ -21,34 +19,29 @@ record PipelineFile(
         Optional<Endpoint> target,
         Optional<StateChoice> state,
         Optional<Path> catalog,
-        List<StreamChoice> select,
+        Map<String, StreamChoice> select,
         Map<String, Transform> transforms,
         Optional<BadRecordChoice> onBadRecord,
         Tuning tuning) {
     /** Stands in place of a stream's name. */
     static final String EVERY_STREAM = "*";
 
-    static PipelineFile read(Path file, Map<String, String> environment) {
-        return read(file, PipelineText.read(file, environment), true);
-    }
-
-    /** Reads a file for a command that uses only its tap, and so needs neither a target nor the target's secrets. */
-    static PipelineFile readForTap(Path file, Map<String, String> environment) {
-        return read(file, PipelineText.read(file, environment, Set.of("target", "state", "on_bad_record")), false);
-    }
-
-    private static PipelineFile read(Path file, Json text, boolean needsTarget) {
+    /** Unless it loads, a command uses only the tap, and so needs neither a target nor the target's secrets. */
+    static PipelineFile read(Path file, Map<String, String> environment, boolean loads) {
+        Json text = loads
+                ? PipelineText.read(file, environment)
+                : PipelineText.read(file, environment, "target", "state", "on_bad_record");
         if (!(text instanceof Json.Obj json)) {
             throw new ConfigException("Cannot read " + file + ": a pipeline file has the keys tap and target");
         }
         Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
-        return Settings.read("pipeline file " + file, json, settings -> read(settings, folder, needsTarget));
+        return Settings.read("pipeline file " + file, json, settings -> read(settings, folder, loads));
     }
 
-    private static PipelineFile read(Settings settings, Path folder, boolean needsTarget) {
+    private static PipelineFile read(Settings settings, Path folder, boolean loads) {
         PipelineFile pipeline = new PipelineFile(
                 Endpoint.read(settings.section("tap"), Providers.taps(), folder),
-                (needsTarget ? Optional.of(settings.section("target")) : optional(settings, "target"))
+                (loads ? Optional.of(settings.section("target")) : optional(settings, "target"))
                         .map(section -> Endpoint.read(section, Providers.targets(), folder)),
                 optional(settings, "state").map(section -> StateChoice.read(section, folder)),
                 settings.parsed("catalog", "the path of a file", path -> folder.resolve(path.asText())),
@@ -68,10 +61,8 @@ record PipelineFile(
         Map<String, Transform> transforms = new LinkedHashMap<>();
         for (String stream : section.keys()) {
             try {
-                transforms.put(
-                        stream,
-                        Transforms.fromJson(
-                                section.parsed(stream, "steps", steps -> steps).orElse(Json.Null.INSTANCE)));
+                Json steps = section.parsed(stream, "steps", given -> given).orElse(Json.Null.INSTANCE);
+                transforms.put(stream, Transforms.fromJson(steps));
             } catch (ConfigException e) {
                 section.problem(stream, "is wrong. " + e.getMessage());
             }

@@ -18,6 +18,15 @@ import java.util.stream.Stream;
 public final class PipelineTemplate {
     private static final int WIDTH = 110;
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z][\\w./-]*");
+    private static final String SELECT = """
+            # The streams to load, which `tapline discover FILE` lists. To read only new and changed rows, name
+            # a column that rises with each change: `orders: { incremental: updated_at }`.
+            select:
+              orders:""";
+    private static final String SELECT_OF_TABLES = """
+            # Every table above is loaded. To load only some, or leave out columns:
+            # select:
+            #   orders: { exclude: [card_number] }""";
 
     private final List<String> lines = new ArrayList<>();
 
@@ -26,10 +35,9 @@ public final class PipelineTemplate {
     /** Throws {@code ConfigException} for a type that is not known. */
     public static String of(String tap, String target) {
         PipelineTemplate file = new PipelineTemplate();
-        file.lines.add(
-                "# Replace the examples, and set each environment variable that a value names. Then try it with");
-        file.lines.add(
-                "# `tapline check FILE`, and run it with `tapline sync FILE`. Relative paths start at this file.");
+        file.lines.add("""
+                # Replace the examples, and set each environment variable that a value names. Then try it with
+                # `tapline check FILE`, and run it with `tapline sync FILE`. Relative paths start at this file.""");
         List<String> tapKeys = file.connector("tap", tap, Providers.taps());
         file.connector("target", target, Providers.targets());
         file.lines.add("""
@@ -39,7 +47,7 @@ public final class PipelineTemplate {
                   type: file
                   path: state.json
                 """);
-        file.select(tapKeys.contains("tables"));
+        file.lines.add(tapKeys.contains("tables") ? SELECT_OF_TABLES : SELECT);
         return String.join("\n", file.lines);
     }
 
@@ -72,12 +80,9 @@ public final class PipelineTemplate {
             Json.Obj setting = json.asObject();
             if (setting.find("examples").isPresent()
                     || schema.listAt("required").contains(Json.of(key))) {
-                shown.put(
-                        key,
-                        "    " + key + ": " + value(role + "_" + key, setting)
-                                + setting.textAt("title")
-                                        .map(title -> "  # " + title)
-                                        .orElse(""));
+                String title =
+                        setting.textAt("title").map(text -> "  # " + text).orElse("");
+                shown.put(key, "    " + key + ": " + value(role + "_" + key, setting) + title);
             } else if (!setting.members().isEmpty()) {
                 others.add(key);
             }
@@ -88,20 +93,6 @@ public final class PipelineTemplate {
             comment("    ", "Other settings: " + String.join(", ", others));
         }
         return List.copyOf(shown.keySet());
-    }
-
-    private void select(boolean tablesAreConfigured) {
-        if (tablesAreConfigured) {
-            lines.add("# Every table above is loaded. To load only some, or leave out columns:");
-            lines.add("# select:");
-            lines.add("#   orders: { exclude: [card_number] }");
-        } else {
-            lines.add(
-                    "# The streams to load, which `tapline discover FILE` lists. To read only new and changed rows, name");
-            lines.add("# a column that rises with each change: `orders: { incremental: updated_at }`.");
-            lines.add("select:");
-            lines.add("  orders:");
-        }
     }
 
     /** A secret is kept out of the file. */

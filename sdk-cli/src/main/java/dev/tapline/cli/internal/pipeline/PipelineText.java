@@ -5,10 +5,10 @@ import dev.tapline.data.Json;
 import dev.tapline.internal.io.YamlFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,24 +28,20 @@ public final class PipelineText implements YamlFile.Syntax {
 
     private final Path file;
     private final Map<String, String> environment;
-
     private final boolean marksUnset;
 
     private PipelineText(Path file, Map<String, String> environment, boolean marksUnset) {
-        this.marksUnset = marksUnset;
         this.file = file;
         this.environment = environment;
+        this.marksUnset = marksUnset;
     }
 
-    public static Json read(Path file, Map<String, String> environment) {
-        return new PipelineText(file, environment, false).read();
-    }
-
-    /** As {@link #read}, but leaves out each of these sections that has a variable which is not set. */
-    static Json read(Path file, Map<String, String> environment, Set<String> dispensable) {
-        PipelineText text = new PipelineText(file, environment, true);
-        Json json = text.read();
-        if (!(json instanceof Json.Obj sections)) {
+    /** Leaves out each of the dispensable sections that has a variable which is not set. */
+    public static Json read(Path file, Map<String, String> environment, String... dispensable) {
+        PipelineText text = new PipelineText(file, environment, dispensable.length > 0);
+        boolean isJson = file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
+        Json json = isJson ? text.expand(Json.read(file)) : YamlFile.read(file, text);
+        if (!text.marksUnset || !(json instanceof Json.Obj sections)) {
             return json;
         }
         Map<String, Json> kept = new LinkedHashMap<>();
@@ -53,17 +49,11 @@ public final class PipelineText implements YamlFile.Syntax {
             Matcher unset = UNSET.matcher(key + section);
             if (!unset.find()) {
                 kept.put(key, section);
-            } else if (!dispensable.contains(key)) {
+            } else if (!List.of(dispensable).contains(key)) {
                 throw text.notSet(unset.group(1));
             }
         });
         return new Json.Obj(kept);
-    }
-
-    private Json read() {
-        return file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
-                ? expand(Json.read(file))
-                : YamlFile.read(file, this);
     }
 
     @Override

@@ -8,14 +8,13 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A pipeline file's {@code parallelism}, {@code checkpoint}, {@code lease} and {@code retry}. */
 record Tuning(
-        OptionalInt parallelism,
-        OptionalInt checkpointRows,
+        Optional<Integer> parallelism,
+        Optional<Integer> checkpointRows,
         Optional<Duration> checkpointInterval,
         Optional<Duration> lease,
         RetryPolicy retry) {
@@ -37,25 +36,24 @@ record Tuning(
 
     /** Applies these settings. The target's {@code batch_} settings count where there is no {@code checkpoint}. */
     Sync applyTo(Sync sync, InputSettings input) {
-        Sync tuned = sync.withRetry(retry)
-                .withCheckpoints(
-                        checkpointRows.isPresent() ? checkpointRows.getAsInt() : input.batchRows(),
-                        checkpointInterval.or(input::batchWait).orElse(DEFAULT_INTERVAL));
+        long rows = checkpointRows.map(Integer::longValue).orElse(input.batchRows());
+        Duration interval = checkpointInterval.or(input::batchWait).orElse(DEFAULT_INTERVAL);
+        Sync tuned = sync.withRetry(retry).withCheckpoints(rows, interval);
         tuned = lease.map(tuned::withLease).orElse(tuned);
-        return parallelism.isPresent() ? tuned.withParallelism(parallelism.getAsInt()) : tuned;
+        return parallelism.map(tuned::withParallelism).orElse(tuned);
     }
 
     private static RetryPolicy retry(Settings retry) {
         RetryPolicy policy = RetryPolicy.exponential();
-        OptionalInt attempts = count(retry, "max_attempts", Integer.MAX_VALUE);
-        policy = attempts.isPresent() ? policy.maxAttempts(attempts.getAsInt()) : policy;
+        policy = count(retry, "max_attempts", Integer.MAX_VALUE)
+                .map(policy::maxAttempts)
+                .orElse(policy);
         policy = duration(retry, "initial_delay").map(policy::initialDelay).orElse(policy);
         return duration(retry, "max_delay").map(policy::maxDelay).orElse(policy);
     }
 
-    private static OptionalInt count(Settings settings, String key, int most) {
-        int count = settings.integer(key, 1, most, 0);
-        return count == 0 ? OptionalInt.empty() : OptionalInt.of(count);
+    private static Optional<Integer> count(Settings settings, String key, int most) {
+        return Optional.of(settings.integer(key, 1, most, 0)).filter(count -> count > 0);
     }
 
     private static Optional<Duration> duration(Settings settings, String key) {
