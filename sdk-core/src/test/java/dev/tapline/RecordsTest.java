@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -89,6 +90,29 @@ class RecordsTest {
             assertThatThrownBy(wholes::toList)
                     .hasMessage("Cannot fill Whole.amount: a value has no exact form as long");
         }
+    }
+
+    @Test
+    void aNumberPastANarrowComponentsRangeIsRefused() {
+        record Narrow(byte tiny, short small, int medium) {}
+        Schema schema = Schema.of(
+                "n",
+                Column.of("tiny", Type.INTEGER),
+                Column.of("small", Type.INTEGER),
+                Column.of("medium", Type.INTEGER));
+        Function<Row, List<Narrow>> read = row -> {
+            try (Stream<Narrow> records = Taps.records(Taps.of(schema, List.of(row)), "n", Narrow.class)) {
+                return records.toList();
+            }
+        };
+
+        assertThat(read.apply(Row.of(schema, -128, 32_767, Integer.MIN_VALUE)))
+                .containsExactly(new Narrow(Byte.MIN_VALUE, Short.MAX_VALUE, Integer.MIN_VALUE));
+        assertThatThrownBy(() -> read.apply(Row.of(schema, 128, 0, 0))).hasMessageEndingWith("no exact form as byte");
+        assertThatThrownBy(() -> read.apply(Row.of(schema, 0, -32_769, 0)))
+                .hasMessageEndingWith("no exact form as short");
+        assertThatThrownBy(() -> read.apply(Row.of(schema, 0, 0, 1L << 31)))
+                .hasMessageEndingWith("no exact form as int");
     }
 
     @Test

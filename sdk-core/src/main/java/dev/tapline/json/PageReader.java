@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run's read of a {@link JsonTap}. */
@@ -68,11 +67,9 @@ final class PageReader {
 
     /** Starts with the columns that earlier runs have sent, and then those of the catalog. */
     static JsonRows rows(Schema declared, List<String> key, CatalogStream stream, Json.Obj bookmark) {
-        return new JsonRows(
-                declared,
-                stream.key().isEmpty() ? key : stream.key(),
-                Stream.concat(savedColumns(bookmark).stream(), stream.schema().columns().stream())
-                        .toList());
+        List<Column> known = new ArrayList<>(savedColumns(bookmark));
+        known.addAll(stream.schema().columns());
+        return new JsonRows(declared, stream.key().isEmpty() ? key : stream.key(), known);
     }
 
     private static List<Column> savedColumns(Json.Obj bookmark) {
@@ -124,14 +121,9 @@ final class PageReader {
                 objectSize = object.toString().length();
                 rows.row(object, source, 0, out::reject).ifPresent(this::offer);
             } else {
-                out.reject(new BadRecord(
-                        declared.stream(),
-                        source,
-                        0,
-                        "",
-                        "an item is not a JSON object. Give Page.of the list that holds the objects.",
-                        List.of(),
-                        Json.object().with("item", item)));
+                String reason = "an item is not a JSON object. Give Page.of the list that holds the objects.";
+                Json.Obj shown = Json.object().with("item", item);
+                out.reject(new BadRecord(declared.stream(), source, 0, "", reason, List.of(), shown));
             }
         }
         batcher.flush();
@@ -161,12 +153,9 @@ final class PageReader {
             if (seen.addAll(fields)) {
                 out.checkColumns(declared.stream(), source, fields, seenTogether);
                 if (!expected.containsAll(fields)) {
-                    out.checkColumns(
-                            declared.stream(),
-                            source,
-                            fields,
-                            Stream.concat(seenTogether.stream(), Stream.of(expected))
-                                    .toList());
+                    List<Set<String>> known = new ArrayList<>(seenTogether);
+                    known.add(expected);
+                    out.checkColumns(declared.stream(), source, fields, known);
                 }
                 seenTogether.add(Set.copyOf(fields));
             }

@@ -29,12 +29,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One table of a {@link MemoryTarget}. */
 final class MemoryTable {
     /** The tag is empty if the row has none, and the mark if it is of the table's first source. */
     private record Stored(Row row, OptionalLong version, String tag, String mark) {
-
         /** Stays the same when the table gains a column. */
         String locator() {
             return Digests.hex(32, tag, row.toString());
@@ -110,12 +110,10 @@ final class MemoryTable {
                 int size = ColumnBatcher.capacity(types.columns().size());
                 for (int start = 0; start < found.size(); start += size) {
                     List<Stored> some = found.subList(start, Math.min(found.size(), start + size));
-                    batches.accept(Batch.of(
-                                    types, some.stream().map(Stored::row).toList())
-                            .withTags(
-                                    query.located()
-                                            ? some.stream().map(Stored::locator).toList()
-                                            : List.of()));
+                    List<String> locators =
+                            query.located() ? some.stream().map(Stored::locator).toList() : List.of();
+                    List<Row> rows = some.stream().map(Stored::row).toList();
+                    batches.accept(Batch.of(types, rows).withTags(locators));
                 }
             }
         };
@@ -126,12 +124,9 @@ final class MemoryTable {
         String mark = sources.markFor(load.source());
         for (Load.Step step : load.steps()) {
             if (step instanceof Scope.Located located) {
-                located.require(
-                        byKey.values().stream()
-                                .filter(stored -> stored.mark().equals(mark))
-                                .filter(isAmong(located))
-                                .count(),
-                        "table " + schema.stream());
+                Stream<Stored> own =
+                        byKey.values().stream().filter(stored -> stored.mark().equals(mark));
+                located.require(own.filter(isAmong(located)).count(), "table " + schema.stream());
             }
         }
     }

@@ -1,5 +1,7 @@
 package dev.tapline.memory;
 
+import static java.util.stream.StreamSupport.stream;
+
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
@@ -16,17 +18,13 @@ import dev.tapline.spi.Output;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.Tap;
 import dev.tapline.state.State;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Spliterator;
-import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /**
  * Streams of rows from {@code Iterable}s, which are iterated anew, and lazily, in every run. A catalog can make a stream
@@ -34,13 +32,13 @@ import java.util.stream.StreamSupport;
  * those without a value, are held in memory until the iteration ends.
  */
 public final class MemoryTap implements Tap {
-    private record Source(String stream, Supplier<Schema> schema, Function<Schema, Iterator<Row>> rows) {}
+    private record Source(String stream, Supplier<Schema> schema, Function<Schema, Stream<Row>> rows) {}
 
     private final List<Source> sources;
 
     /** Each row is sent {@linkplain Row#as under} the schema. */
     public MemoryTap(Schema schema, Iterable<Row> rows) {
-        this(List.of(new Source(schema.stream(), () -> schema, same -> rows.iterator())));
+        this(List.of(new Source(schema.stream(), () -> schema, same -> stream(rows.spliterator(), false))));
     }
 
     private MemoryTap(List<Source> sources) {
@@ -55,7 +53,8 @@ public final class MemoryTap implements Tap {
 
     /** Returns a tap that sends the objects' fields in the schema's columns. See {@code Taps.of}. */
     public static <T> MemoryTap of(Schema schema, Class<T> type, Iterable<? extends T> objects) {
-        return new MemoryTap(schema, () -> new ObjectsToRows(type, objects).rows(schema));
+        ObjectsToRows mapping = new ObjectsToRows(type, objects);
+        return new MemoryTap(List.of(new Source(schema.stream(), () -> schema, mapping::rows)));
     }
 
     /**
@@ -125,7 +124,7 @@ public final class MemoryTap implements Tap {
         Consumer<Row> take = fresh == null ? send : fresh::offer;
         source.rows()
                 .apply(schema)
-                .forEachRemaining(given -> take.accept(given.schema().equals(schema) ? given : given.as(schema)));
+                .forEachOrdered(given -> take.accept(given.schema().equals(schema) ? given : given.as(schema)));
         Optional<Json.Obj> bookmark = Optional.ofNullable(fresh).map(NewRows::finish);
         batcher.flush();
         bookmark.ifPresent(next ->
@@ -154,21 +153,18 @@ public final class MemoryTap implements Tap {
                 .toArray(String[]::new));
     }
 
-    private static Iterator<Row> rowsUnder(Schema renamed, Source source) {
+    private static Stream<Row> rowsUnder(Schema renamed, Source source) {
         Schema schema = source.schema().get();
         Row.Builder copy = Row.builder(renamed);
-        return StreamSupport.stream(
-                        Spliterators.spliteratorUnknownSize(source.rows().apply(schema), Spliterator.ORDERED), false)
-                .map(given -> {
-                    Row row = given.as(schema);
-                    for (int i = 0; i < schema.columns().size(); i++) {
-                        if (!row.isAbsent(i)) {
-                            copy.set(i, row.get(i));
-                        }
-                    }
-                    return row.isDelete() ? copy.build(row.line()).asDelete() : copy.build(row.line());
-                })
-                .iterator();
+        return source.rows().apply(schema).map(given -> {
+            Row row = given.as(schema);
+            for (int i = 0; i < schema.columns().size(); i++) {
+                if (!row.isAbsent(i)) {
+                    copy.set(i, row.get(i));
+                }
+            }
+            return row.isDelete() ? copy.build(row.line()).asDelete() : copy.build(row.line());
+        });
     }
 
     // Only what can be large matters, since this bounds a batch.

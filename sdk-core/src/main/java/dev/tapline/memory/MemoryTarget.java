@@ -41,7 +41,11 @@ import java.util.stream.Collectors;
 public final class MemoryTarget implements TwoPhaseTarget {
     /** What one run has staged, by attempt, and what has become of its loads. */
     private record Run(
-            Map<String, MemoryTable.Staged> parts, Map<String, Outcome> loads, Map<String, TableChanges> changes) {}
+            Map<String, MemoryTable.Staged> parts, Map<String, Outcome> loads, Map<String, TableChanges> changes) {
+        MemoryTable.Staged take(Load.Part part) {
+            return requireNonNull(parts.remove(part.receipt().asText()));
+        }
+    }
 
     private final Map<String, MemoryTable> tables = new LinkedHashMap<>();
     private final Map<RunId, Run> runs = new HashMap<>();
@@ -182,14 +186,7 @@ public final class MemoryTarget implements TwoPhaseTarget {
             TableSources sources = table.admit(load.source(), known -> known.isReplacedBy(load));
             table.checkLocated(load);
             load.schema().map(table::fit).ifPresent(changes::addAll);
-            run.changes()
-                    .put(
-                            load.id(),
-                            table.apply(
-                                    load,
-                                    sources,
-                                    part -> requireNonNull(
-                                            run.parts().remove(part.receipt().asText()))));
+            run.changes().put(load.id(), table.apply(load, sources, run::take));
         });
         run.loads().put(load.id(), Outcome.COMMITTED);
         return changes;
@@ -223,13 +220,10 @@ public final class MemoryTarget implements TwoPhaseTarget {
     /** Returns each table's name and size. */
     @Override
     public synchronized String toString() {
-        return TextTable.format(
-                List.of("table", "rows"),
-                tables.entrySet().stream()
-                        .map(table -> List.of(
-                                table.getKey(),
-                                Integer.toString(table.getValue().rows().size())))
-                        .toList());
+        List<List<String>> sizes = new ArrayList<>();
+        tables.forEach(
+                (name, table) -> sizes.add(List.of(name, "" + table.rows().size())));
+        return TextTable.format(List.of("table", "rows"), sizes);
     }
 
     private Optional<MemoryTable> table(String stream) {

@@ -1,5 +1,7 @@
 package dev.tapline.memory.internal;
 
+import static java.time.ZoneOffset.UTC;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.BeanProperty;
@@ -24,12 +26,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.Date;
@@ -50,36 +48,16 @@ import org.jspecify.annotations.Nullable;
 final class ExactValues extends SimpleModule {
     ExactValues() {
         for (Type.Kind kind : Type.Kind.values()) {
-            add(kind.javaClass(), Type.of(kind), value -> value, value -> value);
+            add(kind.javaClass(), Type.of(kind), Function.identity(), Function.identity());
         }
-        add(Integer.class, Type.INTEGER, Integer::longValue, value -> Math.toIntExact((Long) value));
-        add(
-                Short.class,
-                Type.INTEGER,
-                Short::longValue,
-                value -> BigDecimal.valueOf((Long) value).shortValueExact());
-        add(
-                Byte.class,
-                Type.INTEGER,
-                Byte::longValue,
-                value -> BigDecimal.valueOf((Long) value).byteValueExact());
-        add(
-                Float.class,
-                Type.DOUBLE,
-                value -> Double.valueOf(value.toString()),
-                value -> ((Double) value).floatValue());
-        add(BigInteger.class, Type.DECIMAL, BigDecimal::new, value -> ((BigDecimal) value).toBigIntegerExact());
-        add(UUID.class, Type.TEXT, UUID::toString, value -> UUID.fromString((String) value));
-        add(
-                OffsetDateTime.class,
-                Type.TIMESTAMP,
-                OffsetDateTime::toInstant,
-                value -> ((Instant) value).atOffset(ZoneOffset.UTC));
-        add(
-                LocalDateTime.class,
-                Type.TIMESTAMP,
-                value -> value.toInstant(ZoneOffset.UTC),
-                value -> LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC));
+        add(Integer.class, Type.INTEGER, Integer::longValue, Math::toIntExact);
+        addChecked(Short.class, Type.INTEGER, Short::longValue, Long::shortValue);
+        addChecked(Byte.class, Type.INTEGER, Byte::longValue, Long::byteValue);
+        add(Float.class, Type.DOUBLE, value -> Double.valueOf(value.toString()), Double::floatValue);
+        add(BigInteger.class, Type.DECIMAL, BigDecimal::new, BigDecimal::toBigIntegerExact);
+        add(UUID.class, Type.TEXT, UUID::toString, UUID::fromString);
+        add(OffsetDateTime.class, Type.TIMESTAMP, OffsetDateTime::toInstant, instant -> instant.atOffset(UTC));
+        add(LocalDateTime.class, Type.TIMESTAMP, time -> time.toInstant(UTC), at -> LocalDateTime.ofInstant(at, UTC));
         addLegacyTimes();
         addSerializer(Optional.class, new Writer<>(Optional.class, Type.JSON, value -> value));
         addDeserializer(Optional.class, new OptionalReader(null));
@@ -114,31 +92,23 @@ final class ExactValues extends SimpleModule {
         return changed;
     }
 
-    /** Jackson would write these as milliseconds. Each is read back only if nothing is lost. */
+    /** Jackson would write these as milliseconds. */
     @SuppressWarnings("JavaUtilDate")
     private void addLegacyTimes() {
-        addChecked(Timestamp.class, Type.TIMESTAMP, Timestamp::toInstant, value -> Timestamp.from((Instant) value));
-        addChecked(Date.class, Type.TIMESTAMP, Date::toInstant, value -> Date.from((Instant) value));
-        addChecked(
-                Calendar.class,
-                Type.TIMESTAMP,
-                Calendar::toInstant,
-                value -> GregorianCalendar.from(((Instant) value).atZone(ZoneOffset.UTC)));
-        addChecked(
-                java.sql.Date.class,
-                Type.DATE,
-                java.sql.Date::toLocalDate,
-                value -> java.sql.Date.valueOf((LocalDate) value));
+        addChecked(Timestamp.class, Type.TIMESTAMP, Timestamp::toInstant, Timestamp::from);
+        addChecked(Date.class, Type.TIMESTAMP, Date::toInstant, Date::from);
+        addChecked(Calendar.class, Type.TIMESTAMP, Calendar::toInstant, at -> GregorianCalendar.from(at.atZone(UTC)));
+        addChecked(java.sql.Date.class, Type.DATE, java.sql.Date::toLocalDate, java.sql.Date::valueOf);
         // Time's own conversions leave out its milliseconds.
         addChecked(
                 Time.class,
                 Type.TIME,
                 time -> time.toLocalTime().with(ChronoField.MILLI_OF_SECOND, Math.floorMod(time.getTime(), 1000)),
-                value -> new Time(Time.valueOf((LocalTime) value).getTime()
-                        + ((LocalTime) value).get(ChronoField.MILLI_OF_SECOND)));
+                local -> new Time(Time.valueOf(local).getTime() + local.get(ChronoField.MILLI_OF_SECOND)));
     }
 
-    private <T> void addChecked(Class<T> held, Type type, Function<T, Object> toValue, Function<Object, T> fromValue) {
+    /** Refuses to read a value that would not be written back the same. */
+    private <T, V> void addChecked(Class<T> held, Type type, Function<T, V> toValue, Function<V, T> fromValue) {
         add(held, type, toValue, value -> {
             T read = fromValue.apply(value);
             if (!toValue.apply(read).equals(value)) {
@@ -148,21 +118,21 @@ final class ExactValues extends SimpleModule {
         });
     }
 
-    @SuppressWarnings("unchecked") // A primitive's class is typed as its box's.
-    private <T> void add(Class<T> boxed, Type type, Function<T, Object> toValue, UnaryOperator<Object> fromValue) {
+    @SuppressWarnings("unchecked") // A primitive's class is typed as its box's, and V is the column type's class.
+    private <T, V> void add(Class<T> boxed, Type type, Function<T, V> toValue, Function<V, T> fromValue) {
         for (Class<?> form :
                 List.of(boxed, MethodType.methodType(boxed).unwrap().returnType())) {
             addSerializer((Class<T>) form, new Writer<>(boxed, type, toValue));
-            addDeserializer((Class<Object>) form, new ExactReader(form, type, fromValue));
+            addDeserializer((Class<Object>) form, new ExactReader(form, type, value -> fromValue.apply((V) value)));
         }
     }
 
     /** Writes one class as the values of a column type. */
     static final class Writer<T> extends StdScalarSerializer<T> {
         final Type type;
-        private final Function<T, Object> toValue;
+        private final Function<T, ?> toValue;
 
-        Writer(Class<T> written, Type type, Function<T, Object> toValue) {
+        Writer(Class<T> written, Type type, Function<T, ?> toValue) {
             super(written);
             this.type = type;
             this.toValue = toValue;

@@ -23,11 +23,13 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -56,30 +58,27 @@ public record ObjectsToRows(Class<?> type, Iterable<?> objects) {
                     || property.isUnwrapping()
                     || property.getAnnotation(JsonSerialize.class) != null) {
                 return () -> infer(stream);
-            } else if (writerOf(property.getType()) instanceof UnsupportedTypeSerializer) {
+            }
+            JavaType held = property.getType();
+            if (writerOf(held) instanceof UnsupportedTypeSerializer) {
                 throw new ConfigException("Cannot make a column of " + type.getSimpleName() + "." + property.getName()
-                        + ", which is a " + property.getType().toCanonical()
+                        + ", which is a " + held.toCanonical()
                         + ". Use another class, or mark it @JsonIgnore or @JsonSerialize.");
             }
-            columns.add(new Column(
-                    property.getName(),
-                    columnType(property.getType()),
-                    !property.getType().isPrimitive()));
+            columns.add(new Column(property.getName(), columnType(held), !held.isPrimitive()));
         }
         Schema schema = new Schema(stream, columns, List.of());
         return () -> schema;
     }
 
     /** Iterates the objects anew. Throws {@link DataException} at a field without a column, or a value that does not fit. */
-    public Iterator<Row> rows(Schema schema) {
+    public Stream<Row> rows(Schema schema) {
         Row.Builder row = Row.builder(schema);
-        return StreamSupport.stream(objects.spliterator(), false)
-                .map(object -> {
-                    Map<?, ?> fields = fields(object);
-                    fields.forEach((name, value) -> set(row, schema, column(schema, (String) name, fields), value));
-                    return row.build(0);
-                })
-                .iterator();
+        return StreamSupport.stream(objects.spliterator(), false).map(object -> {
+            Map<?, ?> fields = fields(object);
+            fields.forEach((name, value) -> set(row, schema, column(schema, (String) name, fields), value));
+            return row.build(0);
+        });
     }
 
     static Type columnType(JavaType declared) {
@@ -110,24 +109,19 @@ public record ObjectsToRows(Class<?> type, Iterable<?> objects) {
     private Schema infer(String stream) {
         Iterator<?> pass = objects.iterator();
         if (pass.hasNext() && pass == objects.iterator()) {
-            throw new ConfigException(
-                    "The objects of stream " + stream
-                            + " can be iterated only once, so their columns cannot be inferred. Give Taps.of a Schema, or a List.");
+            throw new ConfigException("The objects of stream " + stream + " can be iterated only once, so their"
+                    + " columns cannot be inferred. Give Taps.of a Schema, or a List.");
         }
-        Map<String, Optional<Type>> types = new LinkedHashMap<>();
-        pass.forEachRemaining(object -> fields(object)
-                .forEach((name, value) -> types.merge(
-                        (String) name,
-                        Optional.ofNullable(value).map(ObjectsToRows::typeOf),
-                        (known, next) ->
-                                Stream.concat(known.stream(), next.stream()).reduce(ObjectsToRows::widen))));
-        return new Schema(
-                stream,
-                types.entrySet().stream()
-                        .map(column ->
-                                Column.of(column.getKey(), column.getValue().orElse(Type.TEXT)))
-                        .toList(),
-                List.of());
+        Set<String> names = new LinkedHashSet<>();
+        Map<Object, Type> types = new HashMap<>();
+        pass.forEachRemaining(object -> fields(object).forEach((name, value) -> {
+            names.add((String) name);
+            if (value != null) {
+                types.merge(name, typeOf(value), ObjectsToRows::widen);
+            }
+        }));
+        Stream<Column> columns = names.stream().map(name -> Column.of(name, types.getOrDefault(name, Type.TEXT)));
+        return new Schema(stream, columns.toList(), List.of());
     }
 
     private static Type typeOf(Object value) {

@@ -59,11 +59,8 @@ public record Command(
             if (List.of("--config", "-c").contains(arguments.get(i))
                     && arguments.get(i + 1).endsWith(".json")) {
                 Path start = directory == null ? Path.of("") : directory.toPath();
-                told.put(
-                        "--config " + i,
-                        Json.of(start.resolve(arguments.get(i + 1))
-                                .toAbsolutePath()
-                                .normalize()));
+                Path file = start.resolve(arguments.get(i + 1));
+                told.put("--config " + i, Json.of(file.toAbsolutePath().normalize()));
             }
         }
         told.keySet().removeIf(ProgramLog::namesSecret);

@@ -29,13 +29,10 @@ final class OptionFiles implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OptionFiles.class);
     private static final String PREFIX = "tapline-program-";
     private static final String LOCK = "lock";
+    private static final ProcessHandle SELF = ProcessHandle.current();
     // Closing any channel to a file ends the whole process's lock on it, so a process never tries its own folders.
-    private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-"
-            + ProcessHandle.current()
-                    .info()
-                    .startInstant()
-                    .orElse(Instant.EPOCH)
-                    .toEpochMilli() + "-";
+    private static final String OWN_PREFIX = PREFIX + SELF.pid() + "-"
+            + SELF.info().startInstant().orElse(Instant.EPOCH).toEpochMilli() + "-";
 
     private final Path folder;
     private final FileChannel lock;
