@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code REPLACE} needs a target in a replacing mode, which swaps the rows in the commit.
  * </ul>
  */
+@SuppressWarnings("rawtypes") // FlowListener has raw types.
 public final class TaplineSink extends SinkTap<Properties, Void> implements FlowListener {
     private final transient TwoPhaseTarget target;
     private final TupleRows rows;
@@ -160,28 +161,24 @@ public final class TaplineSink extends SinkTap<Properties, Void> implements Flow
         return 0;
     }
 
-    // Cascading registers a tap that is a FlowListener by itself. Its interface has raw types.
+    // Cascading registers a tap that is a FlowListener by itself.
     @Override
-    @SuppressWarnings("rawtypes")
     public void onStarting(Flow flow) {
         stopping = false;
     }
 
     @Override
-    @SuppressWarnings("rawtypes")
     public void onStopping(Flow flow) {
         stopping = true;
     }
 
     /** Clears up after a flow that ended without a commit or a rollback. */
     @Override
-    @SuppressWarnings("rawtypes")
     public void onCompleted(Flow flow) {
         take().ifPresent(Delivery::abort);
     }
 
     @Override
-    @SuppressWarnings("rawtypes")
     public boolean onThrowable(Flow flow, Throwable failure) {
         return false;
     }

@@ -19,9 +19,9 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** Turns tuples into rows of one stream, exactly or not at all. */
 final class TupleRows implements Serializable {
@@ -51,14 +51,13 @@ final class TupleRows implements Serializable {
         if (!fields.isDefined() || fields.size() == 0) {
             throw new ConfigException("The sink of stream " + stream + " needs fields with names, not " + fields);
         }
-        this.schema = new Schema(
-                stream,
-                IntStream.range(0, fields.size())
-                        .mapToObj(i -> column(fields, i))
-                        .toList(),
-                key);
+        List<Column> columns = new ArrayList<>();
         this.millis = new boolean[fields.size()];
-        IntStream.range(0, fields.size()).forEach(i -> millis[i] = fields.getType(i) instanceof DateType);
+        for (int i = 0; i < fields.size(); i++) {
+            columns.add(column(fields, i));
+            millis[i] = fields.getType(i) instanceof DateType;
+        }
+        this.schema = new Schema(stream, columns, key);
     }
 
     Schema schema() {

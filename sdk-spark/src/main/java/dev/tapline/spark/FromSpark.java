@@ -101,12 +101,9 @@ final class FromSpark implements Serializable {
                     && ToSpark.field(Column.of(field.name(), original))
                             .dataType()
                             .equals(field.dataType());
-            if (!narrow) {
-                return plain;
-            }
-            return new Mapping(
-                    original,
-                    original.equals(Type.FLOAT) ? value -> Double.valueOf(value.toString()) : plain.unpacker());
+            Unpacker unpacker =
+                    original.equals(Type.FLOAT) ? value -> Double.valueOf(value.toString()) : plain.unpacker();
+            return narrow ? new Mapping(original, unpacker) : plain;
         }
         return new Mapping(original, value -> {
             Object restored = Casts.to(original, plain.unpacker().apply(value));

@@ -16,12 +16,12 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.SparkSession;
+import scala.Function1;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.concurrent.ExecutionContext;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
-import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 import scala.util.Failure;
 
@@ -68,11 +68,11 @@ public final class SparkEngine implements Cluster {
         BlockingQueue<Runnable> arrivals = new LinkedBlockingQueue<>();
         List<Object> partitions =
                 IntStream.range(0, inputs.size()).<Object>mapToObj(i -> i).toList();
+        List<byte[]> sent = inputs.stream().map(SparkEngine::toBytes).toList();
         try (RunningTasks tasks = new RunningTasks(context)) {
             SimpleFutureAction<BoxedUnit> job = context.submitJob(
                     JavaSparkContext.fromSparkContext(context)
-                            .parallelize(
-                                    inputs.stream().map(SparkEngine::toBytes).toList(), inputs.size())
+                            .parallelize(sent, sent.size())
                             .rdd(),
                     new Attempt<>(task),
                     CollectionConverters.asScala(partitions).toList(),
@@ -118,14 +118,8 @@ public final class SparkEngine implements Cluster {
                 .deserialize(ByteBuffer.wrap(bytes), ClassTag.<T>apply(Object.class));
     }
 
-    private static final class Attempt<I, R extends Serializable> extends AbstractFunction1<Iterator<byte[]>, byte[]>
-            implements Serializable {
-        private final Task<I, R> task;
-
-        Attempt(Task<I, R> task) {
-            this.task = task;
-        }
-
+    private record Attempt<I, R extends Serializable>(Task<I, R> task)
+            implements Function1<Iterator<byte[]>, byte[]>, Serializable {
         @Override
         public byte[] apply(Iterator<byte[]> input) {
             return toBytes(task.run(SparkEngine.<I>fromBytes(input.next())));

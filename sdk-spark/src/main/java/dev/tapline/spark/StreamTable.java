@@ -7,6 +7,7 @@ import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.OutsideTap;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -28,7 +29,8 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.slf4j.LoggerFactory;
 
 /** One stream as a Spark table. Each side is looked up only when it is used. */
-final class StreamTable implements SupportsRead, SupportsWrite, StagedTable {
+record StreamTable(String name, StructType struct, Supplier<Source> source, Supplier<Connector<Target>> target)
+        implements SupportsRead, SupportsWrite, StagedTable {
     /** A stream and the tap that offers it. */
     record Source(Connector<Tap> tap, CatalogStream stream) {
         static Catalog discover(Connector<Tap> connector) {
@@ -44,18 +46,6 @@ final class StreamTable implements SupportsRead, SupportsWrite, StagedTable {
         }
     }
 
-    private final String stream;
-    private final StructType schema;
-    private final Supplier<Source> source;
-    private final Supplier<Connector<Target>> target;
-
-    StreamTable(String stream, StructType schema, Supplier<Source> source, Supplier<Connector<Target>> target) {
-        this.stream = stream;
-        this.schema = schema;
-        this.source = source;
-        this.target = target;
-    }
-
     static void refusePartitions(Transform[] partitioning) {
         if (partitioning.length > 0) {
             throw new ConfigException(
@@ -64,13 +54,8 @@ final class StreamTable implements SupportsRead, SupportsWrite, StagedTable {
     }
 
     @Override
-    public String name() {
-        return stream;
-    }
-
-    @Override
     public Column[] columns() {
-        return Stream.of(schema.fields())
+        return Stream.of(struct.fields())
                 .map(field -> Column.create(
                         field.name(),
                         field.dataType(),
@@ -88,7 +73,7 @@ final class StreamTable implements SupportsRead, SupportsWrite, StagedTable {
     @Override
     public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
         return new SupportsPushDownRequiredColumns() {
-            private StructType required = schema;
+            private StructType required = struct;
 
             @Override
             public void pruneColumns(StructType columns) {
@@ -115,9 +100,8 @@ final class StreamTable implements SupportsRead, SupportsWrite, StagedTable {
 
             @Override
             public Write build() {
-                FromSpark rows =
-                        new FromSpark(stream, schema, Lists.split(info.options().getOrDefault("key", "")));
-                return new StreamWrite(target.get(), rows, overwrite);
+                List<String> key = TableSettings.names(info.options().getOrDefault("key", ""));
+                return new StreamWrite(target.get(), new FromSpark(name, struct, key), overwrite);
             }
         };
     }

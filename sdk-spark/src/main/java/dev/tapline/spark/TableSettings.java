@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
@@ -21,6 +22,8 @@ final class TableSettings {
             List.of("distribution_key", "distribution_style", "sort_keys", DEFINITIONS + ".COLUMN");
     private static final Set<String> SET_BY_SPARK =
             Set.of(TableCatalog.PROP_OWNER, TableCatalog.PROP_PROVIDER, TableCatalog.PROP_TABLE_TYPE);
+    private static final Map<String, String> NARROW_TYPES =
+            Map.of("byte", "SMALLINT", "short", "SMALLINT", "integer", "INTEGER", "timestamp_ntz", "TIMESTAMP");
 
     private TableSettings() {}
 
@@ -30,7 +33,7 @@ final class TableSettings {
             if (key.startsWith(DEFINITIONS + ".")) {
                 settings.put(definition(key.substring(DEFINITIONS.length() + 1)), value);
             } else if (NAMES.contains(key)) {
-                settings.put(List.of(key), key.equals("sort_keys") ? Lists.split(value) : value);
+                settings.put(List.of(key), key.equals("sort_keys") ? names(value) : value);
             } else if (!SET_BY_SPARK.contains(key)) {
                 throw new ConfigException("There is no table property \"" + key + "\". " + Names.hint(key, NAMES));
             }
@@ -49,17 +52,18 @@ final class TableSettings {
         return settings;
     }
 
+    /** Reads a list of names from a table property or an option. */
+    static List<String> names(String list) {
+        return Stream.of(list.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
     private static Optional<String> sqlType(DataType type) {
-        if (type instanceof VarcharType varchar) {
-            return Optional.of("VARCHAR(" + varchar.length() + ")");
-        }
-        return Optional.ofNullable(
-                switch (type.typeName()) {
-                    case "byte", "short" -> "SMALLINT";
-                    case "integer" -> "INTEGER";
-                    case "timestamp_ntz" -> "TIMESTAMP";
-                    default -> null;
-                });
+        return type instanceof VarcharType varchar
+                ? Optional.of("VARCHAR(" + varchar.length() + ")")
+                : Optional.ofNullable(NARROW_TYPES.get(type.typeName()));
     }
 
     private static List<String> definition(String column) {

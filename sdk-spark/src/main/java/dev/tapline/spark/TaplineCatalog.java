@@ -153,16 +153,14 @@ public final class TaplineCatalog implements StagingTableCatalog {
         all.put(List.of(SCHEMA), id.namespace()[0]);
         all.put(List.of("table_name"), id.name());
         for (Map.Entry<List<String>, Object> setting : all.entrySet()) {
-            target = target.with(
-                    Stream.concat(Stream.of("tables", id.name()), setting.getKey().stream())
-                            .toList(),
-                    setting.getValue());
+            Stream<String> path = Stream.concat(Stream.of("tables", id.name()), setting.getKey().stream());
+            target = target.with(path.toList(), setting.getValue());
         }
         return target;
     }
 
     private ConfigException unsupported(String verb, Identifier id) {
         return new ConfigException("Catalog " + name + " cannot " + verb + " table " + id
-                + ". Do that in the database, or" + " replace the table's rows with INSERT OVERWRITE.");
+                + ". Do that in the database, or replace the table's rows with INSERT OVERWRITE.");
     }
 }
