@@ -51,10 +51,8 @@ final class Check {
     }
 
     private void tryPlan(Checklist part) {
-        part.attempt(
-                "plan a run, as a dry run does",
-                "",
-                () -> streams.addAll(Engine.rehearse(job).schemas()));
+        Runnable plan = () -> streams.addAll(Engine.rehearse(job).schemas());
+        part.attempt("plan a run, as a dry run does", "", plan);
         if (job.host().cluster().isPresent()) {
             part.skip("the cluster's access", "every step ran in this JVM");
         }
@@ -66,14 +64,10 @@ final class Check {
             return;
         }
         List<CatalogStream> offered = new ArrayList<>();
-        if (part.attempt(
-                "list the streams",
-                "",
-                () -> offered.addAll(job.tap().discover().streams()))) {
-            job.tap()
-                    .tryOut(
-                            part,
-                            job.catalog().orElseGet(() -> new Catalog(offered)).selected());
+        Runnable list = () -> offered.addAll(job.tap().discover().streams());
+        if (part.attempt("list the streams", "", list)) {
+            Catalog catalog = job.catalog().orElseGet(() -> new Catalog(offered));
+            job.tap().tryOut(part, catalog.selected());
         }
     }
 

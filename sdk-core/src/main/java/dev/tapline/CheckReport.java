@@ -1,6 +1,7 @@
 package dev.tapline;
 
 import dev.tapline.data.Json;
+import dev.tapline.internal.stored.RecordJson;
 import java.util.List;
 import java.util.Locale;
 
@@ -34,18 +35,11 @@ public record CheckReport(List<Finding> findings) {
 
     /** Returns what {@code tapline check --json} prints. */
     public Json.Obj toJson() {
-        return Json.object()
-                .with("passed", passed())
-                .with(
-                        "findings",
-                        findings.stream()
-                                .map(finding -> Json.object()
-                                        .with("part", finding.part())
-                                        .with("step", finding.step())
-                                        .with("status", finding.status().name().toLowerCase(Locale.ROOT))
-                                        .with("reason", finding.reason())
-                                        .with("needs", finding.needs()))
-                                .toList());
+        List<Json.Obj> steps = findings.stream()
+                .map(finding -> RecordJson.write(finding)
+                        .with("status", finding.status().name().toLowerCase(Locale.ROOT)))
+                .toList();
+        return Json.object().with("passed", passed()).with("findings", steps);
     }
 
     /** Returns a line for each step, with any reason and privileges below it, and the totals. */

@@ -78,10 +78,7 @@ public final class SyncHandle implements AutoCloseable {
         try {
             return outcome.join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw (RuntimeException) requireNonNull(e.getCause());
+            throw Threads.unchecked(requireNonNull(e.getCause()));
         }
     }
 

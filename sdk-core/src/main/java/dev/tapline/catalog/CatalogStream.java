@@ -28,10 +28,6 @@ public final class CatalogStream implements Serializable {
     /** While a pattern adjusts a stream that is also named: the stream as its name alone adjusts it. */
     private final @Nullable CatalogStream overriding;
 
-    private CatalogStream(Json.Obj entry, Metadata metadata) {
-        this(entry, metadata, null);
-    }
-
     private CatalogStream(Json.Obj entry, Metadata metadata, @Nullable CatalogStream overriding) {
         this.overriding = overriding;
         this.entry = entry;
@@ -47,7 +43,7 @@ public final class CatalogStream implements Serializable {
                 .with("stream", schema.stream())
                 .with("tap_stream_id", schema.stream())
                 .with("schema", JsonSchema.of(schema));
-        return new CatalogStream(entry, Metadata.of(schema))
+        return new CatalogStream(entry, Metadata.of(schema), null)
                 .withMetadata("selected-by-default", true)
                 .withMetadata("table-key-properties", schema.key());
     }
@@ -63,7 +59,7 @@ public final class CatalogStream implements Serializable {
             throw new ConfigException("Each stream in a catalog needs a \"stream\" or a \"tap_stream_id\"");
         }
         return new CatalogStream(
-                entry, entry.find("metadata").map(Metadata::fromJson).orElse(Metadata.NONE));
+                entry, entry.find("metadata").map(Metadata::fromJson).orElse(Metadata.NONE), null);
     }
 
     private static Optional<String> name(Json.Obj entry, String key) {
@@ -254,11 +250,9 @@ public final class CatalogStream implements Serializable {
 
     // tap-redshift writes its forced method as an object.
     private Optional<Replication> method(String key) {
-        return read(
-                        key,
-                        value -> value instanceof Json.Obj object
-                                ? object.textAt(METHOD).orElse("")
-                                : value.asText())
+        Function<Json, String> reader = value ->
+                value instanceof Json.Obj object ? object.textAt(METHOD).orElse("") : value.asText();
+        return read(key, reader)
                 .map(text -> text.strip().toUpperCase(Locale.ROOT))
                 .filter(name -> !name.isEmpty())
                 .map(name -> Stream.of(Replication.values())

@@ -16,9 +16,7 @@ record Selection(Json.Obj schema, Metadata metadata) {
         if (!breadcrumb.isEmpty() && !includes(parent(breadcrumb))) {
             return false;
         }
-        String inclusion = find(breadcrumb, "inclusion").orElse(Json.Null.INSTANCE) instanceof Json.Str text
-                ? text.value()
-                : "available";
+        String inclusion = find(breadcrumb, "inclusion").orElse(null) instanceof Json.Str text ? text.value() : "";
         if (inclusion.equals("unsupported")) {
             return false;
         } else if (inclusion.equals("automatic") && !breadcrumb.isEmpty()) {

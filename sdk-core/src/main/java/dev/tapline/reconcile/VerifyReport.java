@@ -103,22 +103,9 @@ public record VerifyReport(List<Comparison> streams, boolean repaired) {
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner("\n");
+        List<String> header = List.of("stream", "source", "destination", "pending", "missing", "extra", "different");
         text.add(TextTable.format(
-                        List.of("stream", "source", "destination", "pending", "missing", "extra", "different"),
-                        streams.stream()
-                                .map(found -> Stream.concat(
-                                                Stream.of(found.stream()),
-                                                LongStream.of(
-                                                                found.sourceRows(),
-                                                                found.destinationRows(),
-                                                                found.pending(),
-                                                                found.missing(),
-                                                                found.extra(),
-                                                                found.different())
-                                                        .mapToObj(VerifyReport::count))
-                                        .toList())
-                                .toList())
-                .stripTrailing());
+                header, streams.stream().map(VerifyReport::line).toList()));
         for (Comparison found : streams) {
             found.examples()
                     .forEach(example -> text.add(
@@ -126,18 +113,26 @@ public record VerifyReport(List<Comparison> streams, boolean repaired) {
                                     + (example.columns().isEmpty() ? "" : " in " + Names.list(example.columns()))));
             found.warnings().forEach(warning -> text.add("Warning: " + warning));
         }
-        String changes = " %s row(s), " + (repaired ? "updated %s and removed" : "update %s and remove") + " %s.";
-        return text.add(
-                        isEqual()
-                                ? "The destination equals the source."
-                                : String.format(
-                                        Locale.ROOT,
-                                        (repaired ? "Repaired: added" : "The destination differs. A repair would add")
-                                                + changes,
-                                        total(Comparison::missing),
-                                        total(Comparison::different),
-                                        total(Comparison::extra)))
-                .toString();
+        if (isEqual()) {
+            return text + "\nThe destination equals the source.";
+        }
+        String summary = repaired
+                ? "\nRepaired: added %s row(s), updated %s and removed %s."
+                : "\nThe destination differs. A repair would add %s row(s), update %s and remove %s.";
+        return text
+                + String.format(
+                        Locale.ROOT,
+                        summary,
+                        total(Comparison::missing),
+                        total(Comparison::different),
+                        total(Comparison::extra));
+    }
+
+    private static List<String> line(Comparison of) {
+        LongStream rows =
+                LongStream.of(of.sourceRows, of.destinationRows, of.pending, of.missing, of.extra, of.different);
+        return Stream.concat(Stream.of(of.stream), rows.mapToObj(VerifyReport::count))
+                .toList();
     }
 
     private String total(ToLongFunction<Comparison> rows) {

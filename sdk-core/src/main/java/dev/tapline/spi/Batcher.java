@@ -17,11 +17,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 
 /** Gathers a tap's rows into batches of bounded size. Call {@link #flush} before a mark and at the end. */
 public final class Batcher {
-    private final ObjLongConsumer<Batch> out;
+    private final Consumer<Batch> out;
     private final Optional<Output> tapOutput;
     private final String source;
     private final OptionalLong version;
@@ -32,22 +31,15 @@ public final class Batcher {
 
     /** Takes the source and version that each {@link Batch} will carry. */
     public Batcher(Output out, String source, OptionalLong version) {
-        this(
-                (batch, sourceBytes) -> {
-                    out.bytesRead(batch.schema().stream(), sourceBytes);
-                    out.rows(batch);
-                },
-                Optional.of(out),
-                source,
-                version);
+        this(out::rows, Optional.of(out), source, version);
     }
 
     /** Gathers rows that come from no tap. */
     public Batcher(Consumer<Batch> out) {
-        this((batch, sourceBytes) -> out.accept(batch), Optional.empty(), "", OptionalLong.empty());
+        this(out, Optional.empty(), "", OptionalLong.empty());
     }
 
-    private Batcher(ObjLongConsumer<Batch> out, Optional<Output> tapOutput, String source, OptionalLong version) {
+    private Batcher(Consumer<Batch> out, Optional<Output> tapOutput, String source, OptionalLong version) {
         this.tapOutput = tapOutput;
         this.out = out;
         this.source = source;
@@ -124,7 +116,8 @@ public final class Batcher {
             rows.clear();
             long read = sourceBytes;
             sourceBytes = 0;
-            out.accept(batch, read);
+            tapOutput.ifPresent(output -> output.bytesRead(batch.schema().stream(), read));
+            out.accept(batch);
         }
     }
 }

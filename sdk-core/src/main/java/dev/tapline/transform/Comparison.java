@@ -1,5 +1,6 @@
 package dev.tapline.transform;
 
+import dev.tapline.data.Batch;
 import dev.tapline.data.Column;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
@@ -14,6 +15,7 @@ import dev.tapline.spi.internal.ColumnFunction;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** A declared filter on one column. Its values are cast to the column's type, so numbers and times compare as such. */
 final class Comparison {
@@ -23,33 +25,30 @@ final class Comparison {
 
     static Transform parse(String column, Json json) {
         Json.Obj tests = json.asObject();
-        tests.members().keySet().stream()
-                .filter(name -> !OPERATORS.contains(name))
-                .forEach(name -> {
-                    throw new ConfigException("A filter has no test \"" + name + "\". " + Names.hint(name, OPERATORS));
-                });
+        for (String name : tests.members().keySet()) {
+            if (!OPERATORS.contains(name)) {
+                throw new ConfigException("A filter has no test \"" + name + "\". " + Names.hint(name, OPERATORS));
+            }
+        }
         return Step.showing(input -> {
             int position = input.require(column);
             Predicate<Optional<Object>> passes = tests.members().entrySet().stream()
                     .map(test -> test(input.column(column), test.getKey(), test.getValue()))
                     .reduce(value -> true, Predicate::and);
             // A delete that lacks the value, or has null in its place, may be of a row that passed.
-            return new Transform.Bound(
-                    input,
-                    new ColumnFunction(
-                            row -> (row.isDelete() && row.get(position) == null)
-                                            || passes.test(Optional.ofNullable(row.get(position)))
-                                    ? row
-                                    : null,
-                            batch -> {
-                                Columns columns = Columns.of(batch);
-                                ColumnVector cells = columns.vector(position);
-                                return Columns.filter(
-                                        batch,
-                                        row -> (columns.isDelete(row) && !cells.hasValue(row))
-                                                || passes.test(Optional.ofNullable(cells.get(row))));
-                            },
-                            true));
+            Transform.RowFunction onRow = row -> {
+                Optional<Object> value = Optional.ofNullable(row.get(position));
+                return (row.isDelete() && value.isEmpty()) || passes.test(value) ? row : null;
+            };
+            UnaryOperator<Batch> onColumns = batch -> {
+                Columns columns = Columns.of(batch);
+                ColumnVector cells = columns.vector(position);
+                return Columns.filter(
+                        batch,
+                        row -> (columns.isDelete(row) && !cells.hasValue(row))
+                                || passes.test(Optional.ofNullable(cells.get(row))));
+            };
+            return new Transform.Bound(input, new ColumnFunction(onRow, onColumns, true));
         });
     }
 

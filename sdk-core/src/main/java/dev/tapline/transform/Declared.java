@@ -22,14 +22,11 @@ final class Declared {
 
     private static final Map<String, Kind> KINDS = new TreeMap<>(Map.ofEntries(
             kind("rename_stream", "NAME", json -> Stream.of(Transforms.renameStream(json.asText()))),
-            kind(
-                    "rename",
-                    "{COLUMN: NEW_NAME}",
-                    json -> each(json, (column, name) -> Transforms.rename(column, name.asText()))),
-            kind(
+            ofMembers("rename", "{COLUMN: NEW_NAME}", (column, name) -> Transforms.rename(column, name.asText())),
+            ofMembers(
                     "alias",
                     "{COLUMN: [OTHER_NAME, ...]}",
-                    json -> each(json, (column, others) -> Transforms.alias(column, names(others)))),
+                    (column, others) -> Transforms.alias(column, names(others))),
             kind("truncate_times", "DIGITS or {digits: DIGITS, columns: [COLUMN, ...]}", Declared::truncateTimes),
             ofColumns("drop", Transforms::drop),
             ofColumns("keep_only", Transforms::keepOnly),
@@ -37,12 +34,9 @@ final class Declared {
             ofColumns("mask", Transforms::mask),
             ofColumns("allow", Transforms::allow),
             kind("hash", "{secret: TEXT, columns: [COLUMN, ...]}", Declared::hash),
-            kind(
-                    "cast",
-                    "{COLUMN: TYPE}",
-                    json -> each(json, (column, type) -> Transforms.cast(column, Type.parse(type.asText())))),
-            kind("add", "{COLUMN: VALUE}", json -> each(json, Declared::constant)),
-            kind("filter", "{COLUMN: {is|is_not|at_least|below: VALUE}}", json -> each(json, Comparison::parse))));
+            ofMembers("cast", "{COLUMN: TYPE}", (column, type) -> Transforms.cast(column, Type.parse(type.asText()))),
+            ofMembers("add", "{COLUMN: VALUE}", Declared::constant),
+            ofMembers("filter", "{COLUMN: {is|is_not|at_least|below: VALUE}}", Comparison::parse)));
 
     private Declared() {}
 
@@ -64,6 +58,15 @@ final class Declared {
         return kind(name, "[COLUMN, ...]", json -> Stream.of(transform.apply(names(json))));
     }
 
+    private static Map.Entry<String, Kind> ofMembers(
+            String name, String example, BiFunction<String, Json, Transform> transform) {
+        return kind(
+                name,
+                example,
+                json -> json.asObject().members().entrySet().stream()
+                        .map(member -> transform.apply(member.getKey(), member.getValue())));
+    }
+
     private static Stream<Transform> step(Json json) {
         if (!(json instanceof Json.Obj step) || step.members().size() != 1) {
             throw new ConfigException(
@@ -83,11 +86,6 @@ final class Declared {
                             + kind.example(),
                     e);
         }
-    }
-
-    private static Stream<Transform> each(Json json, BiFunction<String, Json, Transform> transform) {
-        return json.asObject().members().entrySet().stream()
-                .map(member -> transform.apply(member.getKey(), member.getValue()));
     }
 
     private static String[] names(Json json) {

@@ -8,6 +8,7 @@ import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.Casts;
+import dev.tapline.data.internal.Values;
 import dev.tapline.spi.Transform;
 import dev.tapline.spi.Transform.Bound;
 import dev.tapline.spi.Transform.Fate;
@@ -15,6 +16,7 @@ import dev.tapline.spi.internal.Deletes;
 import dev.tapline.spi.internal.LogTap;
 import dev.tapline.spi.internal.Projection;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
@@ -23,6 +25,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -196,7 +200,7 @@ public final class Transforms {
             throw new ConfigException("A keyed hash needs a secret, or anyone could recover the values by trying them");
         }
         List<String> hashed = List.of(columns);
-        return Step.hiding(hashed, input -> replace(input, hashed, Type.TEXT, new KeyedHash(secret)));
+        return Step.hiding(hashed, input -> replace(input, hashed, Type.TEXT, keyedHash(secret)));
     }
 
     /**
@@ -231,6 +235,14 @@ public final class Transforms {
     static Schema withNew(Schema input, String column, Type type) {
         requireNew(input, column);
         return input.with(Column.of(column, type));
+    }
+
+    /** The result is not thread-safe. */
+    static UnaryOperator<Object> keyedHash(String secret) {
+        HmacUtils mac = new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret);
+        // So that 5 still hashes the same after its column has widened and it arrives as 5.00.
+        return value ->
+                mac.hmacHex(Values.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value));
     }
 
     private static Temporal truncated(Temporal time, int unitNanos) {

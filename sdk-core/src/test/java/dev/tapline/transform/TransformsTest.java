@@ -81,12 +81,13 @@ class TransformsTest {
     @Test
     void aHashIsTheHmacOfTheTextAndNullStaysNull() {
         // From RFC 4231, test case 2.
-        assertThat(new KeyedHash("Jefe").apply("what do ya want for nothing?"))
+        assertThat(Transforms.keyedHash("Jefe").apply("what do ya want for nothing?"))
                 .isEqualTo("5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
-        assertThat(new KeyedHash("k").apply(500L)).isEqualTo(new KeyedHash("k").apply(new BigDecimal("500.00")));
+        assertThat(Transforms.keyedHash("k").apply(500L))
+                .isEqualTo(Transforms.keyedHash("k").apply(new BigDecimal("500.00")));
         assertThat(through(Transforms.hash("k", "id", "card")))
                 .extracting(row -> row.get("card"))
-                .containsExactly(new KeyedHash("k").apply("4111"), null);
+                .containsExactly(Transforms.keyedHash("k").apply("4111"), null);
     }
 
     @Test

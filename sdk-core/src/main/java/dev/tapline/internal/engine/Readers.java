@@ -46,19 +46,12 @@ final class Readers implements AutoCloseable {
         AtomicInteger next = new AtomicInteger();
         Runnable work = () -> {
             begun.countDown();
-            try {
-                for (int i = next.getAndIncrement(); i < splits.size() && !stopped; i = next.getAndIncrement()) {
-                    read(splits.get(i), sinks.apply(i));
-                }
-            } catch (Throwable failure) {
-                onFailure.accept(failure);
-                stopped = true;
+            for (int i = next.getAndIncrement(); i < splits.size() && !stopped; i = next.getAndIncrement()) {
+                read(splits.get(i), sinks.apply(i));
             }
         };
         while (workers.size() < Math.min(parallelism, splits.size())) {
-            Worker worker = new Worker("tapline-reader-" + workers.size(), work);
-            workers.add(worker);
-            worker.start(executor);
+            launch("tapline-reader-" + workers.size(), work, executor);
         }
         Threads.await(() -> {
             // The executor may be full, perhaps of the very runs that are waiting for it.
@@ -74,15 +67,20 @@ final class Readers implements AutoCloseable {
     void delegate(Runnable dispatch) {
         statistics.planned(splits);
         streams.restartBadRecords();
-        Worker worker = new Worker("tapline-cluster", () -> {
+        launch("tapline-cluster", dispatch, Optional.empty());
+    }
+
+    private void launch(String name, Runnable work, Optional<Executor> executor) {
+        Worker worker = new Worker(name, () -> {
             try {
-                dispatch.run();
+                work.run();
             } catch (Throwable failure) {
                 onFailure.accept(failure);
+                stopped = true;
             }
         });
         workers.add(worker);
-        worker.start(Optional.empty());
+        worker.start(executor);
     }
 
     void onCancel(Runnable unblock) {

@@ -228,6 +228,11 @@ public final class Revisit {
         return run.retrier().call(() -> target().check(List.of(feed)));
     }
 
+    /** Plans to read a stream from its start. */
+    public List<Split> planAll(CatalogStream stream) {
+        return job.tap().plan(Catalog.of(stream), job.tap().forget(state(), stream.id()));
+    }
+
     /** Does some reading, from its start again after a transient error or if the tap asks for that. */
     public <T> T attempt(Supplier<T> reading) {
         return run.retrier().call(() -> Replan.untilSettled(hints, reading));

@@ -57,27 +57,23 @@ final class SegmentQueue {
     /** Returns the next segment in plan order, or nothing if it takes too long, or throws a reader's failure. */
     synchronized Optional<Segment> next(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
-        try {
-            while (!Thread.currentThread().isInterrupted()) {
-                if (failure != null) {
-                    throw Threads.unchecked(failure);
-                }
-                Queue<Segment> waiting = bySplit.get(head);
-                if (waiting != null && !waiting.isEmpty()) {
-                    Segment segment = waiting.remove();
-                    if (segment.last()) {
-                        bySplit.remove(head++);
-                    }
-                    return Optional.of(segment);
-                }
-                long left = deadline - System.nanoTime();
-                if (left <= 0) {
-                    return Optional.empty();
-                }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+        while (!Thread.currentThread().isInterrupted()) {
+            if (failure != null) {
+                throw Threads.unchecked(failure);
             }
-        } catch (InterruptedException e) {
-            throw Threads.cancelled();
+            Queue<Segment> waiting = bySplit.get(head);
+            if (waiting != null && !waiting.isEmpty()) {
+                Segment segment = waiting.remove();
+                if (segment.last()) {
+                    bySplit.remove(head++);
+                }
+                return Optional.of(segment);
+            }
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                return Optional.empty();
+            }
+            Threads.await(() -> TimeUnit.NANOSECONDS.timedWait(this, left));
         }
         throw Threads.cancellation();
     }

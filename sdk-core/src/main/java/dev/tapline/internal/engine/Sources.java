@@ -116,13 +116,10 @@ public final class Sources {
             Map<String, Json> known = new LinkedHashMap<>(journal.sources().members());
             Stream<String> recorded =
                     streams.selectedNames().stream().filter(source -> past(source) == SourceStream.Past.RECORDED);
-            Stream.concat(loaded.stream(), recorded)
-                    .forEach(source -> known.put(
-                            streams.bookmarkId(source),
-                            Json.object()
-                                    .with("id", id(source))
-                                    .with("origin", derivedId(source))
-                                    .with("pipeline", journal.pipeline())));
+            Stream.concat(loaded.stream(), recorded).forEach(source -> {
+                Json.Obj ids = Json.object().with("id", id(source)).with("origin", derivedId(source));
+                known.put(streams.bookmarkId(source), ids.with("pipeline", journal.pipeline()));
+            });
             journal.remember(new Json.Obj(known));
         }
     }

@@ -2,7 +2,7 @@ package dev.tapline.internal.incremental;
 
 import java.nio.ByteBuffer;
 import java.util.Base64;
-import java.util.List;
+import java.util.Collection;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -21,7 +21,7 @@ final class Entries {
         this.packed = packed;
     }
 
-    static Entries of(List<Entry> rows) {
+    static Entries of(Collection<Entry> rows) {
         ByteBuffer packed = ByteBuffer.allocate(rows.size() * WIDTH);
         rows.forEach(row -> packed.putInt(RowLayout.hash(row.key())).putLong(row.digest()));
         return new Entries(packed.array());

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run's read of an incremental stream, which sends each row once, also if it commits late, ties with the bookmark
  * or has no replication key. A source that can sort by the key calls {@link #lookBack}, {@link #send} for each row past
- * the bookmark, {@link #finish} and {@link #sendWithoutKey}, in that order. Any other uses {@link UnorderedIncrement}.
+ * the bookmark, {@link #finish} and {@link #sendWithoutKey}, in that order. Any other uses {@link NewRows}.
  * Not thread-safe.
  *
  * @param <R> the tap's own form of a row
@@ -163,18 +163,6 @@ public final class Increment<R> {
 
     Json nullsBefore() {
         return nullsBefore.toJson();
-    }
-
-    RowLayout<R> layout() {
-        return layout;
-    }
-
-    Lookback lookback() {
-        return lookback;
-    }
-
-    Consumer<R> sink() {
-        return sink;
     }
 
     Optional<Window> window() {

@@ -17,8 +17,12 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How far below its bookmark a stream is read again, for rows that commit late. Immutable. */
-public final class Lookback {
+/**
+ * How far below its bookmark a stream is read again, for rows that commit late.
+ *
+ * @param isChosen whether the user set it
+ */
+public record Lookback(UnaryOperator<Object> stepBack, boolean isChosen) {
     /** The name of the setting in a stream's metadata. */
     public static final String SETTING = "lookback";
 
@@ -31,14 +35,6 @@ public final class Lookback {
     private static final long NANOS_A_SECOND = 1_000_000_000;
     private static final Instant YEAR_ONE = Instant.parse("0001-01-01T00:00:00Z");
 
-    private final UnaryOperator<Object> stepBack;
-    private final boolean chosen;
-
-    private Lookback(UnaryOperator<Object> stepBack, boolean chosen) {
-        this.stepBack = stepBack;
-        this.chosen = chosen;
-    }
-
     /**
      * Returns the given lookback, or else 15 minutes of a date or timestamp, 1,000 values of a whole number, and only the
      * ties of any other key.
@@ -49,21 +45,16 @@ public final class Lookback {
         Type.Kind kind = key.type().kind();
         Duration time = distance.isEmpty() ? DEFAULT_TIME : duration(distance.get());
         Object values = distance.isEmpty() ? Long.valueOf(DEFAULT_VALUES) : Casts.to(Type.INTEGER, distance.get());
+        long count = values instanceof Long whole ? whole : -1;
         if ((kind == Type.Kind.DATE || kind == Type.Kind.TIMESTAMP) && time != null) {
             return new Lookback(value -> minus(value, time), distance.isPresent());
-        } else if (kind == Type.Kind.INTEGER && values instanceof Long count && count >= 0) {
+        } else if (kind == Type.Kind.INTEGER && count >= 0) {
             return new Lookback(value -> Math.max((Long) value, Long.MIN_VALUE + count) - count, distance.isPresent());
-        } else if (key.type().precision() > 0
-                && key.type().scale() == 0
-                && values instanceof Long count
-                && count >= 0) {
+        } else if (key.type().precision() > 0 && key.type().scale() == 0 && count >= 0) {
             BigDecimal least =
                     BigDecimal.ONE.subtract(BigDecimal.TEN.pow(key.type().precision()));
-            return new Lookback(
-                    value -> ((BigDecimal) value)
-                            .subtract(BigDecimal.valueOf(count))
-                            .max(least),
-                    distance.isPresent());
+            BigDecimal step = BigDecimal.valueOf(count);
+            return new Lookback(value -> ((BigDecimal) value).subtract(step).max(least), distance.isPresent());
         } else if (distance.isEmpty() || Duration.ZERO.equals(time)) {
             return new Lookback(value -> value, false);
         }
@@ -87,12 +78,12 @@ public final class Lookback {
 
     /** Returns a lookback that stops at the value where the stream starts. */
     public Lookback notBelow(Object start) {
-        return new Lookback(value -> lower(value, higher(start, floor(value))), chosen);
+        return new Lookback(value -> lower(value, higher(start, floor(value))), isChosen);
     }
 
     /** Returns a lookback that also spans the default time below a number that may be a time since 1970. */
     Lookback orDefaultTime() {
-        return new Lookback(value -> lower(floor(value), since1970Minus(value, DEFAULT_TIME)), chosen);
+        return new Lookback(value -> lower(floor(value), since1970Minus(value, DEFAULT_TIME)), isChosen);
     }
 
     /**
@@ -114,11 +105,6 @@ public final class Lookback {
     /** Returns the lowest value that is read again from a bookmark. It is never above the bookmark. */
     public Object floor(Object bookmark) {
         return stepBack.apply(bookmark);
-    }
-
-    /** Says whether the user set it. */
-    boolean isChosen() {
-        return chosen;
     }
 
     static Object lower(Object first, Object second) {

@@ -4,7 +4,6 @@ import dev.tapline.data.internal.Values;
 import dev.tapline.internal.incremental.Entries.Entry;
 import dev.tapline.spi.Output;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
@@ -61,16 +60,8 @@ final class WindowWriter {
             return Window.empty(top);
         }
         moveTo(top);
-        return new Window(
-                floor,
-                top,
-                columns,
-                false,
-                overflowed ? "" : matchedBy,
-                count,
-                sum,
-                Entries.of(new ArrayList<>(matched)),
-                Entries.of(new ArrayList<>(unmatched)));
+        String way = overflowed ? "" : matchedBy;
+        return new Window(floor, top, columns, false, way, count, sum, Entries.of(matched), Entries.of(unmatched));
     }
 
     private void moveTo(Object key) {

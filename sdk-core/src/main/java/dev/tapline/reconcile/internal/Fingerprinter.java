@@ -151,16 +151,9 @@ final class Fingerprinter {
         boolean marked = !read.equals(schema);
         Side side = query.ofOthers() ? Side.OTHER_SOURCE : Side.DESTINATION;
         AtomicLong count = new AtomicLong();
-        tables.apply(read)
-                .read(
-                        query,
-                        batch -> of(
-                                batch,
-                                side,
-                                marked,
-                                count.getAndAdd(batch.rows().size()),
-                                row -> -1,
-                                rows));
+        Consumer<Batch> each =
+                batch -> of(batch, side, marked, count.getAndAdd(batch.rows().size()), row -> -1, rows);
+        tables.apply(read).read(query, each);
         return count.get();
     }
 

@@ -9,7 +9,6 @@ import dev.tapline.internal.engine.Revisit;
 import dev.tapline.reconcile.internal.Fingerprint.Side;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
-import dev.tapline.spi.Tap;
 import dev.tapline.spi.TwoPhaseTarget;
 import dev.tapline.spi.TwoPhaseTarget.Contents.Query;
 import dev.tapline.spi.internal.KeyRanges;
@@ -89,7 +88,7 @@ final class RangeSurvey {
 
     /** Plans to read the range, and wherever else the source may have the keys that the table has in it. */
     List<Split> plan() {
-        return leavers.length == 0 ? planRange() : planAll();
+        return leavers.length == 0 ? planRange() : revisit.planAll(stream);
     }
 
     /** Picks the rows in the range, and those that have left it, which are to be updated and not removed. */
@@ -125,7 +124,7 @@ final class RangeSurvey {
 
     private long sourceNulls() {
         AtomicLong nulls = new AtomicLong();
-        revisit.look(planAll(), batch -> nulls.addAndGet(nulls(batch)));
+        revisit.look(revisit.planAll(stream), batch -> nulls.addAndGet(nulls(batch)));
         return nulls.get();
     }
 
@@ -152,11 +151,6 @@ final class RangeSurvey {
                         && revisit.passesUnchanged(
                                 stream, stream.replicationKey().orElseThrow())
                 ? ranges.planRange(stream, range.lower(), range.upper())
-                : planAll();
-    }
-
-    private List<Split> planAll() {
-        Tap tap = revisit.job().tap();
-        return tap.plan(Catalog.of(stream), tap.forget(revisit.state(), stream.id()));
+                : revisit.planAll(stream);
     }
 }

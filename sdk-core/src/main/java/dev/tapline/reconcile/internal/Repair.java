@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Compares streams, refuses if it must, and only then removes and loads just the rows that are wrong. For one use. */
 public final class Repair {
@@ -58,10 +59,16 @@ public final class Repair {
                 found.add(report);
                 if (report.isEqual()) {
                     comparison.close();
-                } else {
-                    check(amendment, comparison, report);
-                    wrong.add(comparison);
+                    continue;
                 }
+                String objection = objection(amendment, comparison, report);
+                if (objection != null) {
+                    throw new ConfigException(
+                            "Cannot repair stream " + stream.name() + ", so nothing was changed. " + objection);
+                } else if (!replaces) {
+                    amendment.loading().check(stream, comparison.schema());
+                }
+                wrong.add(comparison);
             }
             if (!replaces) {
                 wrong.forEach(comparison -> mend(amendment, comparison));
@@ -93,67 +100,49 @@ public final class Repair {
         return new VerifyReport(List.copyOf(found), true);
     }
 
-    private void check(Amendment amendment, StreamComparison comparison, VerifyReport.Comparison report) {
+    /** Returns why a stream must not be repaired, or null. */
+    private @Nullable String objection(
+            Amendment amendment, StreamComparison comparison, VerifyReport.Comparison report) {
         Revisit revisit = amendment.loading();
         Job job = revisit.job();
         CatalogStream stream = comparison.stream();
-        String force = " Sync.forceRepair.";
+
         if (!comparison.doubts().isEmpty()) {
-            throw refusal(stream, comparison.doubts().get(0));
+            return comparison.doubts().get(0);
         } else if (report.rejected() > 0 && amendment.failsOnBadRecord()) {
-            throw refusal(
-                    stream,
-                    "It has " + report.rejected()
-                            + " bad record(s), whose rows would count as extra. Mend them, or set them aside with Sync.onBadRecord.");
+            return "It has " + report.rejected()
+                    + " bad record(s), whose rows would count as extra. Mend them, or set them aside with Sync.onBadRecord.";
         } else if (revisit.keepsBookmark(stream)
                 && !revisit.hasBookmark(stream)
                 && report.sourceRows() > 0
                 && !job.replaces()) {
-            throw refusal(
-                    stream,
-                    "It has no bookmark, so the next sync would send its rows again. Sync first, or replace its rows with Sync.rebuild.");
+            return "It has no bookmark, so the next sync would send its rows again. Sync first, or replace its rows with Sync.rebuild.";
         } else if (stream.replication() == Replication.LOG_BASED
                 && !revisit.target().upserts(comparison.schema())) {
-            throw refusal(
-                    stream,
-                    "It is log-based and this target adds a row for each change, so the next sync could repeat what a repair adds. Sync, and verify again.");
+            return "It is log-based and this target adds a row for each change, so the next sync could repeat what a repair adds. Sync, and verify again.";
         } else if (report.extra() > 0 && stream.hasSoftDeletes()) {
-            throw refusal(
-                    stream,
-                    "It has soft deletes, and a repair would remove " + report.extra()
-                            + " row(s) that are only to be marked. Sync, and if they are still extra, mark them with Sync.fullRefresh.");
+            return "It has soft deletes, and a repair would remove " + report.extra()
+                    + " row(s) that are only to be marked. Sync, and if they are still extra, mark them with Sync.fullRefresh.";
         } else if (report.extra() > 0 && !job.replaces() && !job.canRemove(Scope.Kind.LOCATED)) {
-            throw refusal(
-                    stream,
-                    "It has " + report.extra()
-                            + " extra row(s), and this target only adds rows. Remove its files and reset the stream, or use the mode replace.");
+            return "It has " + report.extra()
+                    + " extra row(s), and this target only adds rows. Remove its files and reset the stream, or use the mode replace.";
         } else if (!forced && report.extra() * SHARE_WITHOUT_FORCE > report.destinationRows()) {
-            throw refusal(
-                    stream,
-                    String.format(
-                                    Locale.ROOT,
-                                    "It would remove %,d of its %,d rows, which is more than a tenth. If that is right, use",
-                                    report.extra(),
-                                    report.destinationRows())
-                            + force);
+            return String.format(
+                    Locale.ROOT,
+                    "It would remove %,d of its %,d rows, which is more than a tenth. If that is right, use Sync.forceRepair.",
+                    report.extra(),
+                    report.destinationRows());
         } else if (!forced && comparison.goneFiles() > 0 && report.extra() + report.different() > 0) {
-            throw refusal(
-                    stream,
-                    comparison.goneFiles()
-                            + " of its loaded files are no longer there or were overwritten, and it would remove "
-                            + report.extra() + " row(s) and update " + report.different()
-                            + ". If the files were only archived, put them back first. If their rows are to go, use"
-                            + force);
+            return comparison.goneFiles()
+                    + " of its loaded files are no longer there or were overwritten, and it would remove "
+                    + report.extra() + " row(s) and update " + report.different()
+                    + ". If the files were only archived, put them back first. If their rows are to go, use Sync.forceRepair.";
         } else if (!forced && report.rejected() > 0 && report.extra() > 0 && !job.replaces()) {
-            throw refusal(
-                    stream,
-                    "It has " + report.rejected() + " bad record(s), whose earlier rows may be among the "
-                            + report.extra() + " that it would remove. Mend the records. If the rows are to go, use"
-                            + force);
+            return "It has " + report.rejected() + " bad record(s), whose earlier rows may be among the "
+                    + report.extra()
+                    + " that it would remove. Mend the records. If the rows are to go, use Sync.forceRepair.";
         }
-        if (!job.replaces()) {
-            revisit.check(stream, comparison.schema());
-        }
+        return null;
     }
 
     private void mend(Amendment amendment, StreamComparison comparison) {
@@ -181,9 +170,5 @@ public final class Repair {
         locators.clear();
         rows.clear();
         located = 0;
-    }
-
-    private static ConfigException refusal(CatalogStream stream, String reason) {
-        return new ConfigException("Cannot repair stream " + stream.name() + ", so nothing was changed. " + reason);
     }
 }

@@ -13,7 +13,6 @@ import dev.tapline.reconcile.VerifyReport.Kind;
 import dev.tapline.reconcile.internal.Fingerprint.Side;
 import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
-import dev.tapline.spi.Tap;
 import dev.tapline.spi.TwoPhaseTarget.Contents.Query;
 import dev.tapline.spi.internal.LoadedFiles;
 import java.util.ArrayList;
@@ -176,16 +175,14 @@ final class StreamComparison implements AutoCloseable {
     }
 
     private void readSource() {
-        Tap tap = revisit.job().tap();
         List<Split> splits;
-        if (tap instanceof LoadedFiles files) {
+        if (revisit.job().tap() instanceof LoadedFiles files) {
             LoadedFiles.Plan plan = files.planEveryFile(stream, revisit.state());
             splits = plan.splits();
             interleaved = plan.interleaved();
             goneFiles = revisit.keepsBookmark(stream) ? plan.gone() : 0;
         } else {
-            CatalogStream whole = stream.replication() == Replication.LOG_BASED ? stream.fullTable() : stream;
-            splits = tap.plan(Catalog.of(whole), tap.forget(revisit.state(), stream.id()));
+            splits = revisit.planAll(stream.replication() == Replication.LOG_BASED ? stream.fullTable() : stream);
         }
         Revisit.Read read = forRepair
                 ? revisit.read(splits, writers(Side.SOURCE), UnaryOperator.identity())

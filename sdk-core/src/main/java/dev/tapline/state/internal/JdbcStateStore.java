@@ -71,38 +71,21 @@ public final class JdbcStateStore implements StateStore {
 
     @Override
     public SavedState load() {
-        try {
-            try {
-                return inTransaction(this::read);
-            } catch (SQLException e) {
-                if (!NO_SUCH_TABLE.equals(e.getSQLState())) {
-                    throw e;
-                }
-            }
-            return inTransaction(sql -> {
-                locate(sql, WHERE_IT_WILL_BE);
-                return SavedState.NONE;
-            });
-        } catch (SQLException e) {
-            throw explain("read", e);
-        }
+        return explained(
+                "read",
+                this::read,
+                () -> inTransaction(sql -> {
+                    locate(sql, WHERE_IT_WILL_BE);
+                    return SavedState.NONE;
+                }));
     }
 
     @Override
     public boolean compareAndSet(SavedState next) {
-        try {
-            try {
-                return inTransaction(sql -> replace(sql, next));
-            } catch (SQLException e) {
-                if (!NO_SUCH_TABLE.equals(e.getSQLState())) {
-                    throw e;
-                }
-            }
+        return explained("save", sql -> replace(sql, next), () -> {
             createTable();
             return inTransaction(sql -> replace(sql, next));
-        } catch (SQLException e) {
-            throw explain("save", e);
-        }
+        });
     }
 
     /**
@@ -233,6 +216,21 @@ public final class JdbcStateStore implements StateStore {
         try (Connection connection = database.getConnection();
                 Statements sql = new Statements(connection, deadline)) {
             return sql.inTransaction(() -> work.run(sql));
+        }
+    }
+
+    private <T> T explained(String action, Work<T> work, Statements.Transaction<T> withoutTable) {
+        try {
+            try {
+                return inTransaction(work);
+            } catch (SQLException e) {
+                if (!NO_SUCH_TABLE.equals(e.getSQLState())) {
+                    throw e;
+                }
+            }
+            return withoutTable.run();
+        } catch (SQLException e) {
+            throw explain(action, e);
         }
     }
 
