@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** The settings of the Redshift tap. Its JSON form takes tap-redshift's config file unchanged. */
 public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Serializable {
 
-    private final Cluster connection;
-    private final ReadOptions options;
+    final Cluster connection;
+    final ReadOptions options;
     private final @Nullable Unloading unloading;
-    private final List<String> warnings;
+    final List<String> warnings;
 
     private RedshiftConfig(Settings settings, Borrowed borrowed) {
         connection = new Cluster(settings, borrowed.dataSource());
@@ -64,21 +64,9 @@ public final class RedshiftConfig implements ConnectorFactory<RedshiftTap>, Seri
         return new RedshiftTap(this);
     }
 
-    Cluster connection() {
-        return connection;
-    }
-
     /** Says whether this holds a pool or a client of the caller's, and so cannot leave its JVM. */
     boolean borrows() {
         return connection.isBorrowed() || (unloading != null && unloading.s3().isBorrowed());
-    }
-
-    List<String> warnings() {
-        return warnings;
-    }
-
-    ReadOptions options() {
-        return options;
     }
 
     Optional<Unloading> unloading() {

@@ -1,7 +1,6 @@
 package dev.tapline.redshift;
 
 import dev.tapline.jdbc.internal.read.JdbcTap;
-import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.redshift.internal.dialect.RedshiftReading;
 import dev.tapline.redshift.internal.unload.Unloader;
 import dev.tapline.spi.Previewing;
@@ -15,17 +14,17 @@ public final class RedshiftTap extends JdbcTap implements Previewing {
     private final RedshiftConfig config;
 
     RedshiftTap(RedshiftConfig config) {
-        this(config, new RedshiftReading(config.connection().isBorrowed()));
-    }
-
-    private RedshiftTap(RedshiftConfig config, ReadDialect dialect) {
-        super(config.connection(), dialect, config.options(), config.unloading().map(to -> new Unloader(to, dialect)));
+        super(
+                config.connection,
+                new RedshiftReading(config.connection.isBorrowed()),
+                config.options,
+                config.unloading().map(Unloader::new));
         this.config = config;
     }
 
     @Override
     public List<String> warnings() {
-        return config.warnings();
+        return config.warnings;
     }
 
     /** There is none for a tap on the caller's DataSource or S3 client. */
@@ -36,6 +35,6 @@ public final class RedshiftTap extends JdbcTap implements Previewing {
 
     @Override
     public String toString() {
-        return "RedshiftTap[" + config.connection() + "]";
+        return "RedshiftTap[" + config.connection + "]";
     }
 }

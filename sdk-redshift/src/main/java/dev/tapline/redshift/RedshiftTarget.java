@@ -16,13 +16,13 @@ public final class RedshiftTarget extends JdbcTarget implements TwoPhaseTarget {
     private final RedshiftTargetConfig config;
 
     RedshiftTarget(RedshiftTargetConfig config) {
-        super(config.connection(), new RedshiftWriting(), database -> config.newLoader(), config.options());
+        super(config.connection, new RedshiftWriting(), database -> config.newLoader(), config.options);
         this.config = config;
     }
 
     @Override
     public List<String> warnings() {
-        return config.warnings();
+        return config.warnings;
     }
 
     /** There is none for a target on the caller's DataSource or S3 client. */

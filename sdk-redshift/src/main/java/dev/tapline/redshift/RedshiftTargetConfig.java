@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 /** The settings of the Redshift target. Its JSON form takes the keys of pipelinewise-target-redshift. */
 public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarget>, Serializable {
 
-    private final Cluster connection;
-    private final S3Access s3;
-    private final S3Location staging;
+    final Cluster connection;
+    final S3Access s3;
+    final S3Location staging;
     private final @Nullable String bucketRegion;
     private final @Nullable String copyRole;
-    private final TargetOptions options;
+    final TargetOptions options;
     private final FileOptions files;
-    private final List<String> warnings;
+    final List<String> warnings;
 
     private RedshiftTargetConfig(Settings settings, Borrowed borrowed, List<String> fromProperties) {
         connection = new Cluster(settings, borrowed.dataSource());
@@ -46,7 +45,7 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
                         settings.requiredText("s3_bucket"),
                         settings.text("s3_key_prefix").orElse("")));
         settings.example("s3_bucket", "my-staging-bucket", "Where rows are staged for COPY");
-        bucketRegion = S3Grant.region(settings, s3).orElse(null);
+        bucketRegion = S3Grant.region(settings, s3);
         copyRole = settings.text("aws_redshift_copy_role_arn").orElse(null);
         options = TargetOptions.read(settings, RedshiftWriting.IDENTIFIERS, RedshiftExtras.defaults(settings));
         files = FileOptions.read(settings);
@@ -69,21 +68,17 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
      *
      * @throws ConfigException if a setting is missing or wrong */
     public static RedshiftTargetConfig fromMap(Map<String, ?> settings) {
-        return of(Json.of(settings), System.getenv(), Borrowed.NOTHING);
+        return of(Json.of(settings), System.getenv(), Borrowed.NOTHING, List.of());
     }
 
     /** Reads a JSON file.
      *
      * @throws ConfigException if it cannot be read, or a setting is missing or wrong */
     public static RedshiftTargetConfig fromFile(Path file) {
-        return of(Json.read(file), System.getenv(), Borrowed.NOTHING);
+        return of(Json.read(file), System.getenv(), Borrowed.NOTHING, List.of());
     }
 
-    static RedshiftTargetConfig of(Json json, Map<String, String> environment, Borrowed borrowed) {
-        return of(json, environment, borrowed, List.of());
-    }
-
-    private static RedshiftTargetConfig of(
+    static RedshiftTargetConfig of(
             Json json, Map<String, String> environment, Borrowed borrowed, List<String> fromProperties) {
         return Settings.read(
                 "Redshift target config",
@@ -111,35 +106,13 @@ public final class RedshiftTargetConfig implements ConnectorFactory<RedshiftTarg
         return new RedshiftTarget(this);
     }
 
-    Cluster connection() {
-        return connection;
-    }
-
-    S3Access s3() {
-        return s3;
-    }
-
     /** Says whether this holds a pool or a client of the caller's, and so cannot leave its JVM. */
     boolean borrows() {
         return connection.isBorrowed() || s3.isBorrowed();
     }
 
-    S3Location staging() {
-        return staging;
-    }
-
-    List<String> warnings() {
-        return warnings;
-    }
-
     BulkLoader newLoader() {
-        S3Grant grant =
-                new S3Grant(Optional.ofNullable(copyRole), Optional.ofNullable(bucketRegion), new S3Buckets(s3));
-        return new Staging(staging, grant, files);
-    }
-
-    TargetOptions options() {
-        return options;
+        return new Staging(staging, new S3Grant(copyRole, bucketRegion, new S3Buckets(s3)), files);
     }
 
     @Override

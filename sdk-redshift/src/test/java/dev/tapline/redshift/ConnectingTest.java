@@ -115,7 +115,7 @@ class ConnectingTest extends TapFixture {
                 .build();
 
         assertThat(open(config).discover().streams()).hasSize(1);
-        assertThat(config.connection().driverParameters()).containsEntry("enablefetchringbuffer", "false");
+        assertThat(config.connection.driverParameters()).containsEntry("enablefetchringbuffer", "false");
         assertThat(config.toString()).contains(SERVER).doesNotContain(REDSHIFT.password());
     }
 
@@ -139,7 +139,7 @@ class ConnectingTest extends TapFixture {
                 .user("u")
                 .password("p")
                 .build();
-        assertThat(config.connection().driverParameters())
+        assertThat(config.connection.driverParameters())
                 .containsEntry("sslmode", "verify-full")
                 .doesNotContainKey("sslfactory");
     }

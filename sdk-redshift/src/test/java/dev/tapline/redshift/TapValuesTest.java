@@ -159,8 +159,7 @@ class TapValuesTest extends TapFixture {
                 List.of(dialect.column("d", "float8", 0, 0, true), dialect.column("r", "float4", 0, 0, true));
         List<String> rows = new ArrayList<>();
 
-        try (S3Buckets buckets = new S3Buckets(
-                RedshiftTargetConfig.fromMap(warehouse.settings(true)).s3())) {
+        try (S3Buckets buckets = new S3Buckets(RedshiftTargetConfig.fromMap(warehouse.settings(true)).s3)) {
             FileStore store = buckets.bucket(warehouse.bucket);
             new UnloadedFile(store.list("floats", key -> true).get(0), 3, "N")
                     .read(

@@ -95,7 +95,7 @@ class TargetAccessTest extends TargetFixture {
                 .database("dev")
                 .build();
 
-        assertThat(config.connection().driverParameters())
+        assertThat(config.connection.driverParameters())
                 .containsEntry("serverlessworkgroup", "sales")
                 .containsEntry("accesskeyid", S3.accessKeyId())
                 .doesNotContainKey("password");

@@ -72,8 +72,7 @@ class TargetFaultsTest extends TargetFixture {
         "relation notes does not exist, false"
     })
     void aRaceWithSomeoneElsesDdlIsRetried(String message, boolean isTransient) {
-        Cluster connection =
-                RedshiftTargetConfig.fromMap(warehouse.settings(true)).connection();
+        Cluster connection = RedshiftTargetConfig.fromMap(warehouse.settings(true)).connection;
 
         assertThat(SqlErrors.explain(
                         "load",

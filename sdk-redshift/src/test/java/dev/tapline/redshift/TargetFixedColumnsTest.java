@@ -206,13 +206,10 @@ class TargetFixedColumnsTest extends TargetFixture {
         var asText =
                 List.of(new TwoPhaseTarget.Feed(single("t", Type.TEXT, "word").schema(), false));
 
-        try (Database database = new Database(config.connection())) {
+        try (Database database = new Database(config.connection)) {
             assertThatThrownBy(() -> database.autocommit("check", session -> {
                         session.execute("SET extra_float_digits TO 0");
-                        return new Preflight(
-                                        new RedshiftWriting(),
-                                        config.options().routing(),
-                                        config.options().policy())
+                        return new Preflight(new RedshiftWriting(), config.options.routing(), config.options.policy())
                                 .check(session, asText);
                     }))
                     .hasMessageContaining("would round 1 of its values");

@@ -191,7 +191,8 @@ class TargetOptionsTest extends TargetFixture {
                 warehouse.schema));
         Map<String, String> environment =
                 Map.of("AWS_ACCESS_KEY", S3.accessKeyId(), "AWS_SECRET_KEY", S3.secretAccessKey());
-        RedshiftTargetConfig config = RedshiftTargetConfig.of(Json.of(settings), environment, Borrowed.NOTHING);
+        RedshiftTargetConfig config =
+                RedshiftTargetConfig.of(Json.of(settings), environment, Borrowed.NOTHING, List.of());
 
         Sync.from(Taps.of(NOTES, List.of(Row.of(NOTES, 1, "a"))))
                 .to(warehouse.open(config))

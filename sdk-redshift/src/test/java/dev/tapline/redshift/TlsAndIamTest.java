@@ -149,7 +149,7 @@ class TlsAndIamTest extends TapFixture {
             throws SQLException {
         Map<String, Object> settings = iam(setting, true);
         settings.put("host", "private-endpoint-abc.123456789012.us-east-1." + service + ".amazonaws.com");
-        var cluster = RedshiftConfig.fromMap(settings).connection();
+        var cluster = RedshiftConfig.fromMap(settings).connection;
         var properties = new RedshiftProperties();
         properties.putAll(cluster.driverParameters());
 

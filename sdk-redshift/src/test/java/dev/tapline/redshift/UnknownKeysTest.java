@@ -108,7 +108,7 @@ class UnknownKeysTest {
 
         Files.writeString(
                 file, "tableName=t\nquotecharacter=x\nkeepdebughfsdata=x\nusedirectinsert=x\ncopyoptions.CSV=x\n");
-        assertThat(builder.cascadingFormat("t", file).build().warnings())
+        assertThat(builder.cascadingFormat("t", file).build().warnings)
                 .hasSize(4)
                 .allMatch(warning -> warning.contains("is not a property"));
     }

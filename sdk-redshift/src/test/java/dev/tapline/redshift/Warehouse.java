@@ -57,7 +57,7 @@ final class Warehouse implements AfterEachCallback {
     final String schema = SCHEMA_PREFIX + SCHEMAS.incrementAndGet();
     private final Map<String, Object> settings = ON_CLUSTER ? clusterSettings(schema) : standInSettings();
     private final RedshiftTargetConfig config = RedshiftTargetConfig.fromMap(settings);
-    final String bucket = config.staging().bucket();
+    final String bucket = config.staging.bucket();
     private final List<Target> opened = new ArrayList<>();
 
     /** Returns the connection and, if asked, the S3 settings, in a map that may be added to. */
@@ -123,8 +123,8 @@ final class Warehouse implements AfterEachCallback {
 
     /** Returns the keys of this test's objects on S3. */
     List<String> files() {
-        try (S3Buckets buckets = new S3Buckets(config.s3())) {
-            return buckets.bucket(bucket).list(config.staging().prefix(), key -> true).stream()
+        try (S3Buckets buckets = new S3Buckets(config.s3)) {
+            return buckets.bucket(bucket).list(config.staging.prefix(), key -> true).stream()
                     .map(FileStore.Entry::key)
                     .toList();
         }
@@ -148,7 +148,7 @@ final class Warehouse implements AfterEachCallback {
                 .map(row -> row.get(0))
                 .filter(name -> name.equals(schema) || name.startsWith(schema + "_"))
                 .forEach(name -> run("SELECT 1", "DROP SCHEMA " + Sql.name(name) + " CASCADE"));
-        try (S3Buckets buckets = new S3Buckets(config.s3())) {
+        try (S3Buckets buckets = new S3Buckets(config.s3)) {
             buckets.bucket(bucket).delete(files());
         }
     }
@@ -158,7 +158,7 @@ final class Warehouse implements AfterEachCallback {
     }
 
     private List<List<String>> run(String preparation, String sql) {
-        try (Connection connection = config.connection().dataSource().getConnection();
+        try (Connection connection = config.connection.dataSource().getConnection();
                 Statement statement = connection.createStatement()) {
             statement.execute(SessionSettings.sql(RedshiftSql.DIALECT) + "; " + preparation);
             List<List<String>> rows = new ArrayList<>();
@@ -187,7 +187,7 @@ final class Warehouse implements AfterEachCallback {
         String file = requireNonNull(
                 System.getenv("TAPLINE_REDSHIFT_CONFIG"), "Set TAPLINE_REDSHIFT_CONFIG to a config file of the target");
         Json.Obj json = Json.read(Path.of(file)).asObject();
-        S3Location staging = RedshiftTargetConfig.fromFile(Path.of(file)).staging();
+        S3Location staging = RedshiftTargetConfig.fromFile(Path.of(file)).staging;
         Map<String, Object> settings = new HashMap<>(json.without("s3_path").members());
         settings.put("s3_bucket", staging.bucket());
         settings.put("s3_key_prefix", staging.prefix().replaceFirst("([^/])$", "$1/") + schema + "/");

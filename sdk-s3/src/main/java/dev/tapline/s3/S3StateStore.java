@@ -18,9 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -154,16 +152,11 @@ public final class S3StateStore implements StateStore, AutoCloseable {
     }
 
     private Version read() {
-        return S3Faults.call("read the state " + object, () -> {
-            try {
-                ResponseBytes<GetObjectResponse> content = buckets.client()
-                        .getObjectAsBytes(get -> get.bucket(object.bucket()).key(object.prefix()));
-                return new Version(
-                        parse(content.asByteArrayUnsafe()), content.response().eTag());
-            } catch (NoSuchKeyException e) {
-                return new Version(SavedState.NONE, null);
-            }
-        });
+        return buckets.bucket(object.bucket())
+                .readWhole("read the state " + object, object.prefix())
+                .map(content -> new Version(
+                        parse(content.asByteArrayUnsafe()), content.response().eTag()))
+                .orElse(new Version(SavedState.NONE, null));
     }
 
     private SavedState parse(byte[] content) {

@@ -8,7 +8,6 @@ import dev.tapline.StateStores;
 import dev.tapline.Sync;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
-import dev.tapline.config.Secret;
 import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
@@ -32,6 +31,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
 
 class ConnectionTest extends S3Fixture {
     @Test
@@ -70,8 +70,9 @@ class ConnectionTest extends S3Fixture {
         try (S3Buckets borrowed =
                         new S3Buckets(Settings.read("config", Json.object(), s -> S3Access.read(s, s3.client())));
                 S3Buckets assumed = new S3Buckets(Settings.read("config", Json.of(role), S3Access::read))) {
-            assertThat(borrowed.keys().secretAccessKey().reveal()).isEqualTo(s3.secretAccessKey());
-            assertThat(assumed.keys().sessionToken().map(Secret::reveal)).contains("arn:aws:iam::1:role/r");
+            assertThat(borrowed.keys().secretAccessKey()).isEqualTo(s3.secretAccessKey());
+            assertThat(((AwsSessionCredentialsIdentity) assumed.keys()).sessionToken())
+                    .isEqualTo("arn:aws:iam::1:role/r");
         }
     }
 

@@ -51,5 +51,7 @@ public interface Dialect {
     Optional<String> loginAdvice(String reason);
 
     /** Returns what to change in the config, for any other error that only this database reports in such words. */
-    Optional<String> configAdvice(String reason);
+    default Optional<String> configAdvice(String reason) {
+        return Optional.empty();
+    }
 }

@@ -81,18 +81,13 @@ public final class JdbcStateProvider extends BuiltInProvider<StateStore> impleme
                         candidate -> !address.contains(candidate.provider().name())));
         // Without a port, each would reach another server.
         boolean isGuess = port.isEmpty() && candidates.size() > 1;
-        return new ConfiguredStore(
-                new ProbingStore(
-                        candidates.stream()
-                                .limit(isGuess ? 1 : candidates.size())
-                                .map(Candidate::endpoint)
-                                .toList(),
-                        place.name(),
-                        isGuess
-                                ? " If the database is of another kind, set the state's dialect to "
-                                        + candidates.get(1).provider().name() + "."
-                                : ""),
-                candidates.get(0).warnings());
+        List<Endpoint> endpoints = candidates.stream().map(Candidate::endpoint).toList();
+        String advice = isGuess
+                ? " If the database is of another kind, set the state's dialect to "
+                        + candidates.get(1).provider().name() + "."
+                : "";
+        StateStore store = new ProbingStore(isGuess ? endpoints.subList(0, 1) : endpoints, place.name(), advice);
+        return new ConfiguredStore(store, candidates.get(0).warnings());
     }
 
     /** Returns those that know the most of the given keys, and take their values. */
@@ -129,15 +124,11 @@ public final class JdbcStateProvider extends BuiltInProvider<StateStore> impleme
             settings = new ConnectorConfig(settings, config.folder()).resolving(key);
         }
         Map<String, Json> kept = new LinkedHashMap<>(settings.members());
-        Set<String> own = keys(provider);
+        Set<String> own = described(provider).keySet();
         schema().objectAt("properties").members().keySet().stream()
                 .filter(key -> !own.contains(key))
                 .forEach(kept::remove);
         return new Json.Obj(kept);
-    }
-
-    private static Set<String> keys(EndpointProvider provider) {
-        return described(provider).keySet();
     }
 
     private static Map<String, Json> described(EndpointProvider provider) {

@@ -11,14 +11,14 @@ public final class SessionSettings implements AutoCloseable {
 
     private final Connection connection;
     private final Session session;
-    private final Map<String, String> needed;
+
     private final Dialect dialect;
     private final boolean autoCommit;
     private final Map<String, String> found = new HashMap<>();
 
     SessionSettings(Connection connection, Session session, Dialect dialect) throws SQLException {
         this.dialect = dialect;
-        this.needed = dialect.sessionSettings();
+
         this.connection = connection;
         this.session = session;
         this.autoCommit = connection.getAutoCommit();
@@ -31,10 +31,10 @@ public final class SessionSettings implements AutoCloseable {
 
     void apply() throws SQLException {
         connection.setAutoCommit(true);
-        for (String name : needed.keySet()) {
+        for (String name : dialect.sessionSettings().keySet()) {
             session.query("SHOW " + name, row -> row.getString(1)).forEach(value -> found.put(name, value));
         }
-        set(needed);
+        set(dialect.sessionSettings());
     }
 
     /** This also fails on a connection that was cut, so that a result which the driver ended early is never used. */

@@ -25,12 +25,11 @@ public final class SqlErrors {
     public static TaplineException explain(
             String action, Endpoint endpoint, Duration timeout, SQLException fault, List<Secret> secrets) {
         // A pool that timed out wraps the reason why it could not connect.
-        SQLException e = endpoint.dialect()
-                .clarify(
-                        fault instanceof SQLTransientConnectionException
-                                        && fault.getCause() instanceof SQLException cause
-                                ? cause
-                                : fault);
+        SQLException inner =
+                fault instanceof SQLTransientConnectionException && fault.getCause() instanceof SQLException why
+                        ? why
+                        : fault;
+        SQLException e = endpoint.dialect().clarify(inner);
         String state = Objects.requireNonNullElse(
                 e.getSQLState(), e instanceof SQLTransientConnectionException ? "08001" : "");
         String reason = Redaction.hide(
@@ -61,19 +60,14 @@ public final class SqlErrors {
                     cause);
         } else if (TransientErrors.includes(e)) {
             return new TransientException(cannot + reason, cause);
+        } else if (state.equals("42501")) {
+            return new ConfigException(cannot + reason + ". Grant the user that privilege.", cause);
+        } else if (state.equals("57014")) {
+            String advice = timeout.equals(endpoint.timeout()) ? ". If it needs longer, raise timeout_seconds." : "";
+            String what = "the statement was cancelled or took over " + timeout.toSeconds() + " s (" + reason + ")";
+            return new ConfigException(cannot + what + advice, cause);
         }
-        return switch (state) {
-            case "42501" -> new ConfigException(cannot + reason + ". Grant the user that privilege.", cause);
-            case "57014" ->
-                new ConfigException(
-                        cannot + "the statement was cancelled or took over " + timeout.toSeconds() + " s (" + reason
-                                + ")"
-                                + (timeout.equals(endpoint.timeout())
-                                        ? ". If it needs longer, raise timeout_seconds."
-                                        : ""),
-                        cause);
-            default -> new DataException(cannot + reason, cause);
-        };
+        return new DataException(cannot + reason, cause);
     }
 
     private static boolean isTlsRefusal(SQLException e, String reason) {

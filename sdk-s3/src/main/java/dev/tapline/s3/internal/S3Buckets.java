@@ -12,7 +12,6 @@ import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
-import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
@@ -27,9 +26,6 @@ import software.amazon.awssdk.utils.SdkAutoCloseable;
 public final class S3Buckets implements AutoCloseable {
     /** Enough for every reading thread and the files that it fetches ahead. None is opened before it is needed. */
     private static final int MOST_CONNECTIONS = 1_024;
-
-    /** The keys in use just now, for another service that must reach the same bucket. */
-    public record Keys(Secret accessKeyId, Secret secretAccessKey, Optional<Secret> sessionToken) {}
 
     private final Deque<SdkAutoCloseable> owned = new ArrayDeque<>();
     private final S3Client client;
@@ -49,18 +45,13 @@ public final class S3Buckets implements AutoCloseable {
         return client;
     }
 
-    public Keys keys() {
-        AwsCredentialsIdentity keys = S3Faults.call(
+    /** Returns the keys in use just now, for another service that must reach the same bucket. */
+    public AwsCredentialsIdentity keys() {
+        return S3Faults.call(
                 "find AWS credentials",
                 () -> CompletableFutureUtils.joinLikeSync(client.serviceClientConfiguration()
                         .credentialsProvider()
                         .resolveIdentity()));
-        return new Keys(
-                new Secret(keys.accessKeyId()),
-                new Secret(keys.secretAccessKey()),
-                keys instanceof AwsSessionCredentialsIdentity session
-                        ? Optional.of(new Secret(session.sessionToken()))
-                        : Optional.empty());
     }
 
     /** Closes the client, unless it is the caller's. */

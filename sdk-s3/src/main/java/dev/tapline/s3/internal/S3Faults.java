@@ -5,11 +5,13 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.TaplineException;
 import dev.tapline.data.TransientException;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.sts.model.StsException;
 
 /** Says what an S3 failure means. The client has already retried every transient one, except a reply cut short. */
@@ -38,6 +40,17 @@ public final class S3Faults {
             }
             throw new TaplineException("Cannot " + action + ": " + e.getMessage(), e);
         }
+    }
+
+    /** Runs a request like {@link #call}, and returns nothing if there is no such object. */
+    public static <T> Optional<T> find(String action, Supplier<T> request) {
+        return call(action, () -> {
+            try {
+                return Optional.of(request.get());
+            } catch (NoSuchKeyException e) {
+                return Optional.empty();
+            }
+        });
     }
 
     private static TaplineException explain(String cannot, AwsServiceException e) {

@@ -7,14 +7,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
 import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Object;
@@ -102,6 +105,12 @@ public record S3FileStore(S3Client client, String bucket, WriteOptions writing) 
     @Override
     public String describe(String key) {
         return new S3Location(bucket, key).toString();
+    }
+
+    /** Reads all of a small object, if it exists; {@code action} completes the sentence "Cannot ...". */
+    public Optional<ResponseBytes<GetObjectResponse>> readWhole(String action, String key) {
+        return S3Faults.find(
+                action, () -> client.getObjectAsBytes(get -> get.bucket(bucket).key(key)));
     }
 
     /** Writes an object. The content is opened anew for each of the client's attempts. */

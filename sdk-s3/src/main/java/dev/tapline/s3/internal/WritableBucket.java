@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
+import software.amazon.awssdk.services.s3.model.HeadObjectRequest;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
-import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** The objects under a prefix, as a place to write files. */
 public final class WritableBucket implements WritableStore {
@@ -56,23 +58,26 @@ public final class WritableBucket implements WritableStore {
 
     @Override
     public boolean exists(String key) {
-        return isFound(
-                "look for " + describe(key),
-                () -> client.headObject(head -> head.bucket(bucket).key(root + key)));
+        HeadObjectRequest head =
+                HeadObjectRequest.builder().bucket(bucket).key(root + key).build();
+        return S3Faults.find("look for " + describe(key), () -> client.headObject(head))
+                .isPresent();
     }
 
     @Override
     public boolean move(String from, String to) {
         // A copy does not inherit its source's encryption.
-        boolean copied = isFound(
-                "write " + describe(to),
-                () -> client.copyObject(copy -> copy.sourceBucket(bucket)
-                        .sourceKey(root + from)
-                        .destinationBucket(bucket)
-                        .destinationKey(root + to)
-                        .acl(store.writing().acl())
-                        .serverSideEncryption(store.writing().algorithm())
-                        .ssekmsKeyId(store.writing().kmsKeyId())));
+        CopyObjectRequest copy = CopyObjectRequest.builder()
+                .sourceBucket(bucket)
+                .sourceKey(root + from)
+                .destinationBucket(bucket)
+                .destinationKey(root + to)
+                .acl(store.writing().acl())
+                .serverSideEncryption(store.writing().algorithm())
+                .ssekmsKeyId(store.writing().kmsKeyId())
+                .build();
+        boolean copied = S3Faults.find("write " + describe(to), () -> client.copyObject(copy))
+                .isPresent();
         delete(root + from);
         return copied;
     }
@@ -98,23 +103,14 @@ public final class WritableBucket implements WritableStore {
 
     @Override
     public InputStream open(String key) throws IOException {
-        S3FileStore objects = buckets.bucket(bucket);
-        return objects.open(objects.list(root + key, (root + key)::equals).stream()
+        return store.open(store.list(root + key, (root + key)::equals).stream()
                 .findFirst()
                 .orElseThrow(() -> new FileNotFoundException("it has gone")));
     }
 
     @Override
     public Optional<String> read(String key) {
-        return S3Faults.call("read " + describe(key), () -> {
-            try {
-                return Optional.of(
-                        client.getObjectAsBytes(get -> get.bucket(bucket).key(root + key))
-                                .asUtf8String());
-            } catch (NoSuchKeyException e) {
-                return Optional.empty();
-            }
-        });
+        return store.readWhole("read " + describe(key), root + key).map(ResponseBytes::asUtf8String);
     }
 
     @Override
@@ -151,17 +147,6 @@ public final class WritableBucket implements WritableStore {
         S3Faults.call(
                 "delete " + store.describe(object),
                 () -> client.deleteObject(delete -> delete.bucket(bucket).key(object)));
-    }
-
-    private static boolean isFound(String action, Runnable request) {
-        return S3Faults.call(action, () -> {
-            try {
-                request.run();
-                return true;
-            } catch (NoSuchKeyException e) {
-                return false;
-            }
-        });
     }
 
     private static String contentType(String key) {

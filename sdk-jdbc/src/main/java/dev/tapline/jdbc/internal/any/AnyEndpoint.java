@@ -34,11 +34,9 @@ final class AnyEndpoint implements Endpoint, Dialect {
     }
 
     /** Connects if nothing has yet, which is never so within a session. */
-    Product identified() {
+    Product identified(Database database) {
         if (product == null) {
-            try (Database database = new Database(this)) {
-                database.autocommit("identify the database", session -> true);
-            }
+            database.autocommit("identify the database", session -> true);
         }
         return Objects.requireNonNull(product);
     }
@@ -71,7 +69,7 @@ final class AnyEndpoint implements Endpoint, Dialect {
 
     @Override
     public int fetchSize(int rows) {
-        return identified().fetchSize(rows);
+        return Objects.requireNonNull(product).fetchSize(rows);
     }
 
     /** Gives the failures of other drivers the states that PostgreSQL's have, and one line. */
@@ -91,11 +89,6 @@ final class AnyEndpoint implements Endpoint, Dialect {
     public Optional<String> loginAdvice(String reason) {
         return Optional.of("Check jdbc_url.")
                 .filter(advice -> product == null && NO_DATABASE.matcher(reason).find());
-    }
-
-    @Override
-    public Optional<String> configAdvice(String reason) {
-        return Optional.empty();
     }
 
     @Override

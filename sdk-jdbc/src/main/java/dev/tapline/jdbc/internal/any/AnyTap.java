@@ -17,7 +17,7 @@ public final class AnyTap extends JdbcTap {
     private final Recipe<Tap> recipe;
 
     private AnyTap(AnyEndpoint endpoint, ReadOptions options, List<String> warnings, Recipe<Tap> recipe) {
-        super(endpoint, new AnyReading(endpoint), options, Optional.empty());
+        super(endpoint, endpoint::identified, options, Optional.empty());
         this.endpoint = endpoint;
         this.warnings = warnings;
         this.recipe = recipe;
@@ -29,7 +29,7 @@ public final class AnyTap extends JdbcTap {
 
     @Override
     protected synchronized String address() {
-        return endpoint.identified().address();
+        return endpoint.identified(database()).place().address();
     }
 
     @Override

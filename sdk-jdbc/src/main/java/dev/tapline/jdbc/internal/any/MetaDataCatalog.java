@@ -64,7 +64,7 @@ record MetaDataCatalog(Product product) implements TableCatalog {
     @Override
     public boolean exists(Session session, TableName table) {
         try {
-            return session.inspect("SELECT 1 FROM " + product.place().table(table) + " WHERE 1 = 0", rows -> true);
+            return session.inspect("SELECT 1 FROM " + product.table(table) + " WHERE 1 = 0", rows -> true);
         } catch (SQLException e) {
             return "42501".equals(product.state(e));
         }

@@ -63,9 +63,14 @@ final class MySql extends Product {
         return streamsRowByRow ? Integer.MIN_VALUE : rows;
     }
 
+    /** The driver would first read the result to its end. */
     @Override
-    boolean drainsResults() {
-        return true;
+    void abandon(Session session, RuntimeException reason) {
+        try {
+            session.cancel();
+        } catch (SQLException e) {
+            reason.addSuppressed(e);
+        }
     }
 
     @Override
@@ -121,24 +126,24 @@ final class MySql extends Product {
     }
 
     @Override
-    String asText(String expression) {
+    public String asText(String expression) {
         return "CAST(" + expression + " AS CHAR)";
     }
 
     @Override
-    String literal(SourceType type, Object value) {
-        return super.literal(type == SourceType.TIMESTAMPTZ ? SourceType.TIMESTAMP : type, value);
+    public String value(SourceType type, Object value) {
+        return super.value(type == SourceType.TIMESTAMPTZ ? SourceType.TIMESTAMP : type, value);
     }
 
     @Override
-    Optional<String> nonValues(SourceColumn key) {
+    public Optional<String> nonValues(SourceColumn key) {
         return Optional.of(key.sql() + " < '0001-01-01'")
                 .filter(sql -> key.type().isTime());
     }
 
     /** Arithmetic makes null of a date without a month or a day. */
     @Override
-    String valueOrNull(SourceColumn key) {
+    public String valueOrNull(SourceColumn key) {
         return key.type().isTime() ? key.sql() + " + INTERVAL 0 DAY" : key.sql();
     }
 }

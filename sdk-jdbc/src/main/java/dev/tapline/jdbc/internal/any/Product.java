@@ -5,9 +5,13 @@ import dev.tapline.data.Type;
 import dev.tapline.data.internal.Values;
 import dev.tapline.jdbc.internal.Dialect;
 import dev.tapline.jdbc.internal.Session;
+import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.read.ReadDialect;
+import dev.tapline.jdbc.internal.read.RowSink;
 import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.SourceType;
+import dev.tapline.jdbc.internal.read.TableCatalog;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -17,13 +21,13 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How a database is read by standard SQL and JDBC 4.2. A subclass mends what one product gets wrong that way. */
-sealed class Product permits MySql, Sqlite {
+sealed class Product implements ReadDialect permits MySql, Sqlite {
     // H2 calls a NUMERIC without a precision one of 100,000 digits.
     private static final int MOST_DECLARED_DIGITS = 1_000;
     private static final Set<String> WITH_SNAPSHOTS = Set.of("H2", "PostgreSQL", "MySQL", "MariaDB");
@@ -55,10 +59,6 @@ sealed class Product permits MySql, Sqlite {
         return place;
     }
 
-    final String address() {
-        return place.address();
-    }
-
     /** Says whether REPEATABLE READ gives a snapshot. Elsewhere it takes locks, which would hold up the writers. */
     final boolean hasSnapshots() {
         return WITH_SNAPSHOTS.contains(name);
@@ -72,10 +72,8 @@ sealed class Product permits MySql, Sqlite {
         return rows;
     }
 
-    /** Says whether a result that is closed early is first read to its end. */
-    boolean drainsResults() {
-        return false;
-    }
+    /** Readies a result to be closed before its end, because of a failure. */
+    void abandon(Session session, RuntimeException reason) {}
 
     /** Returns the SQLSTATE that tells what to do about a failure. */
     @Nullable
@@ -83,8 +81,29 @@ sealed class Product permits MySql, Sqlite {
         return fault.getSQLState();
     }
 
-    Declared describe(ResultSetMetaData result, int position) throws SQLException {
-        return Declared.of(result, position);
+    @Override
+    public TableCatalog catalog() {
+        return new MetaDataCatalog(this);
+    }
+
+    @Override
+    public List<String> schemas(List<String> configured) {
+        if (!configured.equals(List.of(AnyTap.DEFAULT_SCHEMA))) {
+            return configured;
+        } else if (place.schema().isEmpty()) {
+            throw new ConfigException("The connection has no default schema or database. Name one in schemas.");
+        }
+        return List.of(place.schema());
+    }
+
+    @Override
+    public SourceColumn column(String column, String typeName, int size, int scale, boolean nullable) {
+        return column(new Declared(column, Types.OTHER, typeName, size, scale, nullable));
+    }
+
+    @Override
+    public SourceColumn column(ResultSetMetaData result, int position) throws SQLException {
+        return column(Declared.of(result, position));
     }
 
     SourceColumn column(Declared column) {
@@ -107,18 +126,8 @@ sealed class Product permits MySql, Sqlite {
             default -> column.typeName().equals("uuid") ? Type.UUID : type.type();
         };
         return new SourceColumn(
-                column.name(),
-                type,
-                column.typeName(),
-                0,
-                column.scale(),
-                nullable,
-                sql,
-                selected,
-                false,
-                values,
-                Optional.empty(),
-                "");
+                        column.name(), type, column.typeName(), 0, column.scale(), nullable, sql, selected, false)
+                .withValueType(values);
     }
 
     static SourceType type(Declared column) {
@@ -159,6 +168,32 @@ sealed class Product permits MySql, Sqlite {
                 && !column.baseType().equals("decfloat");
     }
 
+    @Override
+    public long read(Session session, Source source, String select, RowSink rows) throws SQLException {
+        return read(session, source, select, 0, rows);
+    }
+
+    /** No clause for this is common to all databases, so the driver is asked. */
+    @Override
+    public long readFirst(Session session, Source source, int count, RowSink rows) throws SQLException {
+        String select = source.select(SourceColumn::selected, Source.EVERY_ROW);
+        return count == 0 ? 0 : read(session, source, select, count, rows);
+    }
+
+    private long read(Session session, Source source, String select, int mostRows, RowSink rows) throws SQLException {
+        List<Session.Fetcher> fetchers = source.columns().stream()
+                .<Session.Fetcher>map(column -> (row, position) -> fetch(column, row, position))
+                .toList();
+        return session.stream(select, mostRows, Session.fetching(fetchers, cells -> {
+            try {
+                rows.send(source.decode(cells));
+            } catch (RuntimeException e) {
+                abandon(session, e);
+                throw e;
+            }
+        }));
+    }
+
     /** Returns a value, or text to {@linkplain SourceColumn#read read}. No time passes through the JVM's zone. */
     @Nullable
     Object fetch(SourceColumn column, ResultSet row, int position) throws SQLException {
@@ -174,11 +209,28 @@ sealed class Product permits MySql, Sqlite {
         };
     }
 
-    String asText(String expression) {
+    @Override
+    public @Nullable String text(ResultSet row, int position, SourceColumn column) throws SQLException {
+        return Objects.toString(fetch(column, row, position), null);
+    }
+
+    @Override
+    public String table(TableName table) {
+        return place.table(table);
+    }
+
+    @Override
+    public String noRows(String query) {
+        return query + " WHERE 1 = 0";
+    }
+
+    @Override
+    public String asText(String expression) {
         return expression;
     }
 
-    String literal(SourceType type, Object value) {
+    @Override
+    public String value(SourceType type, Object value) {
         String text = Values.text(value).replace('T', ' ').replace("Z", "");
         return switch (type) {
             case DATE -> "DATE '" + text + "'";
@@ -188,13 +240,10 @@ sealed class Product permits MySql, Sqlite {
         };
     }
 
-    String valueOrNull(SourceColumn key) {
+    @Override
+    public String valueOrNull(SourceColumn key) {
         return nonValues(key)
                 .map(others -> "CASE WHEN NOT (" + others + ") THEN " + key.sql() + " END")
                 .orElse(key.sql());
-    }
-
-    Optional<String> nonValues(SourceColumn key) {
-        return Optional.empty();
     }
 }

@@ -75,11 +75,10 @@ final class Sqlite extends Product {
 
     /** The driver calls each column without a declared type NUMERIC. */
     @Override
-    Declared describe(ResultSetMetaData result, int position) throws SQLException {
+    public SourceColumn column(ResultSetMetaData result, int position) throws SQLException {
         Declared column = Declared.of(result, position);
-        return column.typeName().equals("numeric") && column.size() == 0
-                ? new Declared(column.name(), Types.VARCHAR, "", 0, 0, true)
-                : column;
+        boolean untyped = column.typeName().equals("numeric") && column.size() == 0;
+        return column(untyped ? new Declared(column.name(), Types.VARCHAR, "", 0, 0, true) : column);
     }
 
     @Override
@@ -136,12 +135,12 @@ final class Sqlite extends Product {
     }
 
     @Override
-    Optional<String> nonValues(SourceColumn key) {
+    public Optional<String> nonValues(SourceColumn key) {
         return Optional.of("typeof(" + key.selected() + ") <> " + (key.type().isTime() ? "'text'" : "'integer'"));
     }
 
     @Override
-    String literal(SourceType type, Object value) {
+    public String value(SourceType type, Object value) {
         String text = Values.text(value);
         return type == SourceType.TIMESTAMP ? comparable("'" + text + "'") : type.isTime() ? "'" + text + "'" : text;
     }

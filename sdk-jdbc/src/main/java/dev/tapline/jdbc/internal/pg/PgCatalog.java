@@ -8,11 +8,11 @@ import dev.tapline.jdbc.internal.read.Relation;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.TableCatalog;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Finds what can be read, through two views that have the columns of their namesakes in {@code information_schema}. */
 public record PgCatalog(String tablesView, String columnsView, ReadDialect dialect) implements TableCatalog {
@@ -33,11 +33,9 @@ public record PgCatalog(String tablesView, String columnsView, ReadDialect diale
         return session.number("SELECT COUNT(*) FROM pg_class c" + PgTables.OF_TABLE, table.schema(), table.name()) > 0;
     }
 
-    private record Found<T>(TableName table, T value) {}
-
     @Override
     public List<Relation> relations(Session session, Collection<String> schemas) throws SQLException {
-        String wanted = schemas.stream().map(session::literal).collect(Collectors.joining(", ", " IN (", ")"));
+        String wanted = session.in(schemas);
         Map<TableName, List<SourceColumn>> columns = byTable(
                 session,
                 "SELECT table_schema, table_name, column_name, data_type, COALESCE(character_maximum_length, numeric_precision), numeric_scale, is_nullable"
@@ -74,10 +72,11 @@ public record PgCatalog(String tablesView, String columnsView, ReadDialect diale
 
     private static <T> Map<TableName, List<T>> byTable(Session session, String sql, Statements.RowReader<T> reader)
             throws SQLException {
-        return session
-                .query(sql, row -> new Found<>(new TableName(row.getString(1), row.getString(2)), reader.read(row)))
-                .stream()
-                .collect(Collectors.groupingBy(
-                        Found::table, LinkedHashMap::new, Collectors.mapping(Found::value, Collectors.toList())));
+        Map<TableName, List<T>> tables = new LinkedHashMap<>();
+        session.query(sql, row -> {
+            TableName table = new TableName(row.getString(1), row.getString(2));
+            return tables.computeIfAbsent(table, unused -> new ArrayList<>()).add(reader.read(row));
+        });
+        return tables;
     }
 }

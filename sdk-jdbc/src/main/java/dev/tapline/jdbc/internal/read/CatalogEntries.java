@@ -29,11 +29,9 @@ final class CatalogEntries {
 
     static CatalogStream of(ReadOptions.Query query, List<SourceColumn> columns) {
         Json.Obj names = Json.object().with("tap_stream_id", query.name()).with("stream", query.name());
-        return entry(
-                names,
-                Json.object().with("view-key-properties", query.key()).with("is-view", true),
-                columns,
-                query.key());
+        Json.Obj metadata =
+                Json.object().with("view-key-properties", query.key()).with("is-view", true);
+        return entry(names, metadata, columns, query.key());
     }
 
     private static CatalogStream entry(

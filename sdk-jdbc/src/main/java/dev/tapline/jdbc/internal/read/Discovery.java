@@ -32,18 +32,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds what the database offers, and what the entries of a catalog, which may be old, stand for in it now. */
-final class Discovery {
+record Discovery(ReadOptions config, ReadDialect dialect, Database database) {
     private static final String NO_PRIVILEGE = "42501";
-
-    private final ReadOptions config;
-    private final ReadDialect dialect;
-    private final Database database;
-
-    Discovery(ReadOptions config, ReadDialect dialect, Database database) {
-        this.dialect = dialect;
-        this.config = config;
-        this.database = database;
-    }
 
     Catalog catalog() {
         List<CatalogStream> streams = new ArrayList<>(database.autocommit("discover tables", session -> {
@@ -74,25 +64,26 @@ final class Discovery {
         Map<TableName, Relation> relations = new HashMap<>();
         listing.relations().forEach(relation -> relations.put(relation.name(), relation));
         return streams.stream()
-                .map(stream -> query(stream)
-                        .map(query -> source(stream, from(query), dialect.beforeQuerying(from(query)), columns(query)))
-                        .orElseGet(() -> {
-                            Relation relation = readings(stream).stream()
-                                    .map(relations::get)
-                                    .filter(Objects::nonNull)
-                                    .findFirst()
-                                    .orElseThrow(() -> missing(stream));
-                            Source source = source(
-                                    stream,
-                                    dialect.table(relation.name()),
-                                    dialect.beforeReading(relation),
-                                    relation.columns());
-                            if (!listing.readable().test(relation.name())) {
-                                requireAccess(source, relation);
-                            }
-                            return source;
-                        }))
+                .map(stream -> resolve(stream, relations, listing.readable()))
                 .toList();
+    }
+
+    private Source resolve(CatalogStream stream, Map<TableName, Relation> relations, Predicate<TableName> readable) {
+        ReadOptions.Query query = query(stream).orElse(null);
+        if (query != null) {
+            return source(stream, from(query), dialect.beforeQuerying(from(query)), columns(query));
+        }
+        Relation relation = readings(stream).stream()
+                .map(relations::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow(() -> missing(stream));
+        TableName table = relation.name();
+        Source source = source(stream, dialect.table(table), dialect.beforeReading(relation), relation.columns());
+        if (!readable.test(table)) {
+            requireAccess(source, relation);
+        }
+        return source;
     }
 
     private List<String> schemas() {

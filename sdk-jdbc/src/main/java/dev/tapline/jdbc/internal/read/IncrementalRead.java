@@ -5,6 +5,7 @@ import dev.tapline.data.Schema;
 import dev.tapline.internal.incremental.Increment;
 import dev.tapline.internal.incremental.Lookback;
 import dev.tapline.internal.incremental.RowLayout;
+import dev.tapline.internal.sql.Statements;
 import dev.tapline.internal.stored.RecordJson;
 import dev.tapline.spi.Output;
 import java.sql.SQLException;
@@ -19,6 +20,7 @@ final class IncrementalRead {
     private final ReadStep.Range range;
     private final ReplicationKey key;
     private final Increment<@Nullable Object[]> increment;
+    private final boolean onlyCatchesUp;
     private boolean amongNulls;
 
     IncrementalRead(TableScan scan, RowSender sender, ReadStep step, Output out) {
@@ -27,6 +29,7 @@ final class IncrementalRead {
         this.scan = scan;
         this.sender = sender;
         this.bookmark = step.bookmark();
+        this.onlyCatchesUp = step.kind() == ReadStep.Kind.CATCH_UP;
         this.range = RecordJson.read(step.details(), ReadStep.Range.class);
         this.key = ReplicationKey.of(scan.source(), bookmark.key(), scan.dialect());
         Lookback lookback = key.lookback(range.lookback(), range.start().map(key::fromJson));
@@ -40,23 +43,20 @@ final class IncrementalRead {
                 sender::send);
     }
 
-    /** Sends only the late rows and new ties. It makes no mark, since the pieces that follow pass them all. */
-    void catchUp() throws SQLException {
-        lookBack(range.highest().map(key::fromJson));
-    }
-
-    void readAll() throws SQLException {
+    void read() throws SQLException {
+        if (onlyCatchesUp) {
+            // It sends only the late rows and new ties, and makes no mark, since the pieces that follow pass them all.
+            lookBack(range.highest().map(key::fromJson));
+            return;
+        }
 
         String condition = range.condition();
         record Ahead(long rows, Optional<Object> highest) {}
-        Ahead ahead = scan.session()
-                .inspect(
-                        scan.source().query("COUNT(*), " + key.highest(), condition),
-                        row -> row.next()
-                                ? new Ahead(
-                                        row.getLong(1),
-                                        key.fromText(scan.dialect().text(row, 2, key.column())))
-                                : new Ahead(1, Optional.empty()));
+        String survey = scan.source().query("COUNT(*), " + key.highest(), condition);
+        Statements.RowReader<Ahead> reader = row -> row.next()
+                ? new Ahead(row.getLong(1), key.fromText(scan.dialect().text(row, 2, key.column())))
+                : new Ahead(1, Optional.empty());
+        Ahead ahead = scan.session().inspect(survey, reader);
         lookBack(ahead.highest());
         if (ahead.rows() > 0) {
             scan.read(condition, key.order(), new KeyProgress(sender, key, bookmark, increment));

@@ -11,6 +11,7 @@ import dev.tapline.data.Rows;
 import dev.tapline.data.Schema;
 import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.Endpoint;
+import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.ReadStep.Kind;
 import dev.tapline.spi.Checklist;
 import dev.tapline.spi.Output;
@@ -19,38 +20,46 @@ import dev.tapline.spi.Scope;
 import dev.tapline.spi.Split;
 import dev.tapline.spi.internal.KeyRanges;
 import dev.tapline.state.State;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database's tables, views and queries. It connects when first used. Thread-safe. */
 public class JdbcTap implements Previewing, KeyRanges {
     private final Endpoint endpoint;
-    private final ReadDialect dialect;
+    private final Function<Database, ReadDialect> dialects;
     private final ReadOptions options;
     private final Optional<BulkReader> bulk;
     private final Database database;
-    private final Discovery discovery;
+
     private @Nullable String address;
 
     public JdbcTap(Endpoint endpoint, ReadDialect dialect, ReadOptions options, Optional<BulkReader> bulk) {
+        this(endpoint, database -> dialect, options, bulk);
+    }
+
+    /** For a database that must be asked which dialect it speaks. */
+    protected JdbcTap(
+            Endpoint endpoint,
+            Function<Database, ReadDialect> dialects,
+            ReadOptions options,
+            Optional<BulkReader> bulk) {
         this.endpoint = endpoint;
-        this.dialect = dialect;
+        this.dialects = dialects;
         this.options = options;
         this.bulk = bulk;
         this.database = new Database(endpoint);
-        this.discovery = new Discovery(options, dialect, database);
     }
 
     /** Describes the configured schemas and queries. No stream is selected. */
     @Override
     public Catalog discover() {
-        return discovery.catalog();
+        return discovery().catalog();
     }
 
     /**
@@ -64,20 +73,17 @@ public class JdbcTap implements Previewing, KeyRanges {
         if (rows < 0) {
             throw new ConfigException("Cannot preview " + rows + " rows");
         }
-        Source source = discovery
-                .resolve(List.of(discover().stream(stream).selected(true)))
-                .get(0);
+        Source source = source(discover().stream(stream).selected(true));
         Schema schema = source.schema();
-        return source.within(database, session -> {
-            List<Row> found = new ArrayList<>();
-            dialect.readFirst(session, source, rows, values -> {
-                source.fault(values).ifPresent(bad -> {
-                    throw new DataException("Bad record in " + bad);
-                });
-                found.add(Row.of(schema, values));
+        List<Row> found = new ArrayList<>();
+        RowSink sink = values -> {
+            source.fault(values).ifPresent(bad -> {
+                throw new DataException("Bad record in " + bad);
             });
-            return new Rows(found);
-        });
+            found.add(Row.of(schema, values));
+        };
+        source.within(database, session -> dialect().readFirst(session, source, rows, sink));
+        return new Rows(found);
     }
 
     /** Starts at the stream that an earlier run stopped in, and goes round to those before it. */
@@ -89,9 +95,9 @@ public class JdbcTap implements Previewing, KeyRanges {
                 -Math.max(0, streams.stream().map(CatalogStream::id).toList().indexOf(Bookmark.interrupted(from))));
         // Later, a read may be holding the only connection of the caller's pool.
         address();
-        List<Source> sources = discovery.resolve(streams);
+        List<Source> sources = sources(streams);
         List<ReadPlanner> planners = IntStream.range(0, streams.size())
-                .mapToObj(i -> new ReadPlanner(options, dialect, streams.get(i), sources.get(i), from))
+                .mapToObj(i -> new ReadPlanner(options, dialect(), streams.get(i), sources.get(i), from))
                 .toList();
         List<ReadStep> steps = bulk.isPresent()
                 ? bulk.get().plan(planners, database)
@@ -104,8 +110,8 @@ public class JdbcTap implements Previewing, KeyRanges {
     /** Reads the range as if it were a table of its own. */
     @Override
     public List<Split> planRange(CatalogStream stream, Object from, Object to) {
-        Source table = discovery.resolve(List.of(stream)).get(0);
-        ReplicationKey key = ReplicationKey.of(table, stream.replicationKey().orElseThrow(), dialect);
+        Source table = source(stream);
+        ReplicationKey key = ReplicationKey.of(table, stream.replicationKey().orElseThrow(), dialect());
         String rows = "(" + table.select(SourceColumn::sql, key.is(">=", from) + " AND " + key.is("<", to)) + ")";
         Source range = new Source(table.id(), table.stream(), rows, table.setUp(), table.columns(), table.key());
         return ReadStep.toSplits(
@@ -120,14 +126,16 @@ public class JdbcTap implements Previewing, KeyRanges {
         switch (step.kind()) {
             case PIECE -> bulk.orElseThrow().read(step.details(), source, database, sender);
             case ORDERED_PIECE -> {
-                ReplicationKey key = ReplicationKey.of(source, step.bookmark().key(), dialect);
+                ReplicationKey key = ReplicationKey.of(source, step.bookmark().key(), dialect());
                 bulk.orElseThrow()
                         .read(step.details(), source, database, new KeyProgress(sender, key, step.bookmark(), null));
             }
             case ACTIVATE -> {}
-            case TABLE, RANGE, INCREMENT, CATCH_UP ->
+            case TABLE, RANGE ->
+                source.within(database, session -> scan(source, session).read(Source.EVERY_ROW, "", sender));
+            case INCREMENT, CATCH_UP ->
                 source.within(database, session -> {
-                    query(step, new TableScan(source, session, dialect), sender, out);
+                    new IncrementalRead(scan(source, session), sender, step, out).read();
                     return true;
                 });
         }
@@ -146,7 +154,8 @@ public class JdbcTap implements Previewing, KeyRanges {
     /** Names the server, the database, and the table or a digest of the query. A caller's DataSource is asked once. */
     @Override
     public String origin(CatalogStream stream) {
-        return endpoint.dialect().product().toLowerCase(Locale.ROOT) + "://" + address() + "/" + discovery.name(stream);
+        return endpoint.dialect().product().toLowerCase(Locale.ROOT) + "://" + address() + "/"
+                + discovery().name(stream);
     }
 
     /** Only a stream that is read in full removes rows. */
@@ -168,7 +177,7 @@ public class JdbcTap implements Previewing, KeyRanges {
 
     /** Returns what each stream stands for in the database now. */
     protected final List<Source> sources(List<CatalogStream> streams) {
-        return discovery.resolve(streams);
+        return discovery().resolve(streams);
     }
 
     /** Deletes what the plan made for bulk reads. */
@@ -188,11 +197,8 @@ public class JdbcTap implements Previewing, KeyRanges {
                     "select a row of " + stream.id(),
                     "GRANT USAGE on its schema, and GRANT SELECT on its tables",
                     () -> {
-                        Source source = discovery.resolve(List.of(stream)).get(0);
-                        source.within(database, session -> {
-                            dialect.readFirst(session, source, 1, values -> {});
-                            return true;
-                        });
+                        Source source = source(stream);
+                        source.within(database, session -> dialect().readFirst(session, source, 1, values -> {}));
                     });
         }
         bulk.ifPresent(reader -> reader.tryOut(checklist, database));
@@ -204,14 +210,20 @@ public class JdbcTap implements Previewing, KeyRanges {
         bulk.ifPresent(BulkReader::close);
     }
 
-    private static void query(ReadStep step, TableScan scan, RowSender sender, Output out) throws SQLException {
-        if (step.kind() == Kind.TABLE || step.kind() == Kind.RANGE) {
-            scan.read(Source.EVERY_ROW, "", sender);
-        } else if (step.kind() == Kind.CATCH_UP) {
-            new IncrementalRead(scan, sender, step, out).catchUp();
-        } else {
-            new IncrementalRead(scan, sender, step, out).readAll();
-        }
+    private ReadDialect dialect() {
+        return dialects.apply(database);
+    }
+
+    private Discovery discovery() {
+        return new Discovery(options, dialect(), database);
+    }
+
+    private Source source(CatalogStream stream) {
+        return sources(List.of(stream)).get(0);
+    }
+
+    private TableScan scan(Source source, Session session) {
+        return new TableScan(source, session, dialect());
     }
 
     /** Names the server and the database, without a login. */

@@ -40,7 +40,9 @@ public interface ReadDialect {
     }
 
     /** Returns the statements that start each transaction which reads a relation. */
-    List<String> beforeReading(Relation relation);
+    default List<String> beforeReading(Relation relation) {
+        return List.of();
+    }
 
     /** Returns the statements that start each transaction which reads a query, given as FROM takes it. */
     default List<String> beforeQuerying(String from) {
@@ -51,7 +53,9 @@ public interface ReadDialect {
     long read(Session session, Source source, String select, RowSink rows) throws SQLException;
 
     /** Returns what to do about it if the driver may end a result early without an error. Each result is then counted. */
-    Optional<String> shortResultAdvice();
+    default Optional<String> shortResultAdvice() {
+        return Optional.empty();
+    }
 
     /** Returns a table's name as FROM takes it. */
     default String table(TableName name) {
@@ -79,9 +83,9 @@ public interface ReadDialect {
         return Optional.empty();
     }
 
-    /** Passes on up to so many of a source's rows, within a transaction, without reading the rest. */
-    default void readFirst(Session session, Source source, int count, RowSink rows) throws SQLException {
-        read(session, source, firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), count), rows);
+    /** Passes on up to so many of a source's rows, within a transaction, without reading the rest, and counts them. */
+    default long readFirst(Session session, Source source, int count, RowSink rows) throws SQLException {
+        return read(session, source, firstRows(source.select(SourceColumn::selected, Source.EVERY_ROW), count), rows);
     }
 
     /** Returns a query with the same columns and no rows, given one without a WHERE clause. */

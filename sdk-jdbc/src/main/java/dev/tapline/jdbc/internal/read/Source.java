@@ -34,21 +34,15 @@ public record Source(
 
     /** Returns a copy whose transactions start with one more statement. */
     public Source after(String statement) {
-        return new Source(
-                id,
-                stream,
-                from,
-                Stream.concat(Stream.of(statement), setUp.stream()).toList(),
-                columns,
-                key);
+        List<String> longer =
+                Stream.concat(Stream.of(statement), setUp.stream()).toList();
+        return new Source(id, stream, from, longer, columns, key);
     }
 
     /** Runs work in a transaction, and so on one snapshot, in which this source's names can be used. */
     public <T> T within(Database database, Database.Work<T> work) {
         return database.transaction("read stream " + id, session -> {
-            for (String statement : setUp) {
-                session.execute(statement);
-            }
+            session.executeAll(setUp);
             return work.run(session);
         });
     }
@@ -84,16 +78,10 @@ public record Source(
             }
             shown.put(columns.get(i).name(), Values.json(value));
         }
-        return unreadable.stream()
-                .findFirst()
-                .map(column -> new BadRecord(
-                        stream,
-                        "",
-                        0,
-                        column.name(),
-                        "a Singer " + Type.of(column.type().kind())
-                                + " cannot hold this value. Mend it, exclude the column, or cast it to text in a query.",
-                        key,
-                        new Json.Obj(shown)));
+        return unreadable.stream().findFirst().map(column -> {
+            String reason = "a Singer " + Type.of(column.type().kind())
+                    + " cannot hold this value. Mend it, exclude the column, or cast it to text in a query.";
+            return new BadRecord(stream, "", 0, column.name(), reason, key, new Json.Obj(shown));
+        });
     }
 }

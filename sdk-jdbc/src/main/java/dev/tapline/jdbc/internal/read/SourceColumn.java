@@ -95,19 +95,9 @@ public record SourceColumn(
 
     /** Returns a column of arrays of this column's values. */
     public SourceColumn asArray(String arrayTypeName) {
+        Optional<SourceType> items = Optional.of(type);
         return new SourceColumn(
-                name,
-                SourceType.ARRAY,
-                arrayTypeName,
-                0,
-                0,
-                nullable,
-                sql,
-                selected,
-                utf8Bytes,
-                Type.JSON,
-                Optional.of(type),
-                "");
+                name, SourceType.ARRAY, arrayTypeName, 0, 0, nullable, sql, selected, utf8Bytes, Type.JSON, items, "");
     }
 
     /** Returns booleans and most numbers as themselves, and all else as text to {@link #read}. */

@@ -13,6 +13,7 @@ import dev.tapline.jdbc.internal.Database;
 import dev.tapline.jdbc.internal.OwnNames;
 import dev.tapline.jdbc.internal.TableName;
 import dev.tapline.spi.internal.ColumnBatcher;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +33,11 @@ public record TableReader(Database database, ReadDialect dialect, TableName tabl
      * @param tag an expression for each row's tag
      */
     public void read(Map<String, String> names, Optional<String> tag, String condition, Consumer<Batch> batches) {
-        Relation relation = database
-                .autocommit(
-                        "describe " + table,
-                        session -> CatalogRace.retrying(
-                                session, same -> dialect.catalog().relations(same, List.of(table.schema()))))
-                .stream()
+        List<Relation> relations = database.autocommit(
+                "describe " + table,
+                session -> CatalogRace.retrying(
+                        session, same -> dialect.catalog().relations(same, List.of(table.schema()))));
+        Relation relation = relations.stream()
                 .filter(found -> found.name().equals(table))
                 .findFirst()
                 .orElseThrow(() -> new ConfigException(
@@ -51,25 +51,14 @@ public record TableReader(Database database, ReadDialect dialect, TableName tabl
         columns.put(
                 OwnNames.ROW,
                 new SourceColumn(OwnNames.ROW, SourceType.VARCHAR, "varchar", 0, 0, true, sql, sql, false));
-        Source source = new Source(
-                table.toString(),
-                table.name(),
-                dialect.table(table),
-                dialect.beforeReading(relation),
-                List.copyOf(columns.values()),
-                List.of());
-        Schema schema = new Schema(
-                table.name(),
-                columns.entrySet().stream()
-                        .map(column ->
-                                Column.of(column.getKey(), column.getValue().valueType()))
-                        .toList(),
-                List.of());
+        List<SourceColumn> selected = List.copyOf(columns.values());
+        List<String> setUp = dialect.beforeReading(relation);
+        Source source = new Source(table.toString(), table.name(), dialect.table(table), setUp, selected, List.of());
+        List<Column> renamed = new ArrayList<>();
+        columns.forEach((name, column) -> renamed.add(Column.of(name, column.valueType())));
+        Schema schema = new Schema(table.name(), renamed, List.of());
         Sink sink = new Sink(schema, batch -> batches.accept(tag.isEmpty() ? batch : tagged(batch)));
-        source.within(database, session -> {
-            new TableScan(source, session, dialect).read(condition, "", sink);
-            return true;
-        });
+        source.within(database, session -> new TableScan(source, session, dialect).read(condition, "", sink));
         sink.cells().flush();
     }
 

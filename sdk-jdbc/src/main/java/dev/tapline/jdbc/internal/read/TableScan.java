@@ -7,7 +7,8 @@ import java.util.Optional;
 
 /** Reads a source's rows over JDBC, within one transaction. */
 record TableScan(Source source, Session session, ReadDialect dialect) {
-    void read(String condition, String order, RowSink rows) throws SQLException {
+    /** Returns how many rows there were. */
+    long read(String condition, String order, RowSink rows) throws SQLException {
         long read = dialect.read(session, source, source.select(SourceColumn::selected, condition) + order, rows);
         Optional<String> advice = dialect.shortResultAdvice();
         if (advice.isPresent()) {
@@ -18,5 +19,6 @@ record TableScan(Source source, Session session, ReadDialect dialect) {
                         + " rows of " + expected + ". " + advice.get());
             }
         }
+        return read;
     }
 }

@@ -1,5 +1,7 @@
 package dev.tapline.redshift.internal.dialect;
 
+import static java.util.Map.entry;
+
 import dev.tapline.config.Settings;
 import dev.tapline.internal.text.Names;
 import java.time.Duration;
@@ -19,21 +21,14 @@ final class DriverSettings {
     private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[0-9a-fA-F:]+]");
     private static final List<String> SSL_MODES = List.of("verify-full", "verify-ca", "require", "disable");
     private static final String NO_CHECKS = "com.amazon.redshift.ssl.NonValidatingFactory";
-    private static final Map<String, String> IAM_PARAMETERS = Map.of(
-            "cluster_id",
-            "clusterid",
-            "workgroup",
-            "serverlessworkgroup",
-            "iam_endpoint_url",
-            "endpointurl",
-            "aws_access_key_id",
-            "accesskeyid",
-            "aws_secret_access_key",
-            "secretaccesskey",
-            "aws_session_token",
-            "sessiontoken",
-            "aws_profile",
-            "profile");
+    private static final Map<String, String> IAM_PARAMETERS = Map.ofEntries(
+            entry("cluster_id", "clusterid"),
+            entry("workgroup", "serverlessworkgroup"),
+            entry("iam_endpoint_url", "endpointurl"),
+            entry("aws_access_key_id", "accesskeyid"),
+            entry("aws_secret_access_key", "secretaccesskey"),
+            entry("aws_session_token", "sessiontoken"),
+            entry("aws_profile", "profile"));
 
     private final Settings settings;
     private final Map<String, String> parameters = new HashMap<>();

@@ -1,5 +1,7 @@
 package dev.tapline.redshift.internal.dialect;
 
+import static java.util.Map.entry;
+
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.Sql;
 import dev.tapline.jdbc.internal.TableName;
@@ -22,7 +24,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -35,21 +36,14 @@ public record RedshiftReading(boolean borrowed) implements ReadDialect {
     // Where a materialized view keeps its rows.
     private static final Pattern VIEW_STORAGE = Pattern.compile("mv_tbl__.+__\\d+");
     // Redshift's own names for types, some of them only for external tables.
-    private static final Map<String, String> STANDARD_NAMES = Map.of(
-            "tinyint",
-            "int2",
-            "float",
-            "float4",
-            "double",
-            "float8",
-            "string",
-            "varchar",
-            "varbyte",
-            "binary",
-            "super",
-            "json",
-            "geometryhex",
-            "geometry");
+    private static final Map<String, String> STANDARD_NAMES = Map.ofEntries(
+            entry("tinyint", "int2"),
+            entry("float", "float4"),
+            entry("double", "float8"),
+            entry("string", "varchar"),
+            entry("varbyte", "binary"),
+            entry("super", "json"),
+            entry("geometryhex", "geometry"));
 
     @Override
     public TableCatalog catalog() {
@@ -61,7 +55,7 @@ public record RedshiftReading(boolean borrowed) implements ReadDialect {
     public Predicate<TableName> readable(Session session, Collection<String> schemas) throws SQLException {
         Set<TableName> granted = Set.copyOf(session.query(
                 "SELECT schema_name, table_name FROM svv_all_tables WHERE database_name = current_database() AND schema_name"
-                        + schemas.stream().map(session::literal).collect(Collectors.joining(", ", " IN (", ")")),
+                        + session.in(schemas),
                 row -> new TableName(row.getString(1), row.getString(2))));
         return table ->
                 granted.contains(table) && !VIEW_STORAGE.matcher(table.name()).matches();

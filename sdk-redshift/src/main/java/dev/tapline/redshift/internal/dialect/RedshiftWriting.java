@@ -47,11 +47,6 @@ public final class RedshiftWriting implements WriteDialect {
     }
 
     @Override
-    public boolean hasSchema(Session session, String schema) throws SQLException {
-        return PgTables.hasSchema(session, schema);
-    }
-
-    @Override
     public Map<String, SqlType> columns(Session session, TableName table) throws SQLException {
         Map<String, SqlType> columns =
                 CatalogRace.asConflict(session, same -> PgTables.columns(same, "svv_columns", table));

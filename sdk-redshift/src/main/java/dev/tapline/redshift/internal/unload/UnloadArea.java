@@ -72,8 +72,7 @@ public final class UnloadArea implements AutoCloseable {
         // UNLOAD does not quote text that equals the marker, so the marker is one that no text will.
         String nullMarker = "N" + Digests.hex(20, folder);
         String kmsKey = settings.s3().writing().kmsKeyId();
-        S3Grant grant =
-                new S3Grant(Optional.ofNullable(settings.role()), Optional.ofNullable(settings.region()), buckets);
+        S3Grant grant = new S3Grant(settings.role(), settings.region(), buckets);
         session.execute("UNLOAD (" + session.literal(query) + ") TO " + session.literal(bucket.describe(folder)) + " "
                 + grant.sql(session)
                 + " FORMAT AS CSV NULL AS " + session.literal(nullMarker) + " GZIP MANIFEST VERBOSE MAXFILESIZE 32 MB"

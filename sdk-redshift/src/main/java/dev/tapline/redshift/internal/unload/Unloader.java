@@ -13,6 +13,7 @@ import dev.tapline.jdbc.internal.read.RowSink;
 import dev.tapline.jdbc.internal.read.Source;
 import dev.tapline.jdbc.internal.read.SourceColumn;
 import dev.tapline.jdbc.internal.read.SourceType;
+import dev.tapline.redshift.internal.dialect.RedshiftReading;
 import dev.tapline.spi.Checklist;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,14 +23,14 @@ import java.util.stream.Collectors;
 
 /** Unloads each stream that is large enough and whose text would be exact, and reads the files. */
 public final class Unloader implements BulkReader {
+    private static final ReadDialect DIALECT = new RedshiftReading(false);
+
     private final UnloadArea area;
     private final long leastRows;
-    private final ReadDialect dialect;
 
-    public Unloader(Unloading settings, ReadDialect dialect) {
+    public Unloader(Unloading settings) {
         this.area = new UnloadArea(settings);
         this.leastRows = settings.leastRows();
-        this.dialect = dialect;
     }
 
     @Override
@@ -105,7 +106,7 @@ public final class Unloader implements BulkReader {
 
     /** In a file, a float is the very text that was tested for being exact. */
     private String unloaded(SourceColumn column) {
-        return isFloat(column) ? dialect.asText(column.sql()) : column.selected();
+        return isFloat(column) ? DIALECT.asText(column.sql()) : column.selected();
     }
 
     private static boolean isFloat(SourceColumn column) {

@@ -21,7 +21,7 @@ public record Unloading(
     public static Optional<Unloading> read(Settings settings, @Nullable S3Client borrowed) {
         S3Access s3 = S3Access.read(settings, borrowed);
         String prefix = settings.text("s3_key_prefix").orElse("");
-        String region = S3Grant.region(settings, s3).orElse(null);
+        String region = S3Grant.region(settings, s3);
         String role = settings.text("aws_redshift_unload_role_arn").orElse(null);
         int leastRows = settings.integer("unload_min_rows", 0, Integer.MAX_VALUE, DEFAULT_ROWS);
         return settings.text("s3_bucket")

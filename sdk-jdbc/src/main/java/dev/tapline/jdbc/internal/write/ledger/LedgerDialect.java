@@ -2,6 +2,7 @@ package dev.tapline.jdbc.internal.write.ledger;
 
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
+import dev.tapline.jdbc.internal.pg.PgTables;
 import dev.tapline.jdbc.internal.write.columns.SqlType;
 import java.sql.SQLException;
 import java.util.List;
@@ -9,7 +10,9 @@ import java.util.Map;
 
 /** What differs between databases in keeping Tapline's own tables. */
 public interface LedgerDialect {
-    boolean hasSchema(Session session, String schema) throws SQLException;
+    default boolean hasSchema(Session session, String schema) throws SQLException {
+        return PgTables.hasSchema(session, schema);
+    }
 
     /** Returns a table's columns in order; none if there is no such table. */
     Map<String, SqlType> columns(Session session, TableName table) throws SQLException;
