@@ -37,6 +37,19 @@ class TapDiscoveryTest extends TapFixture {
     }
 
     @Test
+    void aCatalogMayNameATableThatHasSinceBecomeAPartition() {
+        sql("CREATE TABLE t (id int); INSERT INTO t VALUES (1); CREATE TABLE whole (id int) PARTITION BY RANGE (id)");
+        PostgresTap tap = tap();
+        Catalog catalog = tap.discover().select("t", stream -> stream);
+        sql("ALTER TABLE whole ATTACH PARTITION t DEFAULT");
+        MemoryTarget target = Targets.memory();
+
+        sync(tap, catalog, target).run();
+
+        assertThat(ids(target.rows("t"))).containsExactly(1L);
+    }
+
+    @Test
     void rowsOfInheritingTablesAreNotMergedByTheirParentsKey() {
         sql("CREATE TABLE t (id int PRIMARY KEY); CREATE TABLE child () INHERITS (t);"
                 + " INSERT INTO t VALUES (1); INSERT INTO child VALUES (1)");

@@ -81,7 +81,7 @@ record Discovery(ReadOptions config, ReadDialect dialect, Database database) {
         TableName table = relation.name();
         Source source = source(stream, dialect.table(table), dialect.beforeReading(relation), relation.columns());
         if (!readable.test(table)) {
-            requireAccess(source, relation);
+            requireAccess(source, table);
         }
         return source;
     }
@@ -99,21 +99,20 @@ record Discovery(ReadOptions config, ReadDialect dialect, Database database) {
     }
 
     /** A user without a privilege on the table may have one on the selected columns, which only a query tells. */
-    private void requireAccess(Source source, Relation relation) {
-        String columns = source.columns().stream().map(SourceColumn::sql).collect(Collectors.joining(", "));
-        String empty = dialect.firstRows(
-                "SELECT " + columns + " FROM " + dialect.table(relation.name()) + " " + Source.ALIAS, 0);
-        database.transaction("read stream " + source.id(), session -> {
-            checkSchemas(session, List.of(relation.name().schema()));
-            for (String statement : dialect.beforeReading(relation)) {
-                session.execute(statement);
-            }
+    private void requireAccess(Source source, TableName table) {
+        String empty = dialect.firstRows(source.select(SourceColumn::sql, Source.EVERY_ROW), 0);
+        // Asked apart, since a source's set-up may have to come first in its transaction.
+        database.autocommit("read stream " + source.id(), session -> {
+            checkSchemas(session, List.of(table.schema()));
+            return true;
+        });
+        source.within(database, session -> {
             try {
                 return session.inspect(empty, ResultSet::next);
             } catch (SQLException e) {
                 if (NO_PRIVILEGE.equals(e.getSQLState())) {
                     throw new ConfigException("Cannot read stream " + source.id() + ": the user has no privilege on "
-                            + relation.name() + ". Grant SELECT on it, or deselect the stream.");
+                            + table + ". Grant SELECT on it, or deselect the stream.");
                 }
                 throw e;
             }
