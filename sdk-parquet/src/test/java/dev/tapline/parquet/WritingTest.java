@@ -114,6 +114,42 @@ class WritingTest extends ParquetFixture {
                 .doesNotContain("i", "s", "r");
     }
 
+    /** The values go from one, through a few and runs of each, to all different, so that a dictionary starts and fills up. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        n % 3 = 0
+        n::INT
+        n * 4000000000
+        (n / 4)::FLOAT
+        n / 7
+        (n / 100)::DECIMAL(9,2)
+        (n / 100)::DECIMAL(18,3)
+        (n::HUGEINT * 10000000000000000000)::DECIMAL(38,2)
+        DATE '1970-01-01' + n::INT
+        md5(n::TEXT)::UUID
+        concat('the same first bytes ', repeat('é', abs(n) % 20), n)
+        concat(chr(abs(n)::INT % 200), repeat(chr(0), abs(n) % 7))
+        encode(repeat(chr(abs(n)::INT % 200), abs(n) % 11))
+        """)
+    void pagesOfEveryKindKeepTheirValuesAndBounds(String value) {
+        String query = "SELECT i, CASE WHEN i NOT BETWEEN 3000 AND 26000 AND (i < 900 OR hash(i) % 9 > 0) THEN " + value
+                + " END v FROM (SELECT i, CASE WHEN i < 1500 THEN 1 WHEN i < 30000 THEN i // 700 % 5 - 2"
+                + " WHEN i < 50000 THEN (hash(i) % 300)::BIGINT - 150 ELSE (hash(i) % 1000000)::BIGINT - 500000 END n"
+                + " FROM range(130003) r(i))";
+        Path source = scratch.resolve("source.parquet");
+        duck("COPY (" + query + ") TO '" + source + "' (ROW_GROUP_SIZE 200000)");
+
+        Sync.from(Taps.files(FilesConfig.builder().table("t", source).build()))
+                .to(files(Map.of()))
+                .run();
+
+        assertThat(firsts("SELECT count(*) FROM " + all() + " a FULL JOIN '" + source
+                        + "' b USING (i) WHERE a.v IS NOT DISTINCT FROM b.v AND a.i = b.i"))
+                .containsExactly("130003");
+        String bounds = "SELECT stats_min_value, stats_max_value, stats_null_count FROM parquet_metadata";
+        assertThat(duck(bounds + "(" + all() + ")")).isEqualTo(duck(bounds + "('" + source + "')"));
+    }
+
     @Test
     void aFilterFindsNaN() {
         Path source = scratch.resolve("source.parquet");

@@ -25,6 +25,13 @@ public final class ByteWords {
         return word;
     }
 
+    /** Returns the first eight bytes of a range. Those past its end are 0. */
+    public static long at(byte[] text, int from, int to) {
+        int half = Math.min(to - from, Long.BYTES) * (Byte.SIZE / 2);
+        // A shift by 64 would be none.
+        return at(text, from) & ~(-1L << half << half);
+    }
+
     public static void put(byte[] text, int position, long word) {
         WORDS.set(text, position, word);
     }

@@ -117,6 +117,18 @@ public final class TextBuffer {
         size += to - from;
     }
 
+    /** Appends so many bytes of a word, the lowest first. */
+    public void putWord(long word, int count) {
+        reserve(Long.BYTES);
+        ByteWords.put(bytes, size, word);
+        size += count;
+    }
+
+    /** Returns the array whose first {@link #size} bytes these are, until more are appended. */
+    public byte[] array() {
+        return bytes;
+    }
+
     /** Appends a cell that has a value. Half of a surrogate pair becomes a question mark, so check boxed text first. */
     public void cell(ColumnVector vector, int row) {
         if (vector.isPacked(row)) {

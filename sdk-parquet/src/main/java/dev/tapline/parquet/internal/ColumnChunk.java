@@ -1,131 +1,104 @@
 package dev.tapline.parquet.internal;
 
 import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.TextBuffer;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.Optional;
 import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
-import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.column.values.ValuesWriter;
-import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType;
 
 /**
- * Gives one column of a row group to parquet-java's encoders, a batch at a time. Its own column writer takes a value and its
- * level in one call, so that the JIT compiler builds the encoder of levels into every type's code.
+ * Encodes one column of a row group into pages, a page at a time. parquet-java's own encoders take a value at a time, through
+ * so many layers that compiling them costs a job of millions of rows more than running them.
  */
 final class ColumnChunk {
-    // The first page decides whether a dictionary pays, and is encoded again if not.
+    // The first page decides whether a dictionary pays.
     private static final int FIRST_PAGE_ROWS = 4_000;
 
     private final FileColumn.Encoder encoder;
-    private final ParquetProperties properties;
     private final PageWriter pages;
-    private final ValuesWriter levels;
-    private final ValuesWriter values;
-    private Statistics<?> statistics;
+    private final boolean isBoolean;
+    private final PageBounds bounds;
+    private final Dictionary dictionary;
+    private final TextBuffer levelBytes = new TextBuffer();
+    private final PackedRuns levels = new PackedRuns(1, levelBytes);
+    private final PlainValues values = new PlainValues();
     private int pageRows = FIRST_PAGE_ROWS;
     private int rows;
-    private boolean hasNaN;
 
-    ColumnChunk(FileColumn.Encoder encoder, ColumnDescriptor column, ParquetProperties properties, PageWriter pages) {
+    ColumnChunk(FileColumn.Encoder encoder, PrimitiveType type, int mostDictionaryBytes, PageWriter pages) {
         this.encoder = encoder;
-        this.properties = properties;
         this.pages = pages;
-        this.levels = properties.newDefinitionLevelWriter(column);
-        this.values = properties.newValuesWriter(column);
-        this.statistics = Statistics.createStats(column.getPrimitiveType());
+        this.isBoolean = type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BOOLEAN;
+        this.bounds = new PageBounds(type);
+        this.dictionary = new Dictionary(mostDictionaryBytes);
     }
 
     void add(ColumnVector vector, int count) throws IOException {
-        statistics.incrementNumNulls(count - addLevels(vector, count));
+        addLevels(vector, count);
         addValues(vector, count);
         rows += count;
-        if (rows >= pageRows || values.getBufferedSize() >= properties.getPageSizeThreshold()) {
+        if (rows >= pageRows || values.bytes.size() >= ParquetProperties.DEFAULT_PAGE_SIZE) {
             endPage();
         }
     }
 
     /** Returns about how many bytes it holds. */
     long size() {
-        return levels.getBufferedSize() + values.getBufferedSize() + pages.getMemSize();
+        return levelBytes.size() + values.size() + dictionary.size() + pages.getMemSize();
     }
 
     void end() throws IOException {
         if (rows > 0) {
             endPage();
         }
-        DictionaryPage dictionary = values.toDictPageAndClose();
-        if (dictionary != null) {
-            pages.writeDictionaryPage(dictionary);
+        Optional<DictionaryPage> entries = dictionary.page();
+        if (entries.isPresent()) {
+            pages.writeDictionaryPage(entries.get());
         }
     }
 
-    void write(boolean value) {
-        values.writeBoolean(value);
-        statistics.updateStats(value);
-    }
-
-    void write(int value) {
-        values.writeInteger(value);
-        statistics.updateStats(value);
-    }
-
-    void write(long value) {
-        values.writeLong(value);
-        statistics.updateStats(value);
-    }
-
-    void write(float value) {
-        values.writeFloat(value);
-        hasNaN |= Float.isNaN(value);
-        statistics.updateStats(value);
-    }
-
-    void write(double value) {
-        values.writeDouble(value);
-        hasNaN |= Double.isNaN(value);
-        statistics.updateStats(value);
-    }
-
-    void write(Binary value) {
-        values.writeBytes(value);
-        statistics.updateStats(value);
-    }
-
-    /** Returns how many of the cells have a value. */
-    private int addLevels(ColumnVector vector, int count) {
-        int present = 0;
+    private void addLevels(ColumnVector vector, int count) {
         for (int row = 0; row < count; row++) {
-            int level = vector.hasValue(row) ? 1 : 0;
-            levels.writeInteger(level);
-            present += level;
+            levels.add(vector.hasValue(row) ? 1 : 0);
         }
-        return present;
     }
 
     private void addValues(ColumnVector vector, int count) {
         for (int row = 0; row < count; row++) {
             if (vector.hasValue(row)) {
-                encoder.write(vector, row, this);
+                encoder.write(vector, row, values.bytes);
+                values.endValue();
             }
         }
     }
 
     private void endPage() throws IOException {
-        // Asking for the bytes may change the encoding.
-        BytesInput bytes = BytesInput.concat(levels.getBytes(), values.getBytes());
-        if (hasNaN) {
-            // The bounds leave NaN out, so DuckDB would skip its row. A page without statistics ends the chunk's too.
-            statistics = Statistics.getBuilderForReading(statistics.type()).build();
+        levels.flush();
+        TextBuffer page = new TextBuffer();
+        page.putWord(levelBytes.size(), Integer.BYTES);
+        page.put(levelBytes.array(), 0, levelBytes.size());
+        Encoding encoding = Encoding.PLAIN;
+        if (isBoolean) {
+            int[] flags = new int[values.count()];
+            Arrays.setAll(flags, i -> values.bytes.array()[i]);
+            PackedRuns.pack(flags, flags.length, 1, page);
+        } else if (dictionary.encode(values, page)) {
+            encoding = Dictionary.ENCODING;
+        } else {
+            page.put(values.bytes.array(), 0, values.bytes.size());
         }
-        pages.writePage(bytes, rows, rows, statistics, Encoding.RLE, levels.getEncoding(), values.getEncoding());
-        levels.reset();
-        values.reset();
-        statistics = Statistics.createStats(statistics.type());
-        pageRows = properties.getPageRowCountLimit();
+        BytesInput bytes = BytesInput.from(page.array(), 0, page.size());
+        pages.writePage(
+                bytes, rows, rows, bounds.of(values, rows - values.count()), Encoding.RLE, Encoding.RLE, encoding);
+        levelBytes.truncate(0);
+        values.clear();
+        pageRows = ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT;
         rows = 0;
     }
 }

@@ -3,9 +3,9 @@ package dev.tapline.parquet.internal;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.Limits;
+import dev.tapline.data.internal.TextBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.stream.LongStream;
 
 /** Moves decimals between vectors and Parquet's unscaled integers, in 64 or 128 bits wherever they fit. */
@@ -78,17 +78,21 @@ final class Decimals {
         return shift >= 0 ? vector.number(row) * POWERS[shift] : vector.number(row) / POWERS[-shift];
     }
 
-    /** Puts a cell's unscaled value at a scale at which it has at most 38 digits, in 16 bytes with the highest first. */
-    static void putUnscaled(ColumnVector vector, int row, int scale, ByteBuffer into) {
+    /** Appends a cell's unscaled value at a scale at which it has at most 38 digits, in 16 bytes with the highest first. */
+    static void putUnscaled(ColumnVector vector, int row, int scale, TextBuffer into) {
         int shift = vector.isPacked(row) ? scale - vector.detail(row) : -1;
         if (shift >= 0 && shift < POWERS.length) {
-            into.putLong(0, Math.multiplyHigh(vector.number(row), POWERS[shift]))
-                    .putLong(Long.BYTES, vector.number(row) * POWERS[shift]);
+            putWide(Math.multiplyHigh(vector.number(row), POWERS[shift]), vector.number(row) * POWERS[shift], into);
         } else {
             BigInteger unscaled =
                     ((BigDecimal) vector.value(row)).setScale(scale).unscaledValue();
-            into.putLong(0, unscaled.shiftRight(Long.SIZE).longValue()).putLong(Long.BYTES, unscaled.longValue());
+            putWide(unscaled.shiftRight(Long.SIZE).longValue(), unscaled.longValue(), into);
         }
+    }
+
+    private static void putWide(long high, long low, TextBuffer into) {
+        into.putWord(Long.reverseBytes(high), Long.BYTES);
+        into.putWord(Long.reverseBytes(low), Long.BYTES);
     }
 
     private static boolean setIfRound(ColumnVector into, int row, long high, long low, int scale) {

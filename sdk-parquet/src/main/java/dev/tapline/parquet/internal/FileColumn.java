@@ -6,9 +6,9 @@ import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
 import dev.tapline.data.internal.ColumnVector;
+import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.data.internal.Values;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.MessageType;
@@ -33,9 +32,9 @@ import org.apache.parquet.schema.Types;
  * @param nanos whether a time or timestamp is in nanoseconds, as against microseconds
  */
 record FileColumn(Column column, Type stored, boolean nanos) {
-    /** Writes a cell that has a value. It is for one thread. */
+    /** Appends a cell that has a value, in the plain encoding; a boolean as a byte. */
     interface Encoder {
-        void write(ColumnVector vector, int row, ColumnChunk to);
+        void write(ColumnVector vector, int row, TextBuffer to);
     }
 
     private static final String UNSIZED_KEY = "tapline.unsized_decimals";
@@ -149,21 +148,22 @@ record FileColumn(Column column, Type stored, boolean nanos) {
 
     Encoder encoder() {
         return switch (stored.kind()) {
-            case BOOLEAN -> (vector, row, to) -> to.write(vector.number(row) != 0);
-            case INTEGER, DATE ->
-                stored.equals(Type.INTEGER)
-                        ? (vector, row, to) -> to.write(vector.number(row))
-                        : (vector, row, to) -> to.write((int) vector.number(row));
+            case BOOLEAN -> numbers(1);
+            case INTEGER, DATE -> numbers(stored.equals(Type.INTEGER) ? Long.BYTES : Integer.BYTES);
             case DECIMAL -> decimals();
             case DOUBLE ->
                 stored.width() == 0
-                        ? (vector, row, to) -> to.write(vector.real(row))
-                        : (vector, row, to) -> to.write((float) vector.real(row));
-            case TEXT, JSON -> stored.equals(Type.UUID) ? uuids() : FileColumn::writeText;
-            case TIME -> (vector, row, to) -> to.write(vector.number(row) / (nanos ? 1 : NANOS_A_MICRO));
-            case TIMESTAMP -> (vector, row, to) -> to.write(ticks(vector, row));
-            case BINARY -> (vector, row, to) -> to.write(Binary.fromReusedByteArray((byte[]) vector.value(row)));
+                        ? numbers(Long.BYTES)
+                        : (vector, row, to) -> to.putWord(Float.floatToIntBits((float) vector.real(row)), Float.BYTES);
+            case TEXT, JSON -> stored.equals(Type.UUID) ? FileColumn::writeUuid : FileColumn::writeText;
+            case TIME -> (vector, row, to) -> to.putWord(vector.number(row) / (nanos ? 1 : NANOS_A_MICRO), Long.BYTES);
+            case TIMESTAMP -> (vector, row, to) -> to.putWord(ticks(vector, row), Long.BYTES);
+            case BINARY -> (vector, row, to) -> writeBytes((byte[]) vector.value(row), to);
         };
+    }
+
+    private static Encoder numbers(int bytes) {
+        return (vector, row, to) -> to.putWord(vector.number(row), bytes);
     }
 
     private static Types.PrimitiveBuilder<PrimitiveType> sixteenBytes() {
@@ -182,37 +182,32 @@ record FileColumn(Column column, Type stored, boolean nanos) {
 
     private Encoder decimals() {
         int scale = stored.scale();
-        if (stored.precision() <= INT32_DIGITS) {
-            return (vector, row, to) -> to.write((int) Decimals.unscaled(vector, row, scale));
-        } else if (stored.precision() <= ColumnVector.DECIMAL_DIGITS) {
-            return (vector, row, to) -> to.write(Decimals.unscaled(vector, row, scale));
+        int bytes = stored.precision() <= INT32_DIGITS ? Integer.BYTES : Long.BYTES;
+        return stored.precision() <= ColumnVector.DECIMAL_DIGITS
+                ? (vector, row, to) -> to.putWord(Decimals.unscaled(vector, row, scale), bytes)
+                : (vector, row, to) -> Decimals.putUnscaled(vector, row, scale, to);
+    }
+
+    private static void writeUuid(ColumnVector vector, int row, TextBuffer to) {
+        byte[] text = vector.utf8();
+        for (int i = 0, at = (int) vector.number(row); i < Decimals.WIDE_BYTES; i++, at += 2) {
+            at += text[at] == '-' ? 1 : 0;
+            to.putWord((HexFormat.fromHexDigit(text[at]) << 4) | HexFormat.fromHexDigit(text[at + 1]), 1);
         }
-        ByteBuffer bytes = ByteBuffer.allocate(Decimals.WIDE_BYTES);
-        Binary reused = Binary.fromReusedByteArray(bytes.array());
-        return (vector, row, to) -> {
-            Decimals.putUnscaled(vector, row, scale, bytes);
-            to.write(reused);
-        };
     }
 
-    private static Encoder uuids() {
-        byte[] bytes = new byte[Decimals.WIDE_BYTES];
-        Binary reused = Binary.fromReusedByteArray(bytes);
-        return (vector, row, to) -> {
-            byte[] text = vector.utf8();
-            for (int i = 0, at = (int) vector.number(row); i < bytes.length; i++, at += 2) {
-                at += text[at] == '-' ? 1 : 0;
-                bytes[i] = (byte) (HexFormat.fromHexDigit(text[at]) << 4 | HexFormat.fromHexDigit(text[at + 1]));
-            }
-            to.write(reused);
-        };
+    private static void writeText(ColumnVector vector, int row, TextBuffer to) {
+        if (vector.kind() == Type.Kind.TEXT && vector.isPacked(row)) {
+            int start = (int) vector.number(row);
+            to.putWord(vector.detail(row), Integer.BYTES);
+            to.put(vector.utf8(), start, start + vector.detail(row));
+        } else {
+            writeBytes(Values.text(vector.value(row)).getBytes(UTF_8), to);
+        }
     }
 
-    // Bytes that are said to be reused are copied by a dictionary or statistic that keeps them, and so pin no batch.
-    private static void writeText(ColumnVector vector, int row, ColumnChunk to) {
-        Binary text = vector.kind() == Type.Kind.TEXT && vector.isPacked(row)
-                ? Binary.fromReusedByteArray(vector.utf8(), (int) vector.number(row), vector.detail(row))
-                : Binary.fromConstantByteArray(Values.text(vector.value(row)).getBytes(UTF_8));
-        to.write(text);
+    private static void writeBytes(byte[] bytes, TextBuffer to) {
+        to.putWord(bytes.length, Integer.BYTES);
+        to.put(bytes);
     }
 }

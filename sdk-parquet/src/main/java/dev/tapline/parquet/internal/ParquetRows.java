@@ -17,7 +17,6 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -191,8 +190,6 @@ final class ParquetRows implements OutputFormat.BatchWriter {
         MessageType schema = FileColumn.schema(columns);
         long dictionaryBytes = Math.max(LEAST_DICTIONARY_BYTES, GROUP_BYTES / DICTIONARY_SHARE / columns.size());
         ParquetProperties properties = ParquetProperties.builder()
-                // The default factory is shared, and holds the properties of whoever built some last.
-                .withValuesWriterFactory(new DefaultV1ValuesWriterFactory())
                 .withDictionaryPageSize((int) Math.min(MOST_DICTIONARY_BYTES, dictionaryBytes))
                 .withStatisticsTruncateLength(STATISTIC_BYTES)
                 .build();
@@ -210,7 +207,11 @@ final class ParquetRows implements OutputFormat.BatchWriter {
         List<ColumnChunk> columns = new ArrayList<>();
         for (ColumnDescriptor column : schema.getColumns()) {
             FileColumn.Encoder encoder = file.columns().get(columns.size()).encoder();
-            columns.add(new ColumnChunk(encoder, column, properties, pages.getPageWriter(column)));
+            columns.add(new ColumnChunk(
+                    encoder,
+                    column.getPrimitiveType(),
+                    properties.getDictionaryPageSizeThreshold(),
+                    pages.getPageWriter(column)));
         }
         return new Group(pages, columns);
     }
