@@ -53,6 +53,8 @@ public sealed interface Json extends Serializable {
             return new Str(value.toString());
         } else if (value instanceof Boolean flag) {
             return new Bool(flag);
+        } else if (value instanceof Long || value instanceof Integer) {
+            return new Num(BigDecimal.valueOf(((Number) value).longValue()));
         } else if (value instanceof Number number) {
             return Double.isFinite(number.doubleValue()) || number instanceof BigDecimal
                     ? new Num(new BigDecimal(number.toString()))

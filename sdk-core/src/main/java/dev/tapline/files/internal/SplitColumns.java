@@ -47,6 +47,8 @@ final class SplitColumns {
     private final Set<String> named = new HashSet<>();
     private List<Set<String>> seenTogether = List.of();
     private Set<String> ofFolders = Set.of();
+    // The columns of the last file, if they have passed with the folders of this one.
+    private @Nullable List<String> checked;
     private @Nullable Schema schema;
 
     /** Takes in {@code ofPlan} the types that the plan's splits have chosen or widened, so that they agree. */
@@ -92,17 +94,22 @@ final class SplitColumns {
 
     /** Names the columns that the next file gets from its folders. */
     void enterFolder(Set<String> names) {
+        checked = names.equals(ofFolders) ? checked : null;
         ofFolders = Set.copyOf(names);
     }
 
     /** Refuses a file in which a hidden or declared column may have come under another name. */
     void check(RecordFile file, Output out) {
+        if (file.columns().equals(checked)) {
+            return;
+        }
         out.checkColumns(
                 stream,
                 file.name(),
                 columnsOfRows(file.columns()),
                 seenOrListedTogether(file.columns(), name -> out.hides(stream, name)));
         checkDeclared(file);
+        checked = List.copyOf(file.columns());
     }
 
     /** Refuses a file that has a declared column under another spelling, since its cells would be read in another way. */

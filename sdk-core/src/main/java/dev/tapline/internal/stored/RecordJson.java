@@ -3,10 +3,13 @@ package dev.tapline.internal.stored;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.Times;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,26 +32,45 @@ public final class RecordJson {
     private static final String KIND = "@";
     private static final Pattern CAPITAL = Pattern.compile("(?=[A-Z])");
 
-    private record Member(String name, Method accessor, java.lang.reflect.Type type) {}
+    /** How one type is written and read. One method for all types would keep the JIT compiler busy for a second. */
+    private record Codec(Function<Object, Json> writer, Function<Json, Object> reader) {}
+
+    private record Member(String name, Method accessor, Codec codec, boolean mayBeMissing) {
+        static Member of(RecordComponent part) {
+            Method accessor = part.getAccessor();
+            accessor.setAccessible(true);
+            return new Member(
+                    CAPITAL.matcher(part.getName()).replaceAll("_").toLowerCase(Locale.ROOT),
+                    accessor,
+                    codecOf(part.getGenericType()),
+                    List.of(Optional.class, OptionalLong.class, Json.class).contains(part.getType()));
+        }
+
+        Object readFrom(Json.Obj object) {
+            return codec.reader().apply(mayBeMissing ? object.find(name).orElse(Json.Null.INSTANCE) : object.get(name));
+        }
+    }
 
     private record Shape(Constructor<?> constructor, List<Member> members, boolean saysItsKind) {}
 
     private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
         @Override
         protected Shape computeValue(Class<?> type) {
-            List<Member> members = Stream.of(type.getRecordComponents())
-                    .map(part -> new Member(
-                            CAPITAL.matcher(part.getName()).replaceAll("_").toLowerCase(Locale.ROOT),
-                            part.getAccessor(),
-                            part.getGenericType()))
-                    .toList();
+            List<Member> members =
+                    Stream.of(type.getRecordComponents()).map(Member::of).toList();
             Constructor<?> constructor = reflect(() -> type.getDeclaredConstructor(members.stream()
                     .map(member -> member.accessor().getReturnType())
                     .toArray(Class<?>[]::new)));
             constructor.setAccessible(true);
-            members.forEach(member -> member.accessor().setAccessible(true));
             return new Shape(
                     constructor, members, Stream.of(type.getInterfaces()).anyMatch(Class::isSealed));
+        }
+    };
+
+    private static final ClassValue<List<Class<?>>> KINDS = new ClassValue<>() {
+        @Override
+        protected List<Class<?>> computeValue(Class<?> type) {
+            return type.isSealed() ? List.of(type.getPermittedSubclasses()) : List.of();
         }
     };
 
@@ -58,10 +81,14 @@ public final class RecordJson {
         Map<String, Json> json = new LinkedHashMap<>();
         Shape shape = SHAPES.get(record.getClass());
         if (shape.saysItsKind()) {
-            json.put(KIND, Json.of(record.getClass().getSimpleName()));
+            json.put(KIND, new Json.Str(record.getClass().getSimpleName()));
         }
         for (Member member : shape.members()) {
-            json.put(member.name(), toJson(reflect(() -> member.accessor().invoke(record))));
+            json.put(
+                    member.name(),
+                    member.codec()
+                            .writer()
+                            .apply(reflect(() -> member.accessor().invoke(record))));
         }
         return new Json.Obj(json);
     }
@@ -69,86 +96,93 @@ public final class RecordJson {
     /** Reads what {@link #write} wrote. Throws {@link DataException} if a member other than an optional one is missing. */
     public static <T> T read(Json json, Class<T> type) {
         Json.Obj object = json.asObject();
-        Class<?> record = !type.isSealed()
-                ? type
-                : Stream.of(type.getPermittedSubclasses())
-                        .filter(kind ->
-                                kind.getSimpleName().equals(object.get(KIND).asText()))
-                        .findFirst()
-                        .orElseThrow(() -> new DataException("it is no kind of " + type.getSimpleName()));
-        Shape shape = SHAPES.get(record);
-        Object[] values = shape.members().stream()
-                .map(member -> fromMember(object, member))
-                .toArray();
+        List<Class<?>> kinds = KINDS.get(type);
+        Shape shape = SHAPES.get(
+                kinds.isEmpty()
+                        ? type
+                        : named(object.get(KIND), kinds, Class::getSimpleName, "kind of " + type.getSimpleName()));
+        Object[] values = new Object[shape.members().size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = shape.members().get(i).readFrom(object);
+        }
         return type.cast(reflect(() -> shape.constructor().newInstance(values)));
     }
 
-    private static Json toJson(Object value) {
-        if (value instanceof Optional<?> optional) {
-            return optional.map(RecordJson::toJson).orElse(Json.Null.INSTANCE);
-        } else if (value instanceof OptionalLong optional) {
-            return optional.isPresent() ? Json.of(optional.getAsLong()) : Json.Null.INSTANCE;
-        } else if (value instanceof Collection<?> items) {
-            return Json.of(items.stream().map(RecordJson::toJson).toList());
-        } else if (value instanceof Map<?, ?> map) {
-            Map<String, Json> members = new LinkedHashMap<>();
-            map.forEach((key, member) -> members.put((String) key, toJson(member)));
-            return new Json.Obj(members);
-        } else if (value instanceof Enum<?> constant && !(value instanceof Json)) {
-            return Json.of(constant.name());
-        } else if (value instanceof Instant || value instanceof Type) {
-            return Json.of(value.toString());
+    private static Codec codecOf(java.lang.reflect.Type generic) {
+        if (generic instanceof ParameterizedType of) {
+            java.lang.reflect.Type[] arguments = of.getActualTypeArguments();
+            return container(of.getRawType(), codecOf(arguments[arguments.length - 1]));
         }
-        return value instanceof Record && !(value instanceof Json) ? write(value) : Json.of(value);
-    }
-
-    private static Object fromMember(Json.Obj object, Member member) {
-        Class<?> type = member.accessor().getReturnType();
-        Optional<Json> json = object.find(member.name());
-        if (type == Optional.class) {
-            return json.map(value -> fromJson(value, argument(member.type(), 0)));
-        } else if (type == OptionalLong.class) {
-            return json.stream().mapToLong(Json::asLong).findFirst();
-        }
-        return type == Json.class
-                ? json.orElse(Json.Null.INSTANCE)
-                : fromJson(object.get(member.name()), member.type());
-    }
-
-    private static Object fromJson(Json json, java.lang.reflect.Type generic) {
-        Class<?> type = (Class<?>) (generic instanceof ParameterizedType of ? of.getRawType() : generic);
-        if (Collection.class.isAssignableFrom(type)) {
-            List<Object> items = json.asList().stream()
-                    .map(item -> fromJson(item, argument(generic, 0)))
-                    .toList();
-            return type == Set.class ? new LinkedHashSet<>(items) : items;
-        } else if (type == Map.class) {
-            Map<String, Object> members = new LinkedHashMap<>();
-            json.asObject()
-                    .members()
-                    .forEach((key, member) -> members.put(key, fromJson(member, argument(generic, 1))));
-            return members;
-        } else if (type.isEnum()) {
-            return Stream.of(type.getEnumConstants())
-                    .filter(constant -> ((Enum<?>) constant).name().equals(json.asText()))
-                    .findFirst()
-                    .orElseThrow(() -> new DataException("it is no " + type.getSimpleName()));
-        }
+        Class<?> type = (Class<?>) generic;
         return switch (type.getSimpleName()) {
-            case "String" -> json.asText();
-            case "boolean", "Boolean" -> json.asBoolean();
-            case "long", "Long" -> json.asLong();
-            case "int", "Integer" -> Math.toIntExact(json.asLong());
-            case "Instant" -> Instant.parse(json.asText());
-            case "Type" -> Type.parse(json.asText());
-            case "Json" -> json;
-            case "Obj" -> json.asObject();
-            default -> read(json, type);
+            case "String" -> new Codec(Json::of, Json::asText);
+            case "boolean", "Boolean" -> new Codec(Json::of, Json::asBoolean);
+            case "long", "Long" -> new Codec(Json::of, Json::asLong);
+            case "int", "Integer" -> new Codec(Json::of, json -> Math.toIntExact(json.asLong()));
+            case "Instant" -> new Codec(time -> new Json.Str(Times.format((Instant) time)), RecordJson::instant);
+            case "Type" -> new Codec(value -> new Json.Str(value.toString()), json -> Type.parse(json.asText()));
+            case "Json" -> new Codec(Json.class::cast, json -> json);
+            case "Obj" -> new Codec(Json.class::cast, Json::asObject);
+            case "OptionalLong" ->
+                new Codec(
+                        value -> value instanceof OptionalLong number && number.isPresent()
+                                ? Json.of(number.getAsLong())
+                                : Json.Null.INSTANCE,
+                        json -> json instanceof Json.Null ? OptionalLong.empty() : OptionalLong.of(json.asLong()));
+            default -> type.isEnum() ? constants(type) : new Codec(RecordJson::write, json -> read(json, type));
         };
     }
 
-    private static java.lang.reflect.Type argument(java.lang.reflect.Type generic, int place) {
-        return ((ParameterizedType) generic).getActualTypeArguments()[place];
+    private static Codec container(java.lang.reflect.Type type, Codec item) {
+        if (type == Optional.class) {
+            return new Codec(
+                    value -> ((Optional<?>) value).map(item.writer()).orElse(Json.Null.INSTANCE),
+                    json -> json instanceof Json.Null
+                            ? Optional.empty()
+                            : Optional.of(item.reader().apply(json)));
+        } else if (type == Map.class) {
+            return new Codec(
+                    value -> new Json.Obj(mapValues((Map<?, ?>) value, item.writer())),
+                    json -> mapValues(json.asObject().members(), item.reader()));
+        }
+        return new Codec(value -> new Json.Arr(mapItems((Collection<?>) value, item.writer())), json -> {
+            List<Object> items = mapItems(json.asList(), item.reader());
+            return type == Set.class ? new LinkedHashSet<>(items) : items;
+        });
+    }
+
+    private static Codec constants(Class<?> type) {
+        List<?> constants = List.of(type.getEnumConstants());
+        Function<Object, String> name = constant -> ((Enum<?>) constant).name();
+        return new Codec(name.andThen(Json.Str::new), json -> named(json, constants, name, type.getSimpleName()));
+    }
+
+    private static Instant instant(Json json) {
+        Instant usual = Times.timestamp(json.asText());
+        return usual != null ? usual : Instant.parse(json.asText());
+    }
+
+    private static <T> T named(Json name, List<T> choices, Function<? super T, String> nameOf, String what) {
+        for (T choice : choices) {
+            if (nameOf.apply(choice).equals(name.asText())) {
+                return choice;
+            }
+        }
+        throw new DataException("it is no " + what);
+    }
+
+    private static <A, B> List<B> mapItems(Collection<? extends A> items, Function<A, B> function) {
+        List<B> mapped = new ArrayList<>();
+        for (A item : items) {
+            mapped.add(function.apply(item));
+        }
+        return List.copyOf(mapped);
+    }
+
+    private static <A, B> Map<String, B> mapValues(Map<?, ? extends A> map, Function<A, B> function) {
+        Map<String, B> mapped = new LinkedHashMap<>();
+        map.forEach((key, value) -> mapped.put((String) key, function.apply(value)));
+        return mapped;
     }
 
     private interface Reflection<T> {

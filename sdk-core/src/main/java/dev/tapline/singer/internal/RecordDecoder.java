@@ -2,6 +2,7 @@ package dev.tapline.singer.internal;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
@@ -38,7 +39,7 @@ final class RecordDecoder {
     private final Rules rules;
     private final GrowingRow row;
     private final Schema declared;
-    private final String[] declaredNames;
+    private final SerializedString[] declaredNames;
 
     private final Set<String> deselected = new HashSet<>();
     private final Set<String> flattened = new HashSet<>();
@@ -49,7 +50,8 @@ final class RecordDecoder {
     RecordDecoder(Rules rules, GrowingRow row) {
         this.rules = rules;
         this.row = row;
-        this.declaredNames = row.schema().names().stream().map(String::intern).toArray(String[]::new);
+        this.declaredNames =
+                row.schema().names().stream().map(SerializedString::new).toArray(SerializedString[]::new);
         this.metadata = rules.syncStarted().map(start -> new MetadataStamp(row.schema(), Optional.of(start)));
         this.declared = metadata.map(MetadataStamp::output).orElse(row.schema());
     }
@@ -69,15 +71,16 @@ final class RecordDecoder {
         flattened.clear();
         int expected = 0;
         while (true) {
-            String name = parser.nextFieldName();
-            if (name == null) {
+            // Most taps keep to the schema's order, and the parser compares a name faster than it looks one up.
+            boolean asExpected = expected < declaredNames.length
+                    ? parser.nextFieldName(declaredNames[expected])
+                    : parser.nextToken() == null;
+            if (!parser.hasToken(JsonToken.FIELD_NAME)) {
                 break;
             }
+            String name = parser.currentName();
             JsonToken token = parser.nextToken();
-            // Most taps keep to the schema's order, and the parser's names are interned too.
-            int position = expected < declaredNames.length && name.equals(declaredNames[expected])
-                    ? expected
-                    : schema.indexOf(name);
+            int position = asExpected ? expected : schema.indexOf(name);
             expected = position + 1;
             int start = validator != null && token.isStructStart() ? lines.place(parser) : -1;
             if (flattens && rules.flat().involves(name)) {

@@ -32,7 +32,6 @@ final class CsvScanner implements LineSource {
     private static final long MOST_READ_AGAIN = 5L * Limits.RECORD_SIZE;
 
     // Handing over costs as much as some hundred records.
-    private static final int RECORDS_BEFORE_BYTES = 50;
     private static final int RECORDS_AFTER_BYTES = 1_000;
 
     private final TextWindow text;
@@ -44,7 +43,7 @@ final class CsvScanner implements LineSource {
     private final WidthGuard guard;
     private final Optional<StrictDecoder> utf8;
     private @Nullable ByteScanner bytes;
-    private long recordsUntilBytes = RECORDS_BEFORE_BYTES;
+    private long recordsUntilBytes = 1;
     private CSVParser parser;
     private Iterator<CSVRecord> records;
     private long parserStart;

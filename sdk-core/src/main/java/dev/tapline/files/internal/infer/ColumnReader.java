@@ -211,13 +211,18 @@ public final class ColumnReader {
         if (sampleNotation == null) {
             Notation shown = Notation.PLAIN;
             Cells.Reader asShown = reader(widest, shown);
+            ColumnVector scratch = new ColumnVector(Column.of("", Type.of(widest.kind())), 1);
+            PlainSpelling usual = cells.plain(widest, shown);
             for (Line line : file.sample()) {
-                Object cell = line.fault.isEmpty() ? line.cell(position) : null;
+                Object cell = line.fault.isEmpty() && !line.readBytes(position, usual, scratch, 0)
+                        ? line.cell(position)
+                        : null;
                 // A cell that fits the notation so far shows no other.
                 List<Notation> fitting = cell == null || asShown.read(cell) != null ? List.of() : fitting(widest, cell);
                 if (fitting.size() == 1) {
                     shown = shown.and(fitting.get(0));
                     asShown = reader(widest, shown);
+                    usual = cells.plain(widest, shown);
                 }
             }
             sampleNotation = shown;

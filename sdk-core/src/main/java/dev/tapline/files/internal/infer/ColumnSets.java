@@ -26,6 +26,8 @@ public record ColumnSets(List<Set<String>> sets) {
     /** Sparse JSON could have a set for each record. Forgetting one can only make a run more careful. */
     private static final int MOST_SETS = 256;
 
+    private static final int RADIX = Character.MAX_RADIX;
+
     public static ColumnSets of(Collection<String> columns) {
         Set<String> set = new LinkedHashSet<>();
         columns.forEach(name -> set.add(checksum(name)));
@@ -97,7 +99,10 @@ public record ColumnSets(List<Set<String>> sets) {
     private static String checksum(String name) {
         Checksum checksum = new Checksum();
         checksum.update(name.getBytes(StandardCharsets.UTF_8));
-        return Long.toUnsignedString(checksum.getValue(), Character.MAX_RADIX);
+        long value = checksum.getValue();
+        // As Long.toUnsignedString gives, but without its BigInteger.
+        long head = (value >>> 1) / (RADIX / 2);
+        return (head == 0 ? "" : Long.toString(head, RADIX)) + Long.toString(value - head * RADIX, RADIX);
     }
 
     private static String pack(Set<String> set, List<String> names) {
