@@ -62,6 +62,8 @@ final class Rig implements AutoCloseable {
         List<String> command =
                 new ArrayList<>(List.of(JAVA, "-Xmx256m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"));
         Optional.ofNullable(System.getProperty("child.option")).ifPresent(command::add);
+        int warmUps = Integer.getInteger(Child.WARM_UPS, 0);
+        command.add("-D" + Child.WARM_UPS + "=" + warmUps);
         String classPath = classes() + File.pathSeparator + libraries.among(jars);
         command.addAll(List.of("-cp", classPath, Child.class.getName(), job.getName(), folder.toString()));
         Stream.of(arguments).map(Object::toString).forEach(command::add);
@@ -69,7 +71,7 @@ final class Rig implements AutoCloseable {
         List<String> printed = printed();
         return new Cost(
                 Double.parseDouble(printed.get(printed.size() - 2)),
-                wall,
+                warmUps == 0 ? wall : Double.parseDouble(printed.get(printed.size() - 3)),
                 Double.parseDouble(printed.get(printed.size() - 1)));
     }
 

@@ -6,6 +6,6 @@ public enum Replication {
     FULL_TABLE,
     /** A run reads what is new since its bookmark. */
     INCREMENTAL,
-    /** A run reads a database's change log. Only outside taps do this. */
+    /** A run reads a database's change log, as the PostgreSQL tap and some outside taps can. */
     LOG_BASED
 }

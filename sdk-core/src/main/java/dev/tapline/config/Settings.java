@@ -33,9 +33,9 @@ public final class Settings {
     private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
 
     /** What the sections of one config share. */
-    private record Reading(String what, List<String> problems, Set<String> topLevelKeys) {
-        Reading(String what) {
-            this(what, new ArrayList<>(), new LinkedHashSet<>());
+    private record Reading(String what, boolean describes, List<String> problems, Set<String> topLevelKeys) {
+        Reading(String what, boolean describes) {
+            this(what, describes, new ArrayList<>(), new LinkedHashSet<>());
         }
     }
 
@@ -49,13 +49,14 @@ public final class Settings {
     private final Set<String> asked;
     private final Map<String, String> placesBelow = new LinkedHashMap<>();
     private final List<Settings> sections = new ArrayList<>();
-    private final SettingsSchema schema = new SettingsSchema();
+    private final SettingsSchema schema;
     private boolean warningsTaken;
 
     private Settings(Json.Obj values, String path, Reading reading) {
         this.values = values;
         this.path = path;
         this.reading = reading;
+        this.schema = new SettingsSchema(reading.describes());
         this.asked = path.isEmpty() ? reading.topLevelKeys() : new LinkedHashSet<>();
     }
 
@@ -69,7 +70,7 @@ public final class Settings {
         if (!(json instanceof Json.Obj object)) {
             throw new ConfigException("The " + what + " must be a JSON object");
         }
-        Settings settings = new Settings(object, "", new Reading(what));
+        Settings settings = new Settings(object, "", new Reading(what, false));
         T config = reader.apply(settings);
         List<Unknown> unknown = settings.unknownKeys();
         List<String> problems = settings.reading.problems();
@@ -86,12 +87,12 @@ public final class Settings {
 
     /** Returns the JSON Schema of the keys that a reader asks for when nothing is set. */
     public static Json.Obj describe(Function<Settings, ?> reader) {
-        Settings settings = rehearse(reader);
+        Settings settings = rehearse(reader, true);
         return settings.schema.toJson(settings.known);
     }
 
-    private static Settings rehearse(Function<Settings, ?> reader) {
-        Settings settings = new Settings(Json.object(), "", new Reading(""));
+    private static Settings rehearse(Function<Settings, ?> reader, boolean describes) {
+        Settings settings = new Settings(Json.object(), "", new Reading("", describes));
         Object unused = reader.apply(settings);
         return settings;
     }
@@ -233,7 +234,7 @@ public final class Settings {
      * @param reader reads one such section. It is run once on an empty one, to learn the keys.
      */
     public void expectBelow(String place, Function<Settings, ?> reader) {
-        rehearse(reader).asked.forEach(key -> placesBelow.putIfAbsent(key, place));
+        rehearse(reader, false).asked.forEach(key -> placesBelow.putIfAbsent(key, place));
     }
 
     /**
@@ -266,7 +267,9 @@ public final class Settings {
     private Optional<Json> find(String key) {
         known.add(key);
         asked.add(key);
-        return values.find(key).filter(value -> !value.equals(new Json.Str("")));
+        return values.find(key)
+                .filter(value ->
+                        !(value instanceof Json.Str text && text.value().isEmpty()));
     }
 
     private static List<Json.Obj> objects(Json value) {

@@ -12,12 +12,23 @@ import java.util.stream.Stream;
 
 /** What a reader's calls reveal about its keys, as JSON Schema in the form that Meltano reads. */
 final class SettingsSchema {
-    private static final Pattern SECRET = Pattern.compile("password|secret|token|api_?key|access_key|jdbc_url");
+    private static final Pattern SECRET =
+            Pattern.compile("password|secret|token|api_?key|access_key|jdbc_url|http_headers");
 
     private final Map<String, Json.Obj> properties = new HashMap<>();
     private final Set<String> required = new LinkedHashSet<>();
 
+    /** Says whether to keep anything. Most readings are of a config, and nobody asks for their schema. */
+    private final boolean wanted;
+
+    SettingsSchema(boolean wanted) {
+        this.wanted = wanted;
+    }
+
     void type(String key, String type) {
+        if (!wanted) {
+            return;
+        }
         List<Json> earlier = properties.getOrDefault(key, Json.object()).listAt("type");
         note(
                 key,
@@ -28,7 +39,9 @@ final class SettingsSchema {
     }
 
     void note(String key, String keyword, Object value) {
-        properties.put(key, properties.getOrDefault(key, Json.object()).with(keyword, value));
+        if (wanted) {
+            properties.put(key, properties.getOrDefault(key, Json.object()).with(keyword, value));
+        }
     }
 
     void require(String key) {

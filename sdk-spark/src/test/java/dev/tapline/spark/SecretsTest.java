@@ -103,6 +103,21 @@ class SecretsTest extends SparkFixture {
     }
 
     @Test
+    void refusesAnHttpHeaderThatSparkWouldShow() {
+        DataFrameWriter<Long> write = spark.range(1)
+                .write()
+                .format("tapline")
+                .option("target", "td")
+                .option("target.additional_http_headers.X-Gateway", "open sesame")
+                .option("stream", "n")
+                .mode("append");
+
+        assertThatThrownBy(write::save)
+                .hasMessageContaining("Spark would show the option target.additional_http_headers.X-Gateway")
+                .hasMessageNotContaining("sesame");
+    }
+
+    @Test
     void refusesASecretOptionThatSparkWouldShow() {
         DataFrameWriter<Long> write = spark.range(1)
                 .write()

@@ -87,7 +87,7 @@ class ValuesTest extends TdFixture {
         for (int unit : List.of(1, 1_000, 1_000_000, 1_000_000_000)) {
             for (int i = 0; i < 200; i++) {
                 Instant at = Instant.ofEpochSecond(
-                        random.nextLong(-TimeOptions.LATEST / 5, TimeOptions.LATEST),
+                        random.nextLong(-TimeOptions.LATEST / 4, TimeOptions.LATEST),
                         random.nextInt(1_000_000_000) / unit * (long) unit);
                 assertThat(ours.apply(at)).isEqualTo(embulk.format(at));
             }

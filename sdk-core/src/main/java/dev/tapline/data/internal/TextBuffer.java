@@ -84,6 +84,11 @@ public final class TextBuffer {
     private int lastDateLength;
     private long lastDay = Long.MIN_VALUE;
 
+    /** Returns a power of ten, up to the 18th. */
+    public static long tenTo(int exponent) {
+        return POWERS[exponent];
+    }
+
     public int size() {
         return size;
     }
@@ -221,7 +226,7 @@ public final class TextBuffer {
         timestamp(instant.getEpochSecond(), instant.getNano());
     }
 
-    private void timestamp(long seconds, int nanos) {
+    public void timestamp(long seconds, int nanos) {
         date(Math.floorDiv(seconds, SECONDS_A_DAY));
         put('T');
         time(Math.floorMod(seconds, SECONDS_A_DAY), nanos);

@@ -9,12 +9,10 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.tapline.data.DataException;
 import dev.tapline.data.Json;
+import dev.tapline.data.internal.ByteWords;
 import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +30,8 @@ public final class Lines {
                     .build())
             .build();
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
     private static final int BYTES_A_PARSER = 1 << 20;
-    private static final long ONES = 0x0101010101010101L;
 
     /** The rest of the line, after which the parser finds its input at an end. */
     private final class Feed extends InputStream {
@@ -108,16 +104,7 @@ public final class Lines {
 
     /** Returns where the next line feed is, or -1. It skips eight bytes at a time, by the usual test for a zero byte. */
     private int lineEnd(int from) {
-        int at = from;
-        for (; at + Long.BYTES <= filled; at += Long.BYTES) {
-            long word = (long) WORDS.get(buffer, at) ^ (ONES * '\n');
-            if (((word - ONES) & ~word & (ONES << 7)) != 0) {
-                break;
-            }
-        }
-        while (at < filled && buffer[at] != '\n') {
-            at++;
-        }
+        int at = ByteWords.next(buffer, from, filled, (byte) '\n');
         return at < filled ? at : -1;
     }
 

@@ -2,6 +2,7 @@ package dev.tapline.postgres.internal.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tapline.data.internal.ByteWords;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.read.RowSink;
@@ -83,9 +84,7 @@ final class CopyReader {
         int at = 0;
         for (int i = 0; i < starts.length; i++) {
             starts[i] = at;
-            while (at < last && line[at] != '\t' && line[at] != '\\') {
-                at++;
-            }
+            at = ByteWords.nextSpecial(line, at, last, 0, (byte) '\t', (byte) '\\');
             ends[i] = at;
             at = (line[at] == '\\' ? unescape(line, at, i) : at) + 1;
         }

@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -93,11 +92,6 @@ public record PostgresReading(Duration timeout) implements ReadDialect {
     @Override
     public long read(Session session, Source source, String select, RowSink rows) throws SQLException {
         return new CopyReader(source, rows).read(session, select);
-    }
-
-    @Override
-    public Optional<String> shortResultAdvice() {
-        return Optional.empty();
     }
 
     private static SourceColumn scalar(String name, String typeName, int size, int scale, boolean nullable) {

@@ -2,7 +2,6 @@ package dev.tapline.postgres.internal.write;
 
 import dev.tapline.jdbc.internal.Session;
 import dev.tapline.jdbc.internal.TableName;
-import dev.tapline.jdbc.internal.pg.PgTables;
 import dev.tapline.jdbc.internal.read.ReadDialect;
 import dev.tapline.jdbc.internal.write.TableStructure;
 import dev.tapline.jdbc.internal.write.WriteDialect;
@@ -40,11 +39,6 @@ public final class PostgresWriting implements WriteDialect {
     @Override
     public String viewAdvice() {
         return "Use mode replace, which keeps views.";
-    }
-
-    @Override
-    public boolean hasSchema(Session session, String schema) throws SQLException {
-        return PgTables.hasSchema(session, schema);
     }
 
     @Override

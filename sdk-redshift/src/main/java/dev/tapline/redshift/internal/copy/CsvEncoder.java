@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
+import dev.tapline.data.internal.ByteWords;
 import dev.tapline.data.internal.ColumnVector;
 import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.jdbc.internal.write.columns.StagedColumn;
@@ -144,7 +145,8 @@ final class CsvEncoder implements CellFormat {
         boolean storable = length <= RedshiftTypes.MOST_TEXT_BYTES;
         int copied = from;
         buffer.put('"');
-        for (int i = from; i < from + length; i++) {
+        int to = from + length;
+        for (int i = from; (i = ByteWords.nextSpecial(text, i, to, 1, (byte) '"', (byte) '|')) < to; i++) {
             byte b = text[i];
             if (b == '"') {
                 // The quote goes out with this piece, and again with the next.
@@ -152,11 +154,11 @@ final class CsvEncoder implements CellFormat {
                 copied = i;
             } else if (b == '|') {
                 bars++;
-            } else if (b == 0) {
+            } else {
                 storable = false;
             }
         }
-        buffer.put(text, copied, from + length);
+        buffer.put(text, copied, to);
         buffer.put('"');
         return storable;
     }

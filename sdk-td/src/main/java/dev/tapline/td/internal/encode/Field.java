@@ -1,7 +1,5 @@
 package dev.tapline.td.internal.encode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tapline.data.Column;
 import dev.tapline.data.Json;
 import dev.tapline.data.Type;
@@ -35,6 +33,7 @@ public final class Field {
     private final @Nullable ValueType asked;
     private final boolean timestampsInSeconds;
     private final Function<Instant, String> formatter;
+    private final @Nullable TimestampFormat usualFormat;
     private boolean usual;
 
     /** Whether this is a new column of decimals that may outgrow a double, whose type is left to its first values. */
@@ -51,6 +50,7 @@ public final class Field {
         this.asked = own.valueType().orElse(null);
         this.timestampsInSeconds = options.timestamps() == TimestampType.SEC;
         this.formatter = own.format().formatter();
+        this.usualFormat = own.format().isUsual() ? own.format() : null;
         Optional<TdType> given =
                 existing.or(own::type).or(() -> own.valueType().map(valueType -> typeFor(valueType, options)));
         TdType holdsAll = typeFor(column.type(), options);
@@ -101,13 +101,14 @@ public final class Field {
         } else if (type == Scalar.DOUBLE) {
             out.floating(kind == Type.Kind.DECIMAL ? ((BigDecimal) vector.value(row)).doubleValue() : vector.real(row));
         } else if (kind == Type.Kind.TIMESTAMP) {
-            String text = formatter.apply((Instant) vector.value(row));
-            out.text(text.getBytes(UTF_8));
-            return Values.isUnicode(text);
+            if (usualFormat == null || !usualFormat.writeUsual(vector.number(row), vector.detail(row), scratch)) {
+                return packConverted(vector.value(row), out);
+            }
+            out.text(scratch.array(), 0, scratch.size());
         } else {
             scratch.truncate(0);
             scratch.cell(vector, row);
-            out.text(scratch.toByteArray());
+            out.text(scratch.array(), 0, scratch.size());
         }
         return true;
     }

@@ -2,6 +2,7 @@ package dev.tapline.td.internal.encode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tapline.data.internal.ByteWords;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -165,9 +166,8 @@ public final class PackedRow {
     private void head(int code, long number, int width) {
         reserve(LONGEST_HEAD);
         bytes[size++] = (byte) code;
-        for (int shift = (width - 1) * Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
-            bytes[size++] = (byte) (number >>> shift);
-        }
+        ByteWords.put(bytes, size, Long.reverseBytes(number << (Long.SIZE - Byte.SIZE * width)));
+        size += width;
     }
 
     private void reserve(int more) {

@@ -1,10 +1,8 @@
 package dev.tapline.td.internal.encode;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.tapline.data.internal.TextBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.temporal.ChronoField;
 import java.util.Optional;
 import java.util.function.Function;
@@ -20,8 +18,10 @@ public record TimestampFormat(Optional<String> pattern, String zone) {
     static final String UTC = "UTC";
     private static final String MICROSECONDS = "%Y-%m-%d %H:%M:%S.%6N";
     private static final String NANOSECONDS = "%Y-%m-%d %H:%M:%S.%9N";
-    private static final byte[] TEMPLATE = "0000-00-00 00:00:00.000000".getBytes(ISO_8859_1);
-    private static final int SECONDS_A_DAY = 86_400;
+    private static final long START_OF_YEAR_1 = -62_135_596_800L;
+    private static final int DATE_LENGTH = "2000-01-01".length();
+    private static final int SECONDS_LENGTH = "2000-01-01 00:00:00".length();
+    private static final int MICROSECONDS_LENGTH = "2000-01-01 00:00:00.000000".length();
     private static final int NANOS_A_MICRO = 1_000;
 
     static boolean isZone(String zone) {
@@ -46,50 +46,49 @@ public record TimestampFormat(Optional<String> pattern, String zone) {
     }
 
     public Function<Instant, String> formatter() {
-        if (pattern.isPresent()) {
-            return formatter(pattern.get());
+        if (!isUsual()) {
+            return general();
         }
-        Function<Instant, String> usual = formatter(MICROSECONDS);
-        Function<Instant, String> finer = formatter(NANOSECONDS);
-        return instant -> instant.get(ChronoField.NANO_OF_SECOND) % NANOS_A_MICRO == 0
-                ? usual.apply(instant)
-                : finer.apply(instant);
+        return instant -> {
+            TextBuffer text = new TextBuffer();
+            return writeUsual(instant.getEpochSecond(), instant.get(ChronoField.NANO_OF_SECOND), text)
+                    ? text.toString()
+                    : general().apply(instant);
+        };
     }
 
-    private Function<Instant, String> formatter(String chosen) {
-        TimestampFormatter general = embulk(chosen, zone);
-        if (!chosen.equals(MICROSECONDS) || !zone.equals(UTC)) {
-            return general::format;
+    boolean isUsual() {
+        return zone.equals(UTC) && pattern.orElse(MICROSECONDS).equals(MICROSECONDS);
+    }
+
+    /**
+     * Fills a buffer with a time in a {@linkplain #isUsual usual} format, unless its year is outside 1 to 9999. The general
+     * formatter would cost more than all the rest of a row.
+     */
+    boolean writeUsual(long second, int nanos, TextBuffer text) {
+        if (second < START_OF_YEAR_1 || second > TimeOptions.LATEST) {
+            return false;
         }
-        return instant -> instant.getEpochSecond() >= 0 && instant.getEpochSecond() <= TimeOptions.LATEST
-                ? microsecondsInUtc(instant)
-                : general.format(instant);
+        text.truncate(0);
+        text.timestamp(second, pattern.isPresent() ? nanos - nanos % NANOS_A_MICRO : nanos);
+        text.array()[DATE_LENGTH] = ' ';
+        text.truncate(text.size() - "Z".length());
+        while (text.size() < MICROSECONDS_LENGTH) {
+            text.put(text.size() == SECONDS_LENGTH ? '.' : '0');
+        }
+        return true;
+    }
+
+    private Function<Instant, String> general() {
+        TimestampFormatter usual = embulk(pattern.orElse(MICROSECONDS), zone);
+        TimestampFormatter finer = embulk(pattern.orElse(NANOSECONDS), zone);
+        return instant ->
+                (instant.get(ChronoField.NANO_OF_SECOND) % NANOS_A_MICRO == 0 ? usual : finer).format(instant);
     }
 
     private static TimestampFormatter embulk(String pattern, String zone) {
         return TimestampFormatter.builder(pattern, true)
                 .setDefaultZoneFromString(zone)
                 .build();
-    }
-
-    // The general formatter would cost more than all the rest of a row.
-    private static String microsecondsInUtc(Instant instant) {
-        LocalDate date = LocalDate.ofEpochDay(instant.getEpochSecond() / SECONDS_A_DAY);
-        int second = (int) (instant.getEpochSecond() % SECONDS_A_DAY);
-        byte[] text = TEMPLATE.clone();
-        putDigits(text, 4, date.getYear());
-        putDigits(text, 7, date.getMonthValue());
-        putDigits(text, 10, date.getDayOfMonth());
-        putDigits(text, 13, second / 3600);
-        putDigits(text, 16, second / 60 % 60);
-        putDigits(text, 19, second % 60);
-        putDigits(text, text.length, instant.getNano() / NANOS_A_MICRO);
-        return new String(text, ISO_8859_1);
-    }
-
-    private static void putDigits(byte[] text, int end, int number) {
-        for (int rest = number, at = end - 1; rest > 0; rest /= 10, at--) {
-            text[at] = (byte) ('0' + rest % 10);
-        }
     }
 }
