@@ -70,20 +70,6 @@ public final class ByteWords {
         return to;
     }
 
-    /** Returns the number that a range of 1 to 18 digits spells, or -1 if it has anything else. */
-    public static long digits(byte[] text, int from, int to) {
-        int last = Math.max(from, to - Long.BYTES);
-        long above = last > from ? digits(text, from, last) : 0;
-        // The shift drops the bytes past the end, and brings in zeros at the front.
-        long ones = (at(text, last) ^ ('0' * EACH_BYTE)) << (Byte.SIZE * (Long.BYTES - (to - last)));
-        if (above < 0 || ((ones | (ones + (0x80 - 10) * EACH_BYTE)) & HIGH_BITS) != 0) {
-            return -1;
-        }
-        long twos = (ones * 10 + (ones >>> 8)) & 0x00FF00FF00FF00FFL;
-        long fours = (twos * 100 + (twos >>> 16)) & 0x0000FFFF0000FFFFL;
-        return above * 100_000_000 + ((fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL);
-    }
-
     private static int first(long found, int position, int to) {
         return Math.min(to, position + Long.numberOfTrailingZeros(found) / Byte.SIZE);
     }

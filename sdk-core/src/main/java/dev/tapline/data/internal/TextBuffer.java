@@ -84,11 +84,6 @@ public final class TextBuffer {
     private int lastDateLength;
     private long lastDay = Long.MIN_VALUE;
 
-    /** Returns a power of ten, up to the 18th. */
-    public static long tenTo(int exponent) {
-        return POWERS[exponent];
-    }
-
     public int size() {
         return size;
     }

@@ -147,8 +147,15 @@ public final class Times {
         if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) {
             return -1;
         }
-        long fraction = hasFraction ? ByteWords.digits(text, start + 9, end) * TextBuffer.tenTo(18 - length) : 0;
-        return fraction < 0 ? -1 : ((hour * 60L + minute) * 60 + second) * TextBuffer.tenTo(9) + fraction;
+        long nanos = (hour * 60L + minute) * 60 + second;
+        for (int at = start + 9; at < start + 18; at++) {
+            int digit = at < end ? text[at] - '0' : 0;
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            nanos = nanos * 10 + digit;
+        }
+        return nanos;
     }
 
     private static int offsetSeconds(byte[] text, int start, int end) {

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tapline.data.Column;
 import dev.tapline.data.Type;
-import dev.tapline.data.internal.ByteWords;
 import dev.tapline.data.internal.ColumnVector;
-import dev.tapline.data.internal.TextBuffer;
 import dev.tapline.data.internal.Times;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -108,21 +106,27 @@ public enum PlainSpelling {
             return false;
         }
         int start = cell[from] == '-' ? from + 1 : from;
-        int wholeEnd = mark == NO_MARK ? to : ByteWords.next(cell, start, to, (byte) mark);
-        if (wholeEnd == start || wholeEnd == to - 1 || (wholeEnd > start + 1 && cell[start] == '0')) {
-            return false;
+        int wholeEnd = to;
+        long value = 0;
+        for (int at = start; at < to; at++) {
+            int digit = cell[at] - '0';
+            if (digit >= 0 && digit <= 9) {
+                value = value * 10 + digit;
+            } else if (cell[at] == mark && wholeEnd == to && at < to - 1) {
+                wholeEnd = at;
+            } else {
+                return false;
+            }
         }
-        int scale = Math.max(0, to - wholeEnd - 1);
-        long whole = ByteWords.digits(cell, start, wholeEnd);
-        long fraction = scale == 0 ? 0 : ByteWords.digits(cell, wholeEnd + 1, to);
-        if ((whole | fraction) < 0) {
+        if (wholeEnd == start || (wholeEnd > start + 1 && cell[start] == '0')) {
             return false;
+        } else if (mark == NO_MARK) {
+            into.setNumber(row, start == from ? value : -value);
+            return true;
         }
-        long value = whole * TextBuffer.tenTo(scale) + fraction;
         long unscaled = start == from ? value : -value;
-        if (mark == NO_MARK) {
-            into.setNumber(row, unscaled);
-        } else if (into.kind() == Type.Kind.DOUBLE) {
+        int scale = Math.max(0, to - wholeEnd - 1);
+        if (into.kind() == Type.Kind.DOUBLE) {
             into.setNumber(
                     row,
                     Double.doubleToLongBits(BigDecimal.valueOf(unscaled, scale).doubleValue()));
