@@ -24,6 +24,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.AbstractCollection;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -71,6 +72,34 @@ class ObjectsTest {
     private static final BigInteger HUGE = BigInteger.TEN.pow(30).add(BigInteger.ONE);
 
     private final MemoryTarget target = Targets.memory();
+
+    @Test
+    void aCollectionThatFetchesItsPagesLazilyIsNeverAskedForItsSize() {
+        record Item(long id) {}
+        Schema rows = Schema.of("rows", Column.of("id", Type.INTEGER));
+
+        Sync.from(Taps.of(rows, paged(Row.of(rows, 1L), Row.of(rows, 2L)))
+                        .and(Taps.of("items", Item.class, paged(new Item(3), new Item(4)))))
+                .to(target)
+                .run();
+
+        assertThat(target.rows("rows")).extracting(row -> row.get(0)).containsExactly(1L, 2L);
+        assertThat(target.rows("items")).extracting(row -> row.get(0)).containsExactly(3L, 4L);
+    }
+
+    private static <T> Iterable<T> paged(T first, T second) {
+        return new AbstractCollection<>() {
+            @Override
+            public Iterator<T> iterator() {
+                return List.of(first, second).iterator();
+            }
+
+            @Override
+            public int size() {
+                throw new UnsupportedOperationException("It would fetch every page");
+            }
+        };
+    }
 
     @Test
     void annotationsShapeTheColumnsBothWays() {

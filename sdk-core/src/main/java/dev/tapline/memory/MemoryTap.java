@@ -1,7 +1,5 @@
 package dev.tapline.memory;
 
-import static java.util.stream.StreamSupport.stream;
-
 import dev.tapline.catalog.Catalog;
 import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.Replication;
@@ -38,7 +36,7 @@ public final class MemoryTap implements Tap {
 
     /** Each row is sent {@linkplain Row#as under} the schema. */
     public MemoryTap(Schema schema, Iterable<Row> rows) {
-        this(List.of(new Source(schema.stream(), () -> schema, same -> stream(rows.spliterator(), false))));
+        this(List.of(new Source(schema.stream(), () -> schema, same -> ObjectsToRows.each(rows))));
     }
 
     private MemoryTap(List<Source> sources) {

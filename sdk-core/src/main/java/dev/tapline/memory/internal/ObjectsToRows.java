@@ -30,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -74,11 +76,16 @@ public record ObjectsToRows(Class<?> type, Iterable<?> objects) {
     /** Iterates the objects anew. Throws {@link DataException} at a field without a column, or a value that does not fit. */
     public Stream<Row> rows(Schema schema) {
         Row.Builder row = Row.builder(schema);
-        return StreamSupport.stream(objects.spliterator(), false).map(object -> {
+        return each(objects).map(object -> {
             Map<?, ?> fields = fields(object);
             fields.forEach((name, value) -> set(row, schema, column(schema, (String) name, fields), value));
             return row.build(0);
         });
+    }
+
+    /** Uses only the iterator. A collection's own spliterator asks for its size, for which a lazy one fetches everything. */
+    public static <T> Stream<T> each(Iterable<T> items) {
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(items.iterator(), Spliterator.ORDERED), false);
     }
 
     static Type columnType(JavaType declared) {
