@@ -153,9 +153,12 @@ public final class S3StateStore implements StateStore, AutoCloseable {
 
     private Version read() {
         return buckets.bucket(object.bucket())
-                .readWhole("read the state " + object, object.prefix())
-                .map(content -> new Version(
-                        parse(content.asByteArrayUnsafe()), content.response().eTag()))
+                .readWhole(
+                        "read the state " + object,
+                        object.prefix(),
+                        content -> new Version(
+                                parse(content.asByteArrayUnsafe()),
+                                content.response().eTag()))
                 .orElse(new Version(SavedState.NONE, null));
     }
 

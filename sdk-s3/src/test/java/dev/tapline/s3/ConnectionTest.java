@@ -12,8 +12,11 @@ import dev.tapline.config.Settings;
 import dev.tapline.data.ConfigException;
 import dev.tapline.data.Json;
 import dev.tapline.data.Row;
+import dev.tapline.data.TaplineException;
 import dev.tapline.s3.internal.S3Access;
 import dev.tapline.s3.internal.S3Buckets;
+import dev.tapline.s3.internal.S3Location;
+import dev.tapline.s3.internal.WritableBucket;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.state.State;
@@ -60,6 +63,18 @@ class ConnectionTest extends S3Fixture {
         }
 
         assertThat(s3.keys(bucket, "n/")).hasSize(1);
+    }
+
+    @Test
+    void namesAStagedObjectThatIsNoText() {
+        s3.put(bucket, "list", new byte[] {(byte) 0xFF});
+        S3Access access = Settings.read("config", Json.of(s3.settings()), S3Access::read);
+
+        try (WritableBucket store = new WritableBucket(access, new S3Location(bucket, ""))) {
+            assertThatThrownBy(() -> store.read("list"))
+                    .isInstanceOf(TaplineException.class)
+                    .hasMessageStartingWith("Cannot read s3://" + bucket + "/list");
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -108,9 +109,11 @@ public record S3FileStore(S3Client client, String bucket, WriteOptions writing) 
     }
 
     /** Reads all of a small object, if it exists; {@code action} completes the sentence "Cannot ...". */
-    public Optional<ResponseBytes<GetObjectResponse>> readWhole(String action, String key) {
+    public <T> Optional<T> readWhole(String action, String key, Function<ResponseBytes<GetObjectResponse>, T> reader) {
         return S3Faults.find(
-                action, () -> client.getObjectAsBytes(get -> get.bucket(bucket).key(key)));
+                action,
+                () -> reader.apply(
+                        client.getObjectAsBytes(get -> get.bucket(bucket).key(key))));
     }
 
     /** Writes an object. The content is opened anew for each of the client's attempts. */

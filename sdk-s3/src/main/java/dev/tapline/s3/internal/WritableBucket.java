@@ -110,7 +110,7 @@ public final class WritableBucket implements WritableStore {
 
     @Override
     public Optional<String> read(String key) {
-        return store.readWhole("read " + describe(key), root + key).map(ResponseBytes::asUtf8String);
+        return store.readWhole("read " + describe(key), root + key, ResponseBytes::asUtf8String);
     }
 
     @Override
