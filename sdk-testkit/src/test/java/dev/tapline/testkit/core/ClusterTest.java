@@ -171,6 +171,16 @@ class ClusterTest extends EngineFixture {
     }
 
     @Test
+    void aTaskWhoseReadWasNotWholeStopsARebuild() {
+        onCluster().run();
+        Sync damaged = onCluster((split, out) -> out.incomplete("a", "a file is damaged"))
+                .withCheckpoints(5, NEVER);
+
+        assertThatThrownBy(damaged.rebuild()::run).hasMessageContainingAll("Cannot rebuild", "a file is damaged");
+        assertAllOnce(numbers, "a");
+    }
+
+    @Test
     void refusesMoreBadRecordsThanAResultHolds() {
         BadRecord large =
                 new BadRecord("a", "", 0, "n", "wrong", List.of(), Json.object().with("n", "x".repeat(1 << 20)));
