@@ -1,7 +1,6 @@
 package dev.tapline.files.internal.store;
 
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
@@ -32,13 +31,6 @@ public final class Checksum implements java.util.zip.Checksum {
         high.update(bytes, offset, length);
         low.update(bytes, offset, length);
         size += length;
-    }
-
-    @Override
-    public void update(ByteBuffer bytes) {
-        size += bytes.remaining();
-        high.update(bytes.duplicate());
-        low.update(bytes);
     }
 
     @Override

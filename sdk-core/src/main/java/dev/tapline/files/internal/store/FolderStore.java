@@ -81,7 +81,8 @@ public final class FolderStore implements FileStore {
         Walk walk = walk(searches.stream().map(Search::prefix).distinct().toList(), key -> true, Integer.MAX_VALUE);
         Instant seen = Instant.now();
         KeyIndex index = new KeyIndex(walk.files());
-        ByteBuffer buffer = ByteBuffer.allocateDirect(forSampling ? 0 : BUFFER_BYTES);
+        // A direct buffer would save a copy, but would pile up between collections in a service that polls.
+        ByteBuffer buffer = ByteBuffer.allocate(forSampling ? 0 : BUFFER_BYTES);
         List<Listing> listings = new ArrayList<>();
         try {
             for (Search search : searches) {

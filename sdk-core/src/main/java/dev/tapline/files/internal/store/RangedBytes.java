@@ -38,8 +38,7 @@ public final class RangedBytes extends InputStream {
         if (!range.hasRemaining() && next < file.size()) {
             int size = (int) Math.min(store.isRemote() ? REMOTE_RANGE : LOCAL_RANGE, file.size() - next);
             if (range.capacity() < size) {
-                // The system reads a file into a direct buffer without a copy in between.
-                range = store.isRemote() ? ByteBuffer.allocate(size) : ByteBuffer.allocateDirect(size);
+                range = ByteBuffer.allocate(size).limit(0);
             }
             store.read(file, next, range.duplicate().clear().limit(size));
             range.clear().limit(size);
