@@ -32,6 +32,7 @@ class ColumnAtATimeTest extends FolderFixture {
     private static final List<UnaryOperator<FileTable.Builder>> OPTIONS = List.of(
             table -> table,
             table -> table.footerLines(2),
+            table -> table.footerLines(80),
             table -> table.columnType("n", Type.INT32)
                     .columnType("d", Type.DOUBLE)
                     .columnType("day", Type.DATE),

@@ -29,6 +29,8 @@ public final class CsvFile extends RecordFile {
     private int cellsPerRow;
     private @Nullable Boolean namesValues;
     private long lastScanned;
+    // The last line that has been tried for a run. Those that a long footer held back would be held back again.
+    private long lastTried;
     private boolean ended;
 
     CsvFile(String name, TextWindow text, CsvOptions options, ColumnNaming naming) throws IOException {
@@ -161,10 +163,12 @@ public final class CsvFile extends RecordFile {
     CellBlock.@Nullable Run readRun(long beforeLine) throws IOException {
         Line next = ahead.isEmpty() && !readAhead() ? null : ahead.peek();
         CellBlock block = next == null ? null : next.block;
-        if (next == null || block == null) {
+        if (next == null || block == null || next.number <= lastTried) {
             return null;
         }
-        int to = endOfOrdinary(block, next.record, beforeLine) - Math.max(options.footerLines(), 0);
+        int end = endOfOrdinary(block, next.record, beforeLine);
+        lastTried = block.lineNumber(Math.max(next.record, end - 1));
+        int to = end - Math.max(options.footerLines(), 0);
         if (to > next.record && mayBeFooter(block.line(to - 1))) {
             to--;
         }
