@@ -247,7 +247,7 @@ public final class TextBuffer {
         if (date.getYear() < 0 || date.getYear() > 9999) {
             put(date.toString().getBytes(UTF_8));
         } else {
-            padded(date.getYear() * 1_000_000L + date.getMonthValue() * 1_000 + date.getDayOfMonth(), 10);
+            padded(date.getYear() * 1_000_000L + date.getMonthValue() * 1_000L + date.getDayOfMonth(), 10);
             bytes[size - 6] = '-';
             bytes[size - 3] = '-';
         }
