@@ -8,6 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.tapline.CheckReport;
 import dev.tapline.StateStores;
 import dev.tapline.Sync;
+import dev.tapline.SyncReport;
 import dev.tapline.Taps;
 import dev.tapline.Targets;
 import dev.tapline.data.Column;
@@ -16,6 +17,7 @@ import dev.tapline.data.DataException;
 import dev.tapline.data.Row;
 import dev.tapline.data.Schema;
 import dev.tapline.data.Type;
+import dev.tapline.retry.RetryPolicy;
 import dev.tapline.spi.Tap;
 import dev.tapline.spi.Target;
 import dev.tapline.state.StateStore;
@@ -23,10 +25,12 @@ import dev.tapline.testkit.contract.CountingTap;
 import dev.tapline.testkit.contract.ProtocolSteps;
 import dev.tapline.testkit.postgres.LocalPostgres;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -199,5 +203,32 @@ class TargetAccessTest {
         assertThat(builder.build().warnings()).isEmpty();
         assertThat(builder.toJson().objectAt("tables").objectAt("orders").members())
                 .containsOnlyKeys("newest_by", "loaded_at_column", "after_load");
+    }
+
+    @Test
+    @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aConnectionThatIsCutDuringCopyIsNotUsedAgain() {
+        db.sql("""
+                CREATE SEQUENCE calls;
+                CREATE FUNCTION cut_once() RETURNS boolean LANGUAGE sql SET search_path FROM CURRENT AS
+                  'SELECT CASE WHEN nextval(''calls'') = 1 THEN pg_terminate_backend(pg_backend_pid()) ELSE true END';
+                CREATE FUNCTION arm() RETURNS event_trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+                DECLARE staging text;
+                BEGIN
+                  FOR staging IN SELECT object_identity FROM pg_event_trigger_ddl_commands()
+                      WHERE schema_name = current_schema AND object_identity LIKE '%.tapline_staging_%' LOOP
+                    EXECUTE 'ALTER TABLE ' || staging || ' ADD CHECK (cut_once())';
+                  END LOOP;
+                END $$;
+                CREATE EVENT TRIGGER arm ON ddl_command_end WHEN TAG IN ('CREATE TABLE') EXECUTE FUNCTION arm();
+                SELECT 1""");
+        Schema schema = Schema.of("t", Column.of("n", Type.INTEGER));
+
+        SyncReport report = db.sync(Map.of(), Row.of(schema, 7))
+                .withRetry(RetryPolicy.exponential().initialDelay(Duration.ofMillis(1)))
+                .run();
+
+        assertThat(report.retries()).isPositive();
+        assertThat(db.sql("SELECT n FROM t")).containsExactly("7");
     }
 }

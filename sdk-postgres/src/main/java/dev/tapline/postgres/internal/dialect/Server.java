@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
+import org.postgresql.copy.CopyOperation;
 
 /** How to reach a database of PostgreSQL's. */
 public final class Server implements Endpoint, Serializable {
@@ -56,6 +57,16 @@ public final class Server implements Endpoint, Serializable {
         PGConnection connection = session.unwrap(PGConnection.class);
         session.cancelBy(connection::cancelQuery);
         return connection.getCopyAPI();
+    }
+
+    /**
+     * Call it however a COPY has ended. Within one, the driver makes the connection's next user wait for ever, even if the
+     * server has gone.
+     */
+    public static void dropIfUnfinished(Session session, CopyOperation copy) throws SQLException {
+        if (copy.isActive()) {
+            session.abort();
+        }
     }
 
     /** Returns the same database in the replication protocol, or throws if the caller's DataSource hides its address. */

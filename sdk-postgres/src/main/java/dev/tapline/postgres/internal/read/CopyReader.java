@@ -42,10 +42,7 @@ final class CopyReader {
             }
             return rows;
         } finally {
-            if (copy.isActive()) {
-                // The rest of the result is on its way, so the connection is of no use to the pool.
-                session.abort();
-            }
+            Server.dropIfUnfinished(session, copy);
         }
     }
 

@@ -100,8 +100,12 @@ final class StagingWriter implements PartWriter {
                 created = true;
             }
             CopyIn copy = Server.copyApi(session).copyIn("COPY " + table.sql() + " FROM STDIN (FORMAT binary)");
-            cells.drainTo(copy);
-            return copy.endCopy();
+            try {
+                cells.drainTo(copy);
+                return copy.endCopy();
+            } finally {
+                Server.dropIfUnfinished(session, copy);
+            }
         });
     }
 }
