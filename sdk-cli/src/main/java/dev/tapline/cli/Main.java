@@ -29,6 +29,8 @@ public final class Main {
                 System.getenv());
         System.setErr(JavaAdvice.translating(terminal.err()));
         System.setOut(terminal.err());
+        // No option has such a type, and loading them all delays every command.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         configureLogging(List.of(arguments).contains(TaplineCommand.VERBOSE));
 
         Thread command = Thread.currentThread();

@@ -5,7 +5,6 @@ import dev.tapline.data.Json;
 import dev.tapline.data.internal.Limits;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.StringReader;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -15,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -23,7 +22,10 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * Reads a YAML file as JSON. Values stay as they were typed, where YAML itself would read 0123 as octal and the country NO
@@ -76,8 +78,10 @@ public final class YamlFile {
                 }
             }
             String masked = syntax.masked(text.flip().toString());
-            return Optional.ofNullable(new Yaml(options).compose(new StringReader(masked)))
-                    .orElseThrow(() -> unreadable("it is empty"));
+            // Not through the class Yaml, which would start java.util.logging.
+            Composer composer =
+                    new Composer(new ParserImpl(new StreamReader(masked), options), new Resolver(), options);
+            return Optional.ofNullable(composer.getSingleNode()).orElseThrow(() -> unreadable("it is empty"));
         } catch (NoSuchFileException e) {
             throw unreadable("there is no such file");
         } catch (CharacterCodingException e) {

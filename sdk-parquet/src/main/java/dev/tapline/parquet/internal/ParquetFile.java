@@ -127,15 +127,16 @@ final class ParquetFile extends ColumnarFile {
             PageReadStore pages = reader.readRowGroup(rowGroup);
             String writer = reader.getFileMetaData().getCreatedBy();
             Map<Integer, Cursor> cursors = new TreeMap<>();
-            positions.stream().forEach(position -> {
+            for (int position : positions.stream().toArray()) {
                 MessageType one = new MessageType(schema.getName(), schema.getType(position));
-                Cursor cursor = decoders.get(position)
-                        .<Cursor>map(decoder -> new FlatCursor(one, pages, writer, decoder))
-                        .orElseGet(() -> new NestedCursor(one, pages, writer));
+                Optional<Decoder> decoder = decoders.get(position);
+                Cursor cursor = decoder.isPresent()
+                        ? new FlatCursor(one, pages, writer, decoder.get())
+                        : new NestedCursor(one, pages, writer);
                 cursors.put(
                         position,
                         (into, rows, faults) -> guarded(name(), damage, () -> cursor.read(into, rows, faults)));
-            });
+            }
             return cursors;
         });
     }

@@ -14,10 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.crypto.ColumnEncryptionProperties;
 import org.apache.parquet.crypto.FileEncryptionProperties;
@@ -32,6 +35,8 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Reads what DuckDB does not write, from parquet-java's own writer. */
 class OtherWritersTest {
@@ -49,6 +54,45 @@ class OtherWritersTest {
                 null);
 
         assertThat(read()).containsExactly("{\"h\":-1.5,\"t\":\"00:00:01.500\",\"z\":null}");
+    }
+
+    /** The dictionaries need from 0 to 12 bits, and outgrow their page in the last case. Nulls and values come alone and in runs. */
+    @ParameterizedTest
+    @CsvSource({
+        "PARQUET_1_0, 1", "PARQUET_1_0, 5", "PARQUET_1_0, 700", "PARQUET_1_0, 1000000",
+        "PARQUET_2_0, 1", "PARQUET_2_0, 5", "PARQUET_2_0, 700", "PARQUET_2_0, 1000000"
+    })
+    void pagesOfEitherVersionAreReadWhateverTheirRuns(WriterVersion version, int distinct) throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("message m { required int32 r; optional int64 n;"
+                + " optional double d; optional float f; optional boolean b; optional binary s (STRING); }");
+        Random random = new Random(distinct);
+        List<String> expected = new ArrayList<>();
+        Path file = folder.resolve("a.parquet");
+        try (ParquetWriter<Group> writer = writer(file, schema)
+                .withWriterVersion(version)
+                .withPageRowCountLimit(777)
+                .withDictionaryPageSize(16_000)
+                .build()) {
+            while (expected.size() < 20_000) {
+                int value = random.nextInt(distinct);
+                boolean nulls = random.nextInt(4) == 0;
+                Group row = new SimpleGroup(schema).append("r", value);
+                String rest = "\"n\":null,\"d\":null,\"f\":null,\"b\":null,\"s\":null";
+                if (!nulls) {
+                    row.append("n", -1L - value).append("d", value + 0.5).append("f", value + 0.5f);
+                    row.append("b", value % 2 == 0).append("s", "é" + value);
+                    rest = "\"n\":" + (-1 - value) + ",\"d\":" + value + ".5,\"f\":" + value + ".5,\"b\":"
+                            + (value % 2 == 0) + ",\"s\":\"é" + value + "\"";
+                }
+                for (int run = random.nextInt(500) == 0 ? random.nextInt(2_000) : 1; run > 0; run--) {
+                    writer.write(row);
+                    expected.add("{\"r\":" + value + "," + rest + "}");
+                }
+            }
+        }
+        Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH));
+
+        assertThat(read()).isEqualTo(expected);
     }
 
     @Test
@@ -103,15 +147,18 @@ class OtherWritersTest {
             throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m {" + fields + "}");
         Path file = folder.resolve("a.parquet");
-        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
-                .withConf(new PlainParquetConfiguration())
-                .withCodecFactory(new Codecs(new ChunkMemory()))
-                .withType(schema)
-                .withEncryption(encryption)
-                .build()) {
+        try (ParquetWriter<Group> writer =
+                writer(file, schema).withEncryption(encryption).build()) {
             writer.write(row.apply(new SimpleGroup(schema)));
         }
         return Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH));
+    }
+
+    private static ExampleParquetWriter.Builder writer(Path file, MessageType schema) {
+        return ExampleParquetWriter.builder(new LocalOutputFile(file))
+                .withConf(new PlainParquetConfiguration())
+                .withCodecFactory(new Codecs(new ChunkMemory()))
+                .withType(schema);
     }
 
     private List<String> read(String... excluded) {
