@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.UnaryOperator;
@@ -66,7 +65,7 @@ final class PostgresLog {
                 "CREATE TABLE orders (id bigint PRIMARY KEY, placed_at timestamptz, customer text, total numeric(12,2), paid boolean)");
         Json target = Json.of(copies.settings()).asObject().with("default_target_schema", "loaded");
         Uncheck.run(() -> Files.writeString(rig.folder().resolve(TARGET), target.toString()));
-        new WithTapline().run(rig.folder(), List.of("table"));
+        WithTapline.sync(rig.folder(), "table");
         this.state = Uncheck.get(() -> Files.readString(rig.folder().resolve(STATE)));
         this.slot = requireNonNull(postgres.query("SELECT slot_name FROM pg_replication_slots")
                 .get(0)
@@ -121,7 +120,6 @@ final class PostgresLog {
     private Cost delay(UnaryOperator<Sync> following) {
         postgres.execute("CREATE TABLE IF NOT EXISTS pings (id serial PRIMARY KEY)");
         BlockingQueue<SyncEvent> events = new LinkedBlockingQueue<>();
-        Random random = new Random();
         List<Cost> delays = new ArrayList<>();
         try (Tap tap = Taps.postgres(rig.sandbox().postgresConfig());
                 Target target = Targets.postgres(
@@ -132,7 +130,8 @@ final class PostgresLog {
             try (SyncHandle run =
                     following.apply(sync.withListener(events::add)).start()) {
                 while (delays.size() < DELAYS) {
-                    Threads.await(() -> Thread.sleep(random.nextInt(2_000)));
+                    // The commits are spread evenly over the default interval.
+                    Threads.await(() -> Thread.sleep((2L * delays.size() + 1) * 1_000 / DELAYS));
                     postgres.execute("INSERT INTO pings DEFAULT VALUES");
                     long start = System.nanoTime();
                     Threads.await(() -> {
@@ -153,17 +152,21 @@ final class PostgresLog {
     static final class WithTapline implements Child.Job {
         @Override
         public void run(Path folder, List<String> arguments) {
+            System.out.println(sync(folder, arguments.get(0)));
+        }
+
+        static long sync(Path folder, String destination) {
             try (Tap tap = Taps.postgres(PostgresConfig.fromFile(folder.resolve("tap-postgres.json")));
-                    Target target = arguments.get(0).equals("table")
+                    Target target = destination.equals("table")
                             ? Targets.postgres(PostgresTargetConfig.fromFile(folder.resolve(TARGET)))
                             : Targets.files(FilesTargetConfig.fromMap(
                                     Map.of("path", folder.resolve("out"), "format", "jsonl", "compression", "none")))) {
-                System.out.println(Sync.from(tap)
+                return Sync.from(tap)
                         .to(target)
                         .withState(StateStores.file(folder.resolve(STATE)))
                         .select("orders", CatalogStream::logBased)
                         .run()
-                        .rowsWritten());
+                        .rowsWritten();
             }
         }
     }
