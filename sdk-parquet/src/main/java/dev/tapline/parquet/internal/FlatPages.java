@@ -25,8 +25,6 @@ final class FlatPages {
     /** A page of so many rows. {@code presence} says of each in turn whether it takes one of the values, or is null. */
     record Page(int rows, BooleanSupplier presence, ValuesReader values) {}
 
-    private static final BooleanSupplier ALWAYS = () -> true;
-
     private final ColumnDescriptor column;
     private final PageReader pages;
     private final @Nullable String writer;
@@ -62,7 +60,7 @@ final class FlatPages {
     /** Takes the levels from the start of a page of the first version. */
     private BooleanSupplier presence(Encoding encoding, int rows, ByteBufferInputStream bytes) throws IOException {
         if (column.getMaxDefinitionLevel() == 0) {
-            return ALWAYS;
+            return () -> true;
         } else if (encoding == Encoding.RLE) {
             return presence(bytes.slice(BytesUtils.readIntLittleEndian(bytes)));
         }
@@ -73,7 +71,7 @@ final class FlatPages {
 
     private BooleanSupplier presence(ByteBuffer runs) {
         RunReader levels = new RunReader(runs, 1);
-        return column.getMaxDefinitionLevel() == 0 ? ALWAYS : () -> levels.next() > 0;
+        return column.getMaxDefinitionLevel() == 0 ? () -> true : () -> levels.next() > 0;
     }
 
     private ValuesReader values(Encoding encoding, int rows, ByteBufferInputStream bytes) throws IOException {
