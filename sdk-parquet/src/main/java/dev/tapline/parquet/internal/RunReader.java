@@ -22,7 +22,7 @@ final class RunReader {
 
     /** Throws {@link java.nio.BufferUnderflowException} past the end. */
     int next() {
-        while (leftInRun == 0) {
+        if (leftInRun == 0) {
             startRun();
         }
         leftInRun--;
@@ -37,6 +37,10 @@ final class RunReader {
         }
         packed = (header & 1) == 1;
         leftInRun = (long) (header >>> 1) * (packed ? Byte.SIZE : 1);
+        if (leftInRun == 0) {
+            // The format has no empty run, and what follows a damaged header would be taken for other runs.
+            throw new IllegalArgumentException();
+        }
         repeated = packed ? 0 : take((width + 7) / Byte.SIZE * Byte.SIZE);
     }
 
