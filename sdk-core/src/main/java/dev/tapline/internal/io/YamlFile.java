@@ -80,7 +80,17 @@ public final class YamlFile {
             String masked = syntax.masked(text.flip().toString());
             // Not through the class Yaml, which would start java.util.logging.
             Composer composer =
-                    new Composer(new ParserImpl(new StreamReader(masked), options), new Resolver(), options);
+                    new Composer(new ParserImpl(new StreamReader(masked), options), new Resolver(), options) {
+                        @Override
+                        protected MappingNode asMappingNode(Node merged) {
+                            // SnakeYAML would merge a mapping into itself for ever.
+                            if (merged.isTwoStepsConstruction()) {
+                                throw unreadable("the anchor at line "
+                                        + (merged.getStartMark().getLine() + 1) + " is used inside itself");
+                            }
+                            return super.asMappingNode(merged);
+                        }
+                    };
             return Optional.ofNullable(composer.getSingleNode()).orElseThrow(() -> unreadable("it is empty"));
         } catch (NoSuchFileException e) {
             throw unreadable("there is no such file");
