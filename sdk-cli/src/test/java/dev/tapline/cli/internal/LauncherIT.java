@@ -1,5 +1,6 @@
 package dev.tapline.cli.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -102,7 +103,7 @@ class LauncherIT extends CommandFixture {
     }
 
     @Test
-    void theJarHasEnoughOfHadoopToWriteAndReadParquet() throws Exception {
+    void theJarHasEnoughOfHadoopToWriteReadAndRefuseParquet() throws Exception {
         people();
         write("to.yml", """
                 tap: { type: files, config: { tables: { people: { path: in } } } }
@@ -116,6 +117,18 @@ class LauncherIT extends CommandFixture {
         finish(start("tapline sync to.yml && tapline sync from.yml")).succeeded();
 
         assertThat(lines("out/people")).hasSize(2);
+
+        // The first page's header now counts three values.
+        try (Stream<Path> files = Files.list(folder.resolve("lake/people"))) {
+            Path file = files.filter(path -> path.toString().endsWith(".parquet"))
+                    .findFirst()
+                    .orElseThrow();
+            Files.writeString(
+                    file,
+                    Files.readString(file, ISO_8859_1).replaceFirst("\\x1c\\x15\\x04", "\u001c\u0015\u0006"),
+                    ISO_8859_1);
+        }
+        assertThat(finish(start("tapline preview from.yml")).failedWith(1)).contains("damaged (row group 1");
     }
 
     @Test

@@ -24,6 +24,7 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** One open Parquet file. Each of its top-level fields is a column. */
 final class ParquetFile extends ColumnarFile {
@@ -82,7 +83,14 @@ final class ParquetFile extends ColumnarFile {
                 .usePageChecksumVerification(true)
                 .build();
         return guarded(name, "its footer cannot be parsed", () -> {
-            ParquetFileReader reader = ParquetFileReader.open(input, options);
+            ParquetFileReader reader = new ParquetFileReader(input, options) {
+                // It only names the file in a message, and would need classes of Hadoop's that a user may not have.
+                @Override
+                @SuppressWarnings("deprecation")
+                public org.apache.hadoop.fs.@Nullable Path getPath() {
+                    return null;
+                }
+            };
             input.dropFooter();
             return new ParquetFile(name, reader, memory, input.footerChecksum(), naming);
         });
