@@ -8,6 +8,7 @@ import dev.tapline.testkit.td.Fault;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
@@ -105,7 +106,21 @@ record Mishap(String name, Supplier<BooleanSupplier> arm) {
                 mishap.apply("500 from now on", Fault.status(500).always()),
                 mishap.apply("503 after the effect", Fault.statusAfterEffect(503)),
                 mishap.apply("expired credentials", Fault.status(401).always()),
-                mishap.apply(STALL, Fault.first(() -> LockSupport.parkNanos(LONGER_THAN_THE_TIMEOUT.toNanos()))));
+                stallOfTreasureData(action));
+    }
+
+    /** The call still takes effect, perhaps after its run has ended. A rerun can clean up only what has arrived, so this waits. */
+    private static Mishap stallOfTreasureData(String action) {
+        return new Mishap(STALL, () -> {
+            int before = Servers.TD.calls(action).size();
+            CompletableFuture<Boolean> over = new CompletableFuture<>();
+            Servers.TD.inject(Fault.first(() -> {
+                        LockSupport.parkNanos(LONGER_THAN_THE_TIMEOUT.toNanos());
+                        over.complete(true);
+                    })
+                    .on(action));
+            return () -> Servers.TD.calls(action).size() > before && over.join();
+        });
     }
 
     @Override

@@ -34,6 +34,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -74,6 +75,24 @@ class RecoveryTest extends TdFixture {
             } while (++call < td.calls().size());
             assertThat(call).isGreaterThan(30);
         }
+    }
+
+    @Test
+    @Timeout(60)
+    void aRequestThatArrivesAfterItsRunLeavesAnEmptySessionForTheNextToDelete() throws InterruptedException {
+        CompletableFuture<Boolean> runEnded = new CompletableFuture<>();
+        td.inject(Fault.first(runEnded::join).on("bulk_import/create"));
+        sync("'request_timeout_seconds':1", new CountingTap(1, "orders"));
+        assertNothingLeftOver();
+
+        runEnded.complete(true);
+        while (td.sessions().isEmpty()) {
+            Thread.sleep(10);
+        }
+        sync("", new CountingTap(2, "orders"));
+
+        assertThat(values("n")).containsExactly(1L, 2L);
+        assertNothingLeftOver();
     }
 
     private void run(TwoPhaseTarget target, String mode, long... numbers) {
