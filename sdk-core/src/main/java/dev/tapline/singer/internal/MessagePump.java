@@ -1,6 +1,7 @@
 package dev.tapline.singer.internal;
 
 import dev.tapline.catalog.Catalog;
+import dev.tapline.catalog.CatalogStream;
 import dev.tapline.catalog.internal.JsonSchema;
 import dev.tapline.data.BadRecord;
 import dev.tapline.data.Json;
@@ -11,12 +12,14 @@ import dev.tapline.spi.Split;
 import dev.tapline.state.State;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +39,7 @@ public final class MessagePump {
     // So that a STATE costs nothing for the streams that have sent no row since the last one.
     private final Set<StreamBuffer> holding = new LinkedHashSet<>();
     private final Framing framing;
-    private final Catalog catalog;
+    private final Map<String, List<CatalogStream>> entries = new HashMap<>();
 
     // The records after a STATE that is still waiting.
     private final List<Read> behind = new ArrayList<>();
@@ -47,7 +50,12 @@ public final class MessagePump {
     private MessagePump(Output out, Catalog catalog) {
         this.out = out;
         this.framing = new Framing(out);
-        this.catalog = catalog;
+        for (CatalogStream entry : catalog.streams()) {
+            Stream.of(entry.name(), entry.id())
+                    .distinct()
+                    .forEach(name -> entries.computeIfAbsent(name, unused -> new ArrayList<>())
+                            .add(entry));
+        }
     }
 
     public static void run(InputStream lines, String source, SingerOptions options, Split split, Output out) {
@@ -135,8 +143,7 @@ public final class MessagePump {
         if (buffer(stream).declare(schema)) {
             // The message has the excluded columns too, if the tap still sends them.
             Json.Obj declared = message.objectAt("schema");
-            List<Set<String>> catalogued = catalog.streams().stream()
-                    .filter(entry -> entry.name().equals(stream) || entry.id().equals(stream))
+            List<Set<String>> catalogued = entries.getOrDefault(stream, List.of()).stream()
                     .<Set<String>>map(
                             entry -> new LinkedHashSet<>(entry.schema().names()))
                     .toList();

@@ -48,6 +48,7 @@ final class Settlement {
     private final Pending pending;
     private final TwoPhaseTarget target;
     private final Retrier retrier;
+    private final boolean userGaveUp;
     private final List<Pending.Entry> committed = new ArrayList<>();
     private Optional<TaplineException> refusal = Optional.empty();
 
@@ -56,6 +57,8 @@ final class Settlement {
         this.pending = pending;
         this.target = target;
         this.retrier = retrier;
+        this.userGaveUp =
+                pending.entries().stream().anyMatch(entry -> !entry.loaded().orElse(true));
         pending.entries().forEach(this::settle);
     }
 
@@ -86,7 +89,7 @@ final class Settlement {
         try {
             if (entry.loaded().isPresent()) {
                 entry.loaded().filter(loaded -> loaded).ifPresent(loaded -> committed.add(entry));
-            } else if (pending.opaque() && userGaveUp()) {
+            } else if (pending.opaque() && userGaveUp) {
                 // The whole checkpoint will be read again, and clean-up stops what has not been committed.
                 return;
             } else if (pending.opaque() && refusal.isPresent()) {
@@ -105,10 +108,6 @@ final class Settlement {
             throw new Unsettled(
                     entry, "may or may not have landed: " + e.getMessage(), "Look in the destination, then", e);
         }
-    }
-
-    private boolean userGaveUp() {
-        return pending.entries().stream().anyMatch(entry -> !entry.loaded().orElse(true));
     }
 
     private void commit(Pending.Entry entry) {
